@@ -1,0 +1,53 @@
+// Generated text whose every line remembers where it came from.
+
+import type { Origin } from "./stmt.ts";
+
+export interface Line {
+  readonly text: string;
+  readonly origin: Origin | undefined;
+}
+
+export type Listing = readonly Line[];
+
+export function listingText(listing: Listing): string {
+  return listing.map((line) => `${line.text}\n`).join("");
+}
+
+/** Owns indentation, and records each line's origin. */
+export class Writer {
+  readonly #lines: Line[] = [];
+  #depth = 0;
+
+  get listing(): Listing {
+    return this.#lines;
+  }
+
+  /** The width of the current indentation. */
+  get margin(): number {
+    return 2 * this.#depth;
+  }
+
+  line(origin: Origin | undefined, text: string): void {
+    this.#lines.push({ text: " ".repeat(this.margin) + text, origin });
+  }
+
+  /** Starts a paragraph, unless one has just started. */
+  blank(): void {
+    const last = this.#lines.at(-1)?.text ?? "";
+    if (last !== "" && !last.endsWith("{")) {
+      this.#lines.push({ text: "", origin: undefined });
+    }
+  }
+
+  indented(body: () => void): void {
+    this.#depth++;
+    body();
+    this.#depth--;
+  }
+
+  block(origin: Origin | undefined, head: string, body: () => void): void {
+    this.line(origin, `${head} {`);
+    this.indented(body);
+    this.line(origin, "}");
+  }
+}

@@ -1,0 +1,160 @@
+// Walking and rewriting expressions. Each shared node is handled once, and untouched nodes keep
+// their identity.
+
+import { nth, unreachable } from "./assert.ts";
+import * as build from "./build.ts";
+import type { Expr, Message, Variable } from "./expr.ts";
+
+export function operandsOf(expr: Expr): readonly Expr[] {
+  switch (expr.kind) {
+    case "const":
+    case "var":
+    case "undef":
+      return [];
+    case "cast":
+    case "reinterpret":
+    case "lane":
+      return [expr.value];
+    case "binary":
+    case "compare":
+      return [expr.a, expr.b];
+    case "select":
+      return [expr.condition, expr.ifTrue, expr.ifFalse];
+    case "call":
+    case "read":
+      return expr.args;
+    case "effect":
+      return [expr.condition, expr.value, ...build.messageValues(expr.message)];
+    case "load":
+      return expr.indices;
+    case "vector":
+      return expr.elements;
+    default:
+      return unreachable(expr);
+  }
+}
+
+export function mapMessage(message: Message, change: (expr: Expr) => Expr): Message {
+  return message.map((part) => (typeof part === "string" ? part : change(part)));
+}
+
+function rebuild(expr: Expr, operands: readonly Expr[]): Expr {
+  switch (expr.kind) {
+    case "const":
+    case "var":
+    case "undef":
+      return expr;
+    case "cast":
+      return build.cast(expr.type, nth(operands, 0));
+    case "reinterpret":
+      return build.reinterpret(expr.type, nth(operands, 0));
+    case "lane":
+      return build.lane(nth(operands, 0), expr.index);
+    case "binary":
+      return build.binary(expr.op, nth(operands, 0), nth(operands, 1));
+    case "compare":
+      return build.compare(expr.op, nth(operands, 0), nth(operands, 1));
+    case "select":
+      return build.select(nth(operands, 0), nth(operands, 1), nth(operands, 2));
+    case "call":
+      return build.call(expr.name, ...operands);
+    case "read":
+      return build.read(expr.source, operands, expr.element);
+    case "effect": {
+      let next = 2;
+      const message = mapMessage(expr.message, () => nth(operands, next++));
+      return build.effect(expr.effect, nth(operands, 0), message, nth(operands, 1));
+    }
+    case "load":
+      return build.load(expr.buffer, operands, expr.lanes);
+    case "vector":
+      return build.vector(operands, expr.lanes);
+    default:
+      return unreachable(expr);
+  }
+}
+
+/** Gives a replacement the span and label of the node that it stands for. */
+export function inheritOrigin(replacement: Expr, original: Expr): Expr {
+  if (replacement.kind === "const" || replacement.kind === "var") {
+    return replacement;
+  }
+  const span = original.span ?? replacement.span;
+  const label = original.label ?? replacement.label;
+  const isSame = span === replacement.span && label === replacement.label;
+  return isSame ? replacement : { ...replacement, span, label };
+}
+
+export function mapOperands(expr: Expr, change: (operand: Expr) => Expr): Expr {
+  const before = operandsOf(expr);
+  const after = before.map((operand) => change(operand));
+  if (after.every((operand, index) => operand === before[index])) {
+    return expr;
+  }
+  return inheritOrigin(rebuild(expr, after), expr);
+}
+
+/** Makes a recursive function on expressions that computes each node's result once. */
+export function memoize<T>(
+  compute: (expr: Expr, recur: (expr: Expr) => T) => T,
+): (expr: Expr) => T {
+  const results = new Map<Expr, T>();
+  const recur = (expr: Expr): T => {
+    const known = results.get(expr);
+    if (known !== undefined) {
+      return known;
+    }
+    const result = compute(expr, recur);
+    results.set(expr, result);
+    return result;
+  };
+  return recur;
+}
+
+/** Makes a function that applies `change` to every node, operands first. */
+export function rewriter(change: (expr: Expr) => Expr): (expr: Expr) => Expr {
+  return memoize<Expr>((expr, recur) => change(mapOperands(expr, recur)));
+}
+
+export function substituter(values: ReadonlyMap<Variable, Expr>): (expr: Expr) => Expr {
+  return rewriter((expr) => (expr.kind === "var" ? (values.get(expr.variable) ?? expr) : expr));
+}
+
+export function substitute(expr: Expr, variable: Variable, value: Expr): Expr {
+  return substituter(new Map([[variable, value]]))(expr);
+}
+
+/** Every distinct node under the roots, operands before their users. */
+export function nodesOf(roots: Iterable<Expr>): Set<Expr> {
+  const nodes = new Set<Expr>();
+  const visit = (expr: Expr): void => {
+    if (!nodes.has(expr)) {
+      operandsOf(expr).forEach(visit);
+      nodes.add(expr);
+    }
+  };
+  for (const root of roots) {
+    visit(root);
+  }
+  return nodes;
+}
+
+/** Makes a function that says whether an expression holds a node that passes the test. */
+export function finder(test: (expr: Expr) => boolean): (expr: Expr) => boolean {
+  return memoize<boolean>((expr, recur) => test(expr) || operandsOf(expr).some(recur));
+}
+
+/** In order of first use. */
+export function variablesOf(roots: Iterable<Expr>): Set<Variable> {
+  const variables = new Set<Variable>();
+  for (const node of nodesOf(roots)) {
+    if (node.kind === "var") {
+      variables.add(node.variable);
+    }
+  }
+  return variables;
+}
+
+export function uses(expr: Expr, variable: Variable): boolean {
+  return finder((node) => node.kind === "var" && node.variable === variable)(expr);
+}

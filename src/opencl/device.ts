@@ -1,0 +1,42 @@
+// What runs the kernels of a checked OpenCL C program, as the host program's runner sees it.
+
+import type { Elements } from "../ir/array.ts";
+import type { Scalar, ScalarType } from "../ir/type.ts";
+
+/** Global memory. Only the device that allocated it can use it. */
+export interface DeviceMemory {
+  readonly type: ScalarType;
+  readonly length: number;
+}
+
+export type KernelArgument =
+  | { readonly kind: "memory"; readonly memory: DeviceMemory }
+  | { readonly kind: "local"; readonly bytes: number }
+  /** A bool arrives as a u8. */
+  | { readonly kind: "scalar"; readonly type: ScalarType; readonly value: Scalar };
+
+export interface KernelLaunch {
+  readonly kernel: string;
+  /** Both have three dimensions. */
+  readonly groups: readonly number[];
+  readonly groupSize: readonly number[];
+  readonly args: readonly KernelArgument[];
+}
+
+/** The device cannot run this program or has failed, through no fault of the kernels. */
+export class DeviceError extends Error {}
+
+/** A device with one program loaded. Operations take effect in the order of the calls. */
+export interface Device {
+  readonly kind: "webgpu" | "simulator";
+  readonly name: string;
+  /** The contents are unspecified. */
+  allocate(type: ScalarType, length: number): DeviceMemory;
+  write(memory: DeviceMemory, elements: Elements): void;
+  read(memory: DeviceMemory): Promise<Elements>;
+  free(memory: DeviceMemory): void;
+  /** Rejects with a DiagnosticError if the kernel is missing or its signature does not fit. */
+  launch(launch: KernelLaunch): Promise<void>;
+  /** Releases all that is still allocated. */
+  dispose(): void;
+}
