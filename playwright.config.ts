@@ -1,0 +1,19 @@
+// The tests drive the built product, so run `npm run build` first. Each starts its own server.
+
+import { defineConfig } from "@playwright/test";
+import { chromiumLaunchOptions } from "./scripts/tools.js";
+
+export default defineConfig({
+  testDir: "e2e",
+  // WebGPU on the CPU takes every core.
+  workers: 1,
+  forbidOnly: true,
+  timeout: 120_000,
+  expect: { timeout: 60_000 },
+  reporter: "list",
+  use: {
+    launchOptions: chromiumLaunchOptions(),
+    viewport: { width: 1366, height: 768 },
+    permissions: ["clipboard-read", "clipboard-write"],
+  },
+});

@@ -1,0 +1,39 @@
+// Finds and runs the programs that the project's scripts and tests need.
+
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+/** The full path of the first of these programs that is on the PATH. */
+export function findProgram(...names) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+export function findChromium() {
+  return process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome");
+}
+
+/** How Playwright starts Chromium: with WebGPU, and with no traffic of the browser's own. */
+export function chromiumLaunchOptions() {
+  return {
+    executablePath: findChromium(),
+    args: [
+      "--enable-unsafe-webgpu",
+      "--disable-background-networking",
+      "--disable-component-update",
+      "--disable-quic",
+      "--disable-sync",
+      "--no-first-run",
+    ],
+  };
+}
+
+/** Runs a command in this terminal, and ends the script if it fails. */
+export function runOrExit(command) {
+  console.log(`\n$ ${command}`);
+  const { status } = spawnSync(command, { shell: true, stdio: "inherit" });
+  if (status !== 0) {
+    process.exit(status ?? 1);
+  }
+}

@@ -1,0 +1,44 @@
+// Builds the command line as one file with no dependencies, beside the parser's WebAssembly.
+
+import { chmodSync, copyFileSync, mkdirSync, readdirSync, renameSync, rmdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import { defineConfig, type Plugin } from "vite";
+
+const FOLDER = "dist/cli";
+const STAGING = `dist/.cli-${process.pid}`;
+
+const WASM_FILES = [
+  "node_modules/web-tree-sitter/web-tree-sitter.wasm",
+  "node_modules/tree-sitter-cpp/tree-sitter-cpp.wasm",
+  "node_modules/tree-sitter-python/tree-sitter-python.wasm",
+];
+
+/** Moves whole files into place, so that a command started during a build still works. */
+const publish: Plugin = {
+  name: "publish",
+  writeBundle() {
+    for (const file of WASM_FILES) {
+      copyFileSync(file, join(STAGING, basename(file)));
+    }
+    chmodSync(join(STAGING, "offload.js"), 0o755);
+    mkdirSync(FOLDER, { recursive: true });
+    for (const name of readdirSync(STAGING)) {
+      renameSync(join(STAGING, name), join(FOLDER, name));
+    }
+    rmdirSync(STAGING);
+  },
+};
+
+export default defineConfig({
+  plugins: [publish],
+  publicDir: false,
+  logLevel: "warn",
+  ssr: { noExternal: true },
+  build: {
+    ssr: "src/cli/offload.ts",
+    target: "node20.19",
+    outDir: STAGING,
+    license: { fileName: "licenses.md" },
+    rolldownOptions: { output: { codeSplitting: false } },
+  },
+});

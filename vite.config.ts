@@ -1,0 +1,42 @@
+// Builds the site. Every URL in it is relative, so it works from any folder of any static host.
+
+import react from "@vitejs/plugin-react";
+import { defineConfig, type Plugin } from "vite";
+
+// Monaco writes style elements and attributes. Workers are loaded by URL, so this policy does not
+// bind them: they may compile WebAssembly and generated JavaScript, which the page may not.
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "worker-src 'self'",
+  "style-src 'self' 'unsafe-inline'",
+  "font-src 'self'",
+  "img-src 'self' data:",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join("; ");
+
+/** For builds only, as the development server needs an inline script and a socket. */
+const contentSecurityPolicy: Plugin = {
+  name: "content-security-policy",
+  apply: "build",
+  transformIndexHtml: (html) =>
+    html.replace(
+      "<title>",
+      `<meta http-equiv="Content-Security-Policy" content="${POLICY}" />\n    <title>`,
+    ),
+};
+
+export default defineConfig({
+  base: "./",
+  plugins: [react(), contentSecurityPolicy],
+  worker: { format: "es" },
+  optimizeDeps: { entries: ["index.html", "workers/*.ts"] },
+  build: {
+    outDir: "dist/site",
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 4000,
+    reportCompressedSize: false,
+    license: { fileName: "licenses.md" },
+  },
+});

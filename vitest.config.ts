@@ -1,0 +1,27 @@
+import { existsSync } from "node:fs";
+import { defineConfig } from "vitest/config";
+
+// Dawn, in the `webgpu` package, runs on the software Vulkan driver that Debian's Chromium ships.
+// The loader reads these when a process starts, so tests run in forks. Elsewhere Dawn finds a GPU.
+const CHROMIUM_LIBRARIES = "/usr/lib/chromium";
+const SWIFTSHADER = `${CHROMIUM_LIBRARIES}/vk_swiftshader_icd.json`;
+const libraryPath = [CHROMIUM_LIBRARIES, process.env.LD_LIBRARY_PATH].filter(Boolean).join(":");
+
+export default defineConfig({
+  test: {
+    pool: "forks",
+    env: existsSync(SWIFTSHADER)
+      ? { LD_LIBRARY_PATH: libraryPath, VK_ICD_FILENAMES: SWIFTSHADER }
+      : {},
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    allowOnly: false,
+    // Hidden folders take part only when a path on the command line names them.
+    exclude: [
+      "**/node_modules/**",
+      "dist/**",
+      "e2e/**",
+      ...(process.argv.some((argument) => argument.includes(".scratch")) ? [] : [".scratch/**"]),
+    ],
+  },
+});
