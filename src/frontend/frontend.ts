@@ -1,29 +1,15 @@
 // What the rest of the product sees of a language's front end.
 
-import type { NdArray } from "../ir/array.ts";
+import type { Host } from "../halide/protocol.ts";
 import type { Diagnostic } from "../ir/diagnostic.ts";
-import type { Pipeline } from "../ir/pipeline.ts";
 import type { SourceFile } from "../ir/source.ts";
 
 export type Language = "cpp" | "python";
 
 /** The world as an evaluated program sees it. It can reach nothing else. */
-export interface Environment {
-  /** Called for each `realize` or `compile_*` call. Returning `stop` ends the evaluation there. */
-  capture(pipeline: Pipeline, outputExtents?: readonly (readonly number[])[]): "continue" | "stop";
-  /**
-   * Runs the scheduled pipeline on its inputs' `value`s, and fills one array for each output
-   * buffer. With `canGrow`, as in `realize(sizes)`, a schedule may compute more than was asked for.
-   */
-  realize(pipeline: Pipeline, outputs: readonly NdArray[], canGrow: boolean): void;
-  /** The text of `print_loop_nest`. */
-  describeLoops(pipeline: Pipeline): string;
-  write(stream: "stdout" | "stderr", text: string): void;
+export interface Environment extends Host {
   /** A header that the source includes, if there is one of that name. */
   readHeader(name: string, includer: SourceFile): SourceFile | undefined;
-  /** A file that the program opens, such as an image, if there is one of that name. */
-  readFile(path: string): Uint8Array | undefined;
-  writeFile(path: string, bytes: Uint8Array): void;
 }
 
 export interface EvaluateOptions {

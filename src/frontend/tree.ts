@@ -1,0 +1,102 @@
+// Parses with tree-sitter. The parser's tree is copied into plain data and released at once, so no
+// caller holds WebAssembly memory.
+
+import { Language, Parser, type TreeCursor } from "web-tree-sitter";
+import { assert } from "../ir/assert.ts";
+import type { WasmLoader } from "./frontend.ts";
+
+export interface SyntaxNode {
+  /** The grammar's rule, the text of a keyword or punctuator, or `ERROR`. */
+  readonly type: string;
+  /** The name of its role in its parent. */
+  readonly field: string | undefined;
+  /** False for keywords and punctuators. */
+  readonly isNamed: boolean;
+  /** Whether the parser made it up to get past an error. */
+  readonly isMissing: boolean;
+  readonly start: number;
+  readonly end: number;
+  readonly children: readonly SyntaxNode[];
+}
+
+export interface SyntaxTree {
+  readonly root: SyntaxNode;
+  /** The first innermost node that is missing or an `ERROR`. */
+  readonly error: SyntaxNode | undefined;
+  /** The first node that is nested more deeply than the limit. */
+  readonly tooDeep: SyntaxNode | undefined;
+}
+
+export type Parse = (text: string, nestingLimit: number) => SyntaxTree;
+
+export async function loadParser(
+  grammar: "tree-sitter-cpp" | "tree-sitter-python",
+  loadWasm: WasmLoader,
+): Promise<Parse> {
+  const [wasmBinary, language] = await Promise.all([
+    loadWasm("web-tree-sitter"),
+    loadWasm(grammar),
+  ]);
+  await Parser.init({ wasmBinary });
+  const parser = new Parser().setLanguage(await Language.load(language));
+  return (text, nestingLimit) => {
+    const tree = parser.parse(text);
+    assert(tree !== null, "the parser has a language");
+    const cursor = tree.walk();
+    try {
+      return copyTree(cursor, tree.rootNode.hasError, nestingLimit);
+    } finally {
+      cursor.delete();
+      tree.delete();
+    }
+  };
+}
+
+function copyTree(cursor: TreeCursor, hasError: boolean, nestingLimit: number): SyntaxTree {
+  let error: SyntaxNode | undefined;
+  let tooDeep: SyntaxNode | undefined;
+
+  function copy(depth: number): SyntaxNode {
+    const children: SyntaxNode[] = [];
+    const node: SyntaxNode = {
+      type: cursor.nodeType,
+      field: cursor.currentFieldName ?? undefined,
+      isNamed: cursor.nodeIsNamed,
+      isMissing: hasError && cursor.nodeIsMissing,
+      start: cursor.startIndex,
+      end: cursor.endIndex,
+      children,
+    };
+    if (depth > nestingLimit) {
+      tooDeep ??= node;
+    } else if (cursor.gotoFirstChild()) {
+      do {
+        children.push(copy(depth + 1));
+      } while (cursor.gotoNextSibling());
+      cursor.gotoParent();
+    }
+    if (node.isMissing || node.type === "ERROR") {
+      error ??= node;
+    }
+    return node;
+  }
+
+  const root = copy(0);
+  return { root, error: error ?? (hasError ? root : undefined), tooDeep };
+}
+
+export function childIn(node: SyntaxNode, field: string): SyntaxNode | undefined {
+  return node.children.find((child) => child.field === field);
+}
+
+export function childrenIn(node: SyntaxNode, field: string): SyntaxNode[] {
+  return node.children.filter((child) => child.field === field);
+}
+
+export function childOfType(node: SyntaxNode, type: string): SyntaxNode | undefined {
+  return node.children.find((child) => child.type === type);
+}
+
+export function namedChildren(node: SyntaxNode): SyntaxNode[] {
+  return node.children.filter((child) => child.isNamed);
+}
