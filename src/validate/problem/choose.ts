@@ -1,0 +1,209 @@
+// Chooses a small, legal and awkward problem for a pipeline, with seeded random data.
+
+import type { ArrayDim, NdArray } from "../../ir/array.ts";
+import { defined } from "../../ir/assert.ts";
+import type { Buffer } from "../../ir/expr.ts";
+import type { Module } from "../../ir/module.ts";
+import type { Pipeline } from "../../ir/pipeline.ts";
+import { nodesOf } from "../../ir/traverse.ts";
+import type { Scalar } from "../../ir/type.ts";
+import { countElements, rearrange } from "../arrays.ts";
+import { type Bindings, boundValue } from "../javascript/evaluate.ts";
+import { algorithmFuncs, expressionsOf, pureDimensionsOf } from "../reference/layers.ts";
+import { Refusal } from "../refusal.ts";
+import { findRefusal } from "../runner/checks.ts";
+import { paramChoices, tryEvaluate } from "./params.ts";
+import {
+  type Arrays,
+  bufferInputs,
+  checkedArray,
+  checkRank,
+  type Problem,
+  scalarInputs,
+} from "./problem.ts";
+import { randomArray } from "./random.ts";
+import { bindShapes, covering, denseShape, type Fit, ShapeSolver, type Shapes } from "./shapes.ts";
+import { inputShapes, outputExtents, SCALES, type Scale } from "./sizes.ts";
+
+/** What the user has chosen already. */
+export interface Given {
+  readonly params?: ReadonlyMap<string, Scalar>;
+  readonly inputs?: Arrays;
+  /** By the name of an output's Func or buffer. */
+  readonly extents?: ReadonlyMap<string, readonly number[]>;
+  readonly seed?: number;
+}
+
+interface Attempt {
+  readonly params: Bindings;
+  readonly scale: Scale;
+  /** Whether extents that only an input itself decides, as of a filter's weights, are kept small. */
+  readonly hasSmallInputs: boolean;
+  readonly outputMin: number;
+}
+
+interface Candidate {
+  readonly params: Bindings;
+  readonly shapes: Shapes;
+  readonly work: number;
+}
+
+/** In expression nodes evaluated. */
+const COMFORTABLE_WORK = 4e7;
+const MAX_ELEMENTS = 2 ** 26;
+/** Outputs start here if a stencil would otherwise reach below an input whose min is fixed. */
+const INSET = 16;
+
+/** A rough count that takes every Func to be as large as the largest output. */
+function estimateWork(
+  pipeline: Pipeline,
+  module: Module,
+  params: Bindings,
+  shapes: Shapes,
+): number {
+  const bindings = bindShapes(params, shapes);
+  const outputs = module.outputs.map(({ buffer }) => defined(shapes.get(buffer)));
+  let work = [...shapes.values()].reduce((sum, dims) => sum + countElements(dims), 0);
+  for (const func of algorithmFuncs(pipeline)) {
+    for (const { definition } of func.stages) {
+      const rank = pureDimensionsOf(func, definition).length;
+      const points = Math.max(...outputs.map((dims) => countElements(dims.slice(0, rank))));
+      const extents = definition.domain.map(({ extent }) => Number(tryEvaluate(extent, bindings)));
+      const steps = extents.reduce((count, extent) => count * Math.max(extent, 0), points);
+      work += steps * nodesOf(expressionsOf(definition)).size;
+    }
+  }
+  return work;
+}
+
+class Search {
+  readonly #pipeline: Pipeline;
+  readonly #module: Module;
+  readonly #given: Given;
+  readonly #solver: ShapeSolver;
+  #firstRefusal: Refusal | undefined;
+
+  constructor(pipeline: Pipeline, module: Module, given: Given) {
+    this.#pipeline = pipeline;
+    this.#module = module;
+    this.#given = given;
+    this.#solver = new ShapeSolver(module);
+  }
+
+  /** The first legal candidate that is quick to evaluate, or else the quickest. */
+  best(): Candidate {
+    for (const params of paramChoices(this.#pipeline, this.#given.params ?? new Map())) {
+      for (const outputMin of [0, INSET]) {
+        const best = this.#bestSize(params, outputMin);
+        if (best !== undefined) {
+          return best;
+        }
+      }
+    }
+    throw defined(this.#firstRefusal);
+  }
+
+  #bestSize(params: Bindings, outputMin: number): Candidate | undefined {
+    let best: Candidate | undefined;
+    for (const scale of SCALES) {
+      // A size below a tile or two shows too little to be worth the time that it saves.
+      if (best !== undefined && typeof scale === "number") {
+        return best;
+      }
+      for (const hasSmallInputs of [false, true]) {
+        const candidate = this.#try({ params, scale, hasSmallInputs, outputMin });
+        if (candidate !== undefined && candidate.work <= COMFORTABLE_WORK) {
+          return candidate;
+        }
+        best = candidate && candidate.work < (best?.work ?? Infinity) ? candidate : best;
+      }
+    }
+    return best;
+  }
+
+  #try(attempt: Attempt): Candidate | undefined {
+    const { params } = attempt;
+    const shapes = this.#shapesFor(attempt);
+    const refusal = findRefusal(this.#module, bindShapes(params, shapes)) ?? this.#oversize(shapes);
+    this.#firstRefusal ??= refusal;
+    if (refusal !== undefined) {
+      return undefined;
+    }
+    return { params, shapes, work: estimateWork(this.#pipeline, this.#module, params, shapes) };
+  }
+
+  #shapesFor({ params, scale, hasSmallInputs, outputMin }: Attempt): Shapes {
+    const outputs = new Map<Buffer, ArrayDim[]>();
+    const sized = new Set<Buffer>();
+    for (const output of this.#pipeline.outputs) {
+      const names = [output.func.name, ...output.buffers.map(({ buffer }) => buffer.name)];
+      const given = names.map((name) => this.#given.extents?.get(name)).find(Boolean);
+      const extents = given ?? outputExtents(this.#pipeline, output, scale, params);
+      for (const argument of output.buffers) {
+        checkRank(argument, extents.length);
+        outputs.set(argument.buffer, denseShape(extents, outputMin));
+        if (given !== undefined) {
+          sized.add(argument.buffer);
+        }
+      }
+    }
+
+    const inputs = new Map(
+      inputShapes(this.#module, this.#solver, params, outputs, hasSmallInputs),
+    );
+    const fixed = new Set<Buffer>();
+    for (const input of bufferInputs(this.#module)) {
+      const array = this.#given.inputs?.get(input.buffer.name);
+      if (array !== undefined) {
+        inputs.set(input.buffer, checkedArray(input, array).dims);
+        fixed.add(input.buffer);
+      }
+    }
+
+    const fit: Fit = (buffer, dim, footprint) => {
+      if (inputs.has(buffer)) {
+        return covering(dim, footprint);
+      }
+      return sized.has(buffer)
+        ? dim
+        : { ...dim, min: footprint.min, extent: footprint.max - footprint.min + 1 };
+    };
+    return this.#solver.solve(params, new Map([...inputs, ...outputs]), fixed, fit);
+  }
+
+  #oversize(shapes: Shapes): Refusal | undefined {
+    const buffers = [...bufferInputs(this.#module), ...this.#module.outputs];
+    for (const { buffer, span } of buffers) {
+      const dims = defined(shapes.get(buffer));
+      if (countElements(dims) > MAX_ELEMENTS || dims.some(({ extent }) => extent < 0)) {
+        const size = dims.map(({ extent }) => extent).join(" x ");
+        return new Refusal("buffer", span, `${buffer.name} cannot be tested at a size of ${size}`);
+      }
+    }
+    return undefined;
+  }
+}
+
+/** Fills in whatever is not given. Throws the first candidate's Refusal if none is legal. */
+export function chooseProblem(pipeline: Pipeline, module: Module, given: Given = {}): Problem {
+  const { params, shapes } = new Search(pipeline, module, given).best();
+  const dataFor = (buffer: Buffer, position: number): NdArray => {
+    const dims = defined(shapes.get(buffer));
+    const extents = dims.map(({ extent }) => extent);
+    return rearrange(randomArray(buffer.type, extents, (given.seed ?? 1) + position), dims);
+  };
+  return {
+    params: new Map(
+      scalarInputs(module).map(({ variable }) => [variable.name, boundValue(params, variable)]),
+    ),
+    inputs: new Map(
+      bufferInputs(module).map(({ buffer }, position) => [
+        buffer.name,
+        given.inputs?.get(buffer.name) ?? dataFor(buffer, position),
+      ]),
+    ),
+    outputs: new Map(
+      module.outputs.map(({ buffer }) => [buffer.name, defined(shapes.get(buffer))]),
+    ),
+  };
+}

@@ -1,0 +1,300 @@
+// Compiles a Func's definitions to JavaScript functions that compute a value on demand and remember
+// it. No schedule is read and no bounds are inferred. Calls nest only as deep as the chain of Funcs,
+// since each update runs its whole domain in a loop.
+
+import type { NdArray } from "../../ir/array.ts";
+import { defined, nth } from "../../ir/assert.ts";
+import * as build from "../../ir/build.ts";
+import { allEqual } from "../../ir/equal.ts";
+import type { Buffer, FuncId, Read, Source, Variable } from "../../ir/expr.ts";
+import type { Definition, Func } from "../../ir/pipeline.ts";
+import type { Span } from "../../ir/source.ts";
+import { nodesOf, rewriter } from "../../ir/traverse.ts";
+import { type Bindings, boundValue, evaluate } from "../javascript/evaluate.ts";
+import { type Compute, type Speller, writeExpressions } from "../javascript/expression-writer.ts";
+import { literal } from "../javascript/operations.ts";
+import type { Script } from "../javascript/script.ts";
+import { Refusal } from "../refusal.ts";
+import type { Meter } from "./budget.ts";
+import type { Domain, StoreWriter } from "./domain.ts";
+import { expressionsOf, type Layer, layersOf } from "./layers.ts";
+import { type Cell, type Column, declarePages, type Locator } from "./pages.ts";
+
+/** A Func that costs no more steps than this is recomputed at each read rather than remembered. */
+const RECOMPUTE_LIMIT = 32;
+const LOOKUP_COST = 8;
+const LOAD_COST = 4;
+
+/** The states of a slice that has been run. It is lost if an update could have written anywhere. */
+const SLICE_DONE = 1;
+const SLICE_LOST = 2;
+
+/** The JavaScript functions that give a Func's elements at some coordinates. */
+interface Getters {
+  readonly names: readonly string[];
+  /** The steps that one call takes. */
+  readonly cost: number;
+}
+
+/** How the code of one definition reads the Func that it defines. */
+interface Self {
+  readonly id: FuncId;
+  read(node: Read, coordinates: readonly string[]): string;
+}
+
+function strayRead(buffer: Buffer, array: NdArray, span: Span): (...at: number[]) => never {
+  return (...at) => {
+    const ranges = array.dims.map(({ min, extent }) => `[${min}, ${min + extent - 1}]`).join(" x ");
+    const message = `${buffer.name} is read at (${at.join(", ")}), but covers only ${ranges}`;
+    throw new Refusal("buffer", span, message);
+  };
+}
+
+export class FuncWriter {
+  readonly #script: Script;
+  readonly #domain: Domain;
+  readonly #meter: Meter;
+  readonly #bindings: Bindings;
+  readonly #arrays: ReadonlyMap<Buffer, NdArray>;
+  readonly #getters = new Map<Source, Getters>();
+  readonly #names = new Map<Variable, string>();
+
+  constructor(
+    script: Script,
+    domain: Domain,
+    meter: Meter,
+    bindings: Bindings,
+    arrays: ReadonlyMap<Buffer, NdArray>,
+  ) {
+    this.#script = script;
+    this.#domain = domain;
+    this.#meter = meter;
+    this.#bindings = bindings;
+    this.#arrays = arrays;
+  }
+
+  /** Returns the names of its getters. The Funcs that it reads must be declared already. */
+  declareFunc(func: Func): readonly string[] {
+    const [base, ...updates] = layersOf(func);
+    let getters = this.#declareBase(func, defined(base));
+    for (const layer of updates) {
+      getters = this.#declareUpdates(func, layer, getters);
+    }
+    this.#getters.set(func.id, getters);
+    return getters.names;
+  }
+
+  /** The first layer reads the Func only where it writes, so its elements are local variables. */
+  #declareBase(func: Func, { definitions }: Layer): Getters {
+    const script = this.#script;
+    const at = func.variables.map((variable) => this.#name(variable));
+    const elements = func.id.types.map(() => script.name("element"));
+    const self: Self = { id: func.id, read: (node) => nth(elements, node.element) };
+    const writeElements = (): void => {
+      script.line(`let ${elements.join(", ")};`);
+      for (const definition of definitions) {
+        this.#writeDefinition(definition, self, (compute) => {
+          for (const [element, value] of definition.values.map(compute).entries()) {
+            script.line(`${elements[element]} = ${value};`);
+          }
+        });
+      }
+    };
+
+    const cost = this.#costOf(nth(definitions, 0));
+    if (definitions.length === 1 && elements.length === 1 && cost <= RECOMPUTE_LIMIT) {
+      const getter = script.declare(at, () => {
+        writeElements();
+        script.line(`return ${elements[0]};`);
+      });
+      return { names: [getter], cost };
+    }
+
+    const locate = this.#declareStorage(func.id);
+    const fill = script.declare(["page", "index", ...at], () => {
+      this.#spendOn(definitions);
+      writeElements();
+      this.#setCell({ page: "page", index: "index" }, elements);
+    });
+    const names = elements.map((_, element) =>
+      script.declare(at, () => {
+        const { page, index } = locate(at);
+        script.line(`if (${page}.isSet[${index}] === 0) ${fill}(${[page, index, ...at]});`);
+        script.line(`return ${page}.columns[${element}][${index}];`);
+      }),
+    );
+    return { names, cost: LOOKUP_COST };
+  }
+
+  /** A later layer stores what it writes, and leaves the other elements to the layer below. */
+  #declareUpdates(func: Func, layer: Layer, below: Getters): Getters {
+    const script = this.#script;
+    const at = func.variables.map((variable) => this.#name(variable));
+    const pure = layer.pureDimensions.map((dimension) => nth(at, dimension));
+    const locate = this.#declareStorage(func.id);
+    const peeks = below.names.map((fallback, element) =>
+      script.declare(at, () => {
+        const { page, index } = locate(at);
+        script.line(`if (${page}.isSet[${index}] === 0) return ${fallback}(${at});`);
+        script.line(`return ${page}.columns[${element}][${index}];`);
+      }),
+    );
+
+    const runSlice = script.declare(pure, () => {
+      this.#spendOn(layer.definitions);
+      for (const definition of layer.definitions) {
+        this.#writeScatter(func.id, definition, peeks, locate);
+      }
+      script.line(`return ${SLICE_DONE};`);
+    });
+
+    const locateSlice = declarePages(script, pure.length, () => [], this.#meter);
+    const names = peeks.map((peek, element) =>
+      script.declare(at, () => {
+        const { page, index } = locateSlice(pure);
+        const state = `${page}.isSet[${index}]`;
+        const unknown = build.undef(nth(func.id.types, element));
+        script.line(`if (${state} === 0) ${state} = ${runSlice}(${pure});`);
+        script.line(
+          `if (${state} === ${SLICE_LOST}) return ${this.#domain.operation(unknown, [])};`,
+        );
+        script.line(`return ${peek}(${at});`);
+      }),
+    );
+    return { names, cost: 2 * LOOKUP_COST };
+  }
+
+  #writeScatter(id: FuncId, update: Definition, peeks: readonly string[], locate: Locator): void {
+    const self: Self = {
+      id,
+      read: (node, at) => this.#domain.read(nth(peeks, node.element), at, true),
+    };
+    // Where the target is uncertain, each candidate is updated from its own old value.
+    const target = update.args.map(() => build.newVariable("target"));
+    const values = update.values.map(
+      rewriter((node) =>
+        node.kind === "read" && node.source === id && allEqual(node.args, update.args)
+          ? build.read(id, target.map(build.ref), node.element)
+          : node,
+      ),
+    );
+    this.#writeDefinition(update, self, (compute) => {
+      const store: StoreWriter = (at, merge) => {
+        for (const [dimension, variable] of target.entries()) {
+          this.#script.line(`const ${this.#name(variable)} = ${at[dimension]};`);
+        }
+        writeExpressions(this.#script, this.#speller(self, update.span), (computeAtTarget) => {
+          const merged = values.map((value, element) =>
+            merge(`${peeks[element]}(${at})`, computeAtTarget(value)),
+          );
+          this.#setCell(locate(at), merged);
+        });
+      };
+      this.#domain.scatter(update.args.map(compute), store, `return ${SLICE_LOST};`);
+    });
+  }
+
+  /** Writes the loops over a definition's domain, and `body` where its predicates may hold. */
+  #writeDefinition(definition: Definition, self: Self, body: (compute: Compute) => void): void {
+    const script = this.#script;
+    const loops = this.#rangesOf(definition).map(({ variable, min, extent }) => {
+      const name = this.#name(variable);
+      return `for (let ${name} = ${min}; ${name} < ${min + extent}; ${name}++)`;
+    });
+    script.block(`${loops.toReversed().join(" ")} point:`, () => {
+      writeExpressions(script, this.#speller(self, definition.span), (compute) => {
+        for (const predicate of definition.predicates) {
+          script.line(`if (${compute(predicate)} === 0) break point;`);
+        }
+        body(compute);
+      });
+    });
+  }
+
+  #speller(self: Self, span: Span): Speller {
+    const loads = new Map<Buffer, string>();
+    return (node, operands) => {
+      if (node.kind === "var") {
+        return this.#names.get(node.variable) ?? literal(boundValue(this.#bindings, node.variable));
+      }
+      if (node.kind !== "read") {
+        return this.#domain.operation(node, operands);
+      }
+      const { source } = node;
+      if (source === self.id) {
+        return self.read(node, operands);
+      }
+      if (source.kind === "func") {
+        const getter = nth(defined(this.#getters.get(source)).names, node.element);
+        return this.#domain.read(getter, operands, false);
+      }
+      const load = loads.get(source) ?? this.#declareLoad(source, span);
+      loads.set(source, load);
+      return this.#domain.read(load, operands, false);
+    };
+  }
+
+  #declareLoad(buffer: Buffer, span: Span): string {
+    const script = this.#script;
+    const array = defined(this.#arrays.get(buffer), `the contents of ${buffer.name}`);
+    const at = array.dims.map(() => script.name("v"));
+    return script.declare(at, () => {
+      const stray = this.#domain.stray(script.call(strayRead(buffer, array, span), ...at));
+      const terms = array.dims.map(({ min, extent, stride }, dimension) => {
+        const name = nth(at, dimension);
+        script.line(`if (${name} < ${min} || ${name} >= ${min + extent}) return ${stray};`);
+        return `(${name} - ${literal(min)}) * ${stride}`;
+      });
+      script.line(`return ${script.capture(array.elements)}[${["0", ...terms].join(" + ")}];`);
+    });
+  }
+
+  #declareStorage({ types, dimensions }: FuncId): Locator {
+    const newColumns = (length: number): Column[] =>
+      types.map((type) => this.#domain.newColumn(type, length));
+    return declarePages(this.#script, dimensions, newColumns, this.#meter);
+  }
+
+  #setCell({ page, index }: Cell, values: readonly string[]): void {
+    for (const [element, value] of values.entries()) {
+      this.#script.line(`${page}.columns[${element}][${index}] = ${value};`);
+    }
+    this.#script.line(`${page}.isSet[${index}] = 1;`);
+  }
+
+  #name(variable: Variable): string {
+    const name = this.#names.get(variable) ?? this.#script.name("v");
+    this.#names.set(variable, name);
+    return name;
+  }
+
+  #rangesOf({ domain }: Definition): { variable: Variable; min: number; extent: number }[] {
+    return domain.map(({ variable, min, extent }) => ({
+      variable,
+      min: Number(evaluate(min, this.#bindings)),
+      extent: Math.max(Number(evaluate(extent, this.#bindings)), 0),
+    }));
+  }
+
+  /** The steps for one point of a definition's domain. */
+  #costOf(definition: Definition): number {
+    let cost = 1;
+    for (const node of nodesOf(expressionsOf(definition))) {
+      if (node.kind === "read") {
+        cost += this.#getters.get(node.source)?.cost ?? LOAD_COST;
+      } else if (node.kind !== "const" && node.kind !== "var") {
+        cost += 1;
+      }
+    }
+    return cost;
+  }
+
+  #spendOn(definitions: readonly Definition[]): void {
+    let steps = 0;
+    for (const definition of definitions) {
+      const points = this.#rangesOf(definition).reduce((count, { extent }) => count * extent, 1);
+      steps += points * this.#costOf(definition);
+    }
+    this.#script.line(`${this.#script.capture(this.#meter)}.spendSteps(${steps});`);
+  }
+}

@@ -1,0 +1,87 @@
+// The CPU reference: the algorithm alone, in strict arithmetic, with every load checked.
+
+import { allocateElements, type NdArray } from "../../ir/array.ts";
+import type { Effect, FuncId } from "../../ir/expr.ts";
+import type { BufferArgument, Pipeline } from "../../ir/pipeline.ts";
+import type { Span } from "../../ir/source.ts";
+import type { Scalar } from "../../ir/type.ts";
+import { forEachElement, poisonedArray, poisonValue } from "../arrays.ts";
+import { literal, spellOperation } from "../javascript/operations.ts";
+import type { Script } from "../javascript/script.ts";
+import { formatMessage } from "../message.ts";
+import { type Arrays, outputShape, type Problem } from "../problem/problem.ts";
+import { Refusal } from "../refusal.ts";
+import { type Budget, UNLIMITED } from "./budget.ts";
+import type { Domain } from "./domain.ts";
+import { compileEvaluator, type Evaluator } from "./evaluator.ts";
+
+function spellEffect(
+  script: Script,
+  node: Effect,
+  operands: readonly string[],
+  span: Span,
+): string {
+  const [condition, value, ...shown] = operands;
+  if (node.effect === "print") {
+    return `${value}`;
+  }
+  const fail = (...values: Scalar[]): never => {
+    const message = formatMessage(node.message, values).trimEnd();
+    throw new Refusal("requirement", node.span ?? span, message);
+  };
+  return `${condition} !== 0 ? ${value} : ${script.call(fail, ...shown)}`;
+}
+
+function exactDomain(script: Script, span: Span): Domain {
+  return {
+    operation(node, operands) {
+      if (node.kind === "undef") {
+        return literal(poisonValue(node.type));
+      }
+      return node.kind === "effect"
+        ? spellEffect(script, node, operands, span)
+        : spellOperation(script, node, operands);
+    },
+    read: (getter, coordinates) => `${getter}(${coordinates})`,
+    stray: (refusal) => refusal,
+    scatter: (coordinates, store) => store(coordinates, (_old, next) => next),
+    newColumn(type, length) {
+      const cells = allocateElements(type, length);
+      return { cells, bytes: cells.byteLength };
+    },
+  };
+}
+
+/** Gives any Func's values, intermediate ones too. An element that is `undef` holds poison. */
+export function compileReference(
+  pipeline: Pipeline,
+  problem: Problem,
+  budget: Budget = UNLIMITED,
+): Evaluator<Scalar> {
+  const newDomain = (script: Script): Domain => exactDomain(script, pipeline.span);
+  return compileEvaluator(pipeline, problem, budget, newDomain);
+}
+
+/** Computes something for each output buffer, by its name. */
+export function mapOutputs<T>(
+  pipeline: Pipeline,
+  compute: (output: BufferArgument, func: FuncId, element: number) => T,
+): Map<string, T> {
+  return new Map(
+    pipeline.outputs.flatMap(({ func, buffers }) =>
+      buffers.map((output, element) => [output.buffer.name, compute(output, func, element)]),
+    ),
+  );
+}
+
+export function runReference(pipeline: Pipeline, problem: Problem, budget?: Budget): Arrays {
+  const reference = compileReference(pipeline, problem, budget);
+  return mapOutputs(pipeline, ({ buffer }, func, element): NdArray => {
+    const array = poisonedArray(buffer.type, outputShape(problem, buffer));
+    const read = reference(func, element);
+    forEachElement(array.dims, (offset, coordinates) => {
+      array.elements[offset] = read(coordinates);
+    });
+    return array;
+  });
+}

@@ -1,0 +1,124 @@
+// What one run of a host program does on a device. The two sides of a buffer are separate, and only
+// Transfer statements move data, so a missing one leaves stale values or poison in the result.
+
+import { allocateElements, type Elements } from "../../ir/array.ts";
+import { defined, nth } from "../../ir/assert.ts";
+import type { Buffer } from "../../ir/expr.ts";
+import type { Launch, Origin, Side, Transfer } from "../../ir/stmt.ts";
+import { bytesOf, type Scalar } from "../../ir/type.ts";
+import type { Device, DeviceMemory, KernelArgument } from "../../opencl/device.ts";
+import { bytesIn, poison } from "../arrays.ts";
+
+/** Something that a run asked of the device. */
+export type TraceEvent = { readonly origin: Origin } & (
+  | { readonly kind: "allocate"; readonly buffer: string; readonly bytes: number }
+  | { readonly kind: "copy"; readonly buffer: string; readonly to: Side; readonly bytes: number }
+  | {
+      readonly kind: "launch";
+      readonly kernel: string;
+      readonly groups: readonly number[];
+      readonly groupSize: readonly number[];
+    }
+);
+
+interface Mirror {
+  readonly host: Elements;
+  device: DeviceMemory | undefined;
+  /** Where the values are up to date. Nowhere, until a fresh allocation is written. */
+  current: Side | "both" | "nowhere";
+}
+
+export class DeviceSession {
+  readonly trace: TraceEvent[] = [];
+  readonly #device: Device;
+  readonly #mirrors = new Map<Buffer, Mirror>();
+
+  constructor(device: Device) {
+    this.#device = device;
+  }
+
+  /** Starts to follow a buffer whose host side is `host`. */
+  track(buffer: Buffer, host: Elements, current: "host" | "nowhere"): void {
+    this.free(buffer);
+    this.#mirrors.set(buffer, { host, device: undefined, current });
+  }
+
+  /** The buffer's device side, which holds poison at first. */
+  #reserve(buffer: Buffer, origin: Origin): DeviceMemory {
+    const mirror = this.#mirrorOf(buffer);
+    if (mirror.device === undefined) {
+      // Devices have no empty buffers.
+      const length = Math.max(mirror.host.length, 1);
+      const bytes = length * bytesOf(buffer.type);
+      mirror.device = this.#device.allocate(buffer.type, length);
+      this.#device.write(mirror.device, poison(allocateElements(buffer.type, length)));
+      this.trace.push({ kind: "allocate", buffer: buffer.name, bytes, origin });
+    }
+    return mirror.device;
+  }
+
+  async transfer({ action, buffer, side, origin }: Omit<Transfer, "kind" | "why">): Promise<void> {
+    const mirror = this.#mirrorOf(buffer);
+    if (side === "device") {
+      this.#reserve(buffer, origin);
+    }
+    if (action === "written") {
+      mirror.current = side;
+    } else if (action === "copy" && mirror.current === (side === "host" ? "device" : "host")) {
+      await this.#copy(mirror, side);
+      mirror.current = "both";
+      const bytes = mirror.host.byteLength;
+      this.trace.push({ kind: "copy", buffer: buffer.name, to: side, bytes, origin });
+    }
+  }
+
+  /** `values` has an entry for each argument. Buffers start at 0 here, so offsets gain nothing. */
+  async launch(stmt: Launch, groups: readonly number[], values: readonly Scalar[]): Promise<void> {
+    const { kernel, origin } = stmt;
+    const args = stmt.args.map((arg, index): KernelArgument => {
+      if (arg.kind === "buffer") {
+        return { kind: "memory", memory: this.#reserve(arg.buffer, origin) };
+      }
+      const value = nth(values, index);
+      const parameter = nth(kernel.parameters, index);
+      if (parameter.kind === "local") {
+        return { kind: "local", bytes: Number(value) * bytesOf(parameter.buffer.type) };
+      }
+      const { type } = parameter.kind === "scalar" ? parameter.variable : parameter.buffer;
+      return { kind: "scalar", type: type === "bool" ? "u8" : type, value };
+    });
+    const shape = { kernel: kernel.name, groups, groupSize: kernel.groupSize };
+    this.trace.push({ kind: "launch", ...shape, origin });
+    await this.#device.launch({ ...shape, args });
+  }
+
+  free(buffer: Buffer): void {
+    const memory = this.#mirrors.get(buffer)?.device;
+    if (memory !== undefined) {
+      this.#device.free(memory);
+    }
+    this.#mirrors.delete(buffer);
+  }
+
+  freeAll(): void {
+    for (const buffer of this.#mirrors.keys()) {
+      this.free(buffer);
+    }
+  }
+
+  #mirrorOf(buffer: Buffer): Mirror {
+    return defined(this.#mirrors.get(buffer), `the memory of ${buffer.name}`);
+  }
+
+  async #copy({ host, device }: Mirror, to: Side): Promise<void> {
+    if (host.length === 0) {
+      return;
+    }
+    if (to === "device") {
+      // The device may take the values later, by when the host may have changed them.
+      this.#device.write(defined(device), host.slice());
+    } else {
+      bytesIn(host).set(bytesIn(await this.#device.read(defined(device))));
+    }
+  }
+}

@@ -1,0 +1,299 @@
+// Compiles a Module's host program to JavaScript. Every loop runs serially, every load and store is
+// checked, and fresh memory holds poison.
+
+import { allocateElements, type Elements } from "../../ir/array.ts";
+import { defined, nth, unreachable } from "../../ir/assert.ts";
+import * as build from "../../ir/build.ts";
+import { refuse } from "../../ir/diagnostic.ts";
+import type { Buffer, Expr, Message, Variable } from "../../ir/expr.ts";
+import type { Allocate, Atomic, Block, For, Launch, Origin, Stmt, Store } from "../../ir/stmt.ts";
+import { substitute } from "../../ir/traverse.ts";
+import { someStmt } from "../../ir/traverse-stmt.ts";
+import type { Scalar } from "../../ir/type.ts";
+import { poisonValue } from "../arrays.ts";
+import { type Bindings, boundValue, evaluate } from "../javascript/evaluate.ts";
+import { type Compute, type Speller, writeExpressions } from "../javascript/expression-writer.ts";
+import { literal, spellOperation } from "../javascript/operations.ts";
+import { Script } from "../javascript/script.ts";
+import { formatMessage } from "../message.ts";
+import { checkIndexable, Refusal } from "../refusal.ts";
+import type { DeviceSession } from "./device-session.ts";
+
+/** The world as a host program sees it. */
+export interface HostContext {
+  readonly bindings: Bindings;
+  /** The caller's buffers. */
+  readonly memory: ReadonlyMap<Buffer, Elements>;
+  readonly print: (text: string) => void;
+  /** Without one, the program may not launch or transfer. */
+  readonly session?: DeviceSession;
+}
+
+/** Returns a promise exactly if the context has a session. */
+export type HostProgram = () => Promise<void> | undefined;
+
+export function compileHost(host: Block, context: HostContext): HostProgram {
+  return new HostWriter(context).compile(host);
+}
+
+/** Makes the function that carries out an Allocate. It reuses the memory of its last call. */
+function allocator({ buffer, origin }: Allocate): (length: number) => Elements {
+  const pattern = poisonValue(buffer.type);
+  let elements = allocateElements(buffer.type, 0);
+  return (length) => {
+    checkIndexable(buffer, length, origin.span);
+    if (elements.length !== length) {
+      elements = allocateElements(buffer.type, length);
+    }
+    return elements.fill(pattern as never);
+  };
+}
+
+function strayAccess(buffer: Buffer, { span }: Origin): (...indices: number[]) => never {
+  return (...indices) => {
+    const place = indices.map((index) => `[${index}]`).join("");
+    return refuse(
+      "out-of-bounds",
+      span,
+      `the host accesses ${buffer.name}${place}, outside its memory`,
+    );
+  };
+}
+
+function storeFor({ buffer, indices, update, value, origin }: Atomic): Store {
+  const old = build.load(buffer, indices);
+  const next =
+    typeof update === "string" ? build.binary(update, old, value) : substitute(value, update, old);
+  return { kind: "store", buffer, indices, value: next, origin };
+}
+
+function usesDevice(stmt: Stmt): boolean {
+  return stmt.kind === "launch" || stmt.kind === "transfer";
+}
+
+class HostWriter {
+  readonly #script = new Script();
+  readonly #context: HostContext;
+  readonly #names = new Map<Variable | Buffer, string>();
+  readonly #arrayExtents = new Map<Buffer, readonly number[]>();
+  /** For each function being written, innermost last, the identifiers that it declares and uses. */
+  readonly #frames: { declared: Set<string>; used: Set<string> }[] = [];
+
+  constructor(context: HostContext) {
+    this.#context = context;
+  }
+
+  compile(host: Block): HostProgram {
+    const keyword = this.#context.session ? "async function" : "function";
+    this.#frames.push({ declared: new Set(), used: new Set() });
+    return this.#script.instantiate(this.#script.declare([], () => this.#block(host), keyword));
+  }
+
+  #block(block: Block): void {
+    for (const stmt of block) {
+      this.#statement(stmt);
+    }
+  }
+
+  #statement(stmt: Stmt): void {
+    const script = this.#script;
+    switch (stmt.kind) {
+      case "let":
+        this.#with(stmt, (compute) => this.#define(stmt.variable, compute(stmt.value)));
+        break;
+      case "for":
+        this.#outlinedLoop(stmt);
+        break;
+      case "if":
+        this.#with(stmt, (compute) => {
+          script.block(`if (${compute(stmt.condition)} !== 0)`, () => this.#block(stmt.ifTrue));
+          script.block("else", () => this.#block(stmt.ifFalse));
+        });
+        break;
+      case "store":
+        this.#store(stmt);
+        break;
+      case "atomic":
+        this.#store(storeFor(stmt));
+        break;
+      case "allocate":
+        this.#allocate(stmt);
+        break;
+      case "free":
+        if (this.#context.session) {
+          script.line(`${this.#session()}.free(${script.capture(stmt.buffer)});`);
+        }
+        break;
+      case "transfer":
+        script.line(`await ${this.#session()}.transfer(${script.capture(stmt)});`);
+        break;
+      case "launch":
+        this.#launch(stmt);
+        break;
+      case "check":
+        this.#with(stmt, (compute) => {
+          script.block(`if (${compute(stmt.condition)} === 0)`, () => {
+            this.#say(stmt, stmt.message, (text) => {
+              throw new Refusal(stmt.failure, stmt.origin.span, text.trimEnd());
+            });
+          });
+        });
+        break;
+      case "print":
+        this.#say(stmt, stmt.message, this.#context.print);
+        break;
+      case "return":
+        script.line("return;");
+        break;
+      case "comment":
+        break;
+      case "barrier":
+      case "realize":
+      case "produce":
+      case "provide":
+        throw new Error(`a host program holds a ${stmt.kind}`);
+      default:
+        unreachable(stmt);
+    }
+  }
+
+  /** JavaScript engines optimise only functions of a modest size, so each nest gets its own. */
+  #outlinedLoop(loop: For): void {
+    const isNest = this.#frames.length === 1 || someStmt(loop.body, ({ kind }) => kind === "for");
+    if (!isNest || someStmt(loop.body, usesDevice)) {
+      this.#loop(loop);
+      return;
+    }
+    const script = this.#script;
+    const frame = { declared: new Set<string>(), used: new Set<string>() };
+    this.#frames.push(frame);
+    const body = script.collect(() => this.#loop(loop));
+    this.#frames.pop();
+    const parameters = [...frame.used].filter((name) => !frame.declared.has(name));
+    for (const name of parameters) {
+      nth(this.#frames, -1).used.add(name);
+    }
+    script.line(`${script.declare(parameters, () => script.line(body))}(${parameters});`);
+  }
+
+  #loop(loop: For): void {
+    this.#with(loop, (compute) => {
+      const min = compute(loop.min);
+      const end = `${min} + ${compute(loop.extent)}`;
+      const name = this.#declare(loop.variable);
+      const head = `for (let ${name} = ${min}; ${name} < ${end}; ${name} += ${loop.step})`;
+      this.#script.block(head, () => this.#block(loop.body));
+    });
+  }
+
+  #store(stmt: Store): void {
+    this.#with(stmt, (compute) => {
+      const value = compute(stmt.value);
+      const indices = stmt.indices.map(compute);
+      this.#script.line(`${this.#element(stmt.buffer, indices, stmt.origin)} = ${value};`);
+    });
+  }
+
+  #allocate(stmt: Allocate): void {
+    const script = this.#script;
+    const { buffer, memory, extents, contents } = stmt;
+    this.#with(stmt, (compute) => {
+      const length = ["1", ...extents.map((extent) => `Math.max(${compute(extent)}, 0)`)].join(
+        " * ",
+      );
+      this.#define(
+        buffer,
+        contents ? script.capture(contents) : script.call(allocator(stmt), length),
+      );
+    });
+    if (memory === "stack") {
+      const lengths = extents.map((extent) => Number(evaluate(extent, this.#context.bindings)));
+      this.#arrayExtents.set(buffer, lengths);
+    } else {
+      this.#arrayExtents.delete(buffer);
+    }
+    if (memory === "device" || memory === "mirrored") {
+      const current = script.capture(contents ? "host" : "nowhere");
+      const args = [script.capture(buffer), this.#use(buffer), current];
+      script.line(`${this.#session()}.track(${args});`);
+    }
+  }
+
+  #launch(stmt: Launch): void {
+    this.#with(stmt, (compute) => {
+      const groups = stmt.groups.map(compute);
+      const values = stmt.args.map((arg) =>
+        arg.kind === "buffer" ? "0" : compute(arg.kind === "local" ? arg.length : arg.value),
+      );
+      const args = `${this.#script.capture(stmt)}, [${groups}], [${values}]`;
+      this.#script.line(`await ${this.#session()}.launch(${args});`);
+    });
+  }
+
+  #say(stmt: Stmt, message: Message, deliver: (text: string) => void): void {
+    const send = (...values: Scalar[]): void => deliver(formatMessage(message, values));
+    this.#with(stmt, (compute) => {
+      this.#script.line(
+        `${this.#script.call(send, ...build.messageValues(message).map(compute))};`,
+      );
+    });
+  }
+
+  /** Writes the bounds check of an access, and returns the element's place. */
+  #element(buffer: Buffer, indices: readonly string[], origin: Origin): string {
+    const array = this.#use(buffer);
+    const extents = this.#arrayExtents.get(buffer) ?? [`${array}.length`];
+    const outside = indices.map((index, axis) => `${index} < 0 || ${index} >= ${extents[axis]}`);
+    if (outside.length > 0) {
+      const fail = this.#script.call(strayAccess(buffer, origin), ...indices);
+      this.#script.line(`if (${outside.join(" || ")}) ${fail};`);
+    }
+    const [outermost = "0", ...inner] = indices;
+    const flat = inner.reduce(
+      (sum, index, axis) => `(${sum}) * ${extents[axis + 1]} + ${index}`,
+      outermost,
+    );
+    return `${array}[${flat}]`;
+  }
+
+  #with({ origin }: Stmt, write: (compute: Compute) => void): void {
+    const spell: Speller = (node: Expr, operands) => {
+      if (node.kind === "var") {
+        return this.#use(node.variable);
+      }
+      return node.kind === "load"
+        ? this.#element(node.buffer, operands, origin)
+        : spellOperation(this.#script, node, operands);
+    };
+    writeExpressions(this.#script, spell, write);
+  }
+
+  #declare(thing: Variable | Buffer): string {
+    const name = this.#script.name("v");
+    this.#names.set(thing, name);
+    nth(this.#frames, -1).declared.add(name);
+    return name;
+  }
+
+  #define(thing: Variable | Buffer, value: string): void {
+    this.#script.line(`const ${this.#declare(thing)} = ${value};`);
+  }
+
+  /** What the program does not declare is the caller's, and is compiled in. */
+  #use(thing: Variable | Buffer): string {
+    const name = this.#names.get(thing);
+    if (name !== undefined) {
+      nth(this.#frames, -1).used.add(name);
+      return name;
+    }
+    return "dims" in thing
+      ? this.#script.capture(
+          defined(this.#context.memory.get(thing), `the memory of ${thing.name}`),
+        )
+      : literal(boundValue(this.#context.bindings, thing));
+  }
+
+  #session(): string {
+    return this.#script.capture(defined(this.#context.session, "a device"));
+  }
+}
