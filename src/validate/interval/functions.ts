@@ -48,7 +48,7 @@ function monotonic(name: MathFunction, ulps: number): (x: Range) => Estimate {
 function wave(name: MathFunction): Estimator {
   return (x) => {
     const middle = MATH_FUNCTIONS[name]((x.low + x.high) / 2);
-    const radius = (x.high - x.low) / 2;
+    const radius = (x.high - x.low) / 2 + Number.MIN_VALUE;
     const [low, high] = [Math.max(middle - radius, -1), Math.min(middle + radius, 1)];
     return { low, high, ulps: 4, slack: sizeOf(x) };
   };

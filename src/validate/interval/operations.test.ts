@@ -40,7 +40,7 @@ test.each(SCALAR_TYPES)("every operation on intervals of %s holds its exact resu
         expect.fail(`${name}: ${exact} is outside [${lowOf(result)}, ${highOf(result)}]`);
       }
     });
-    fc.assert(property, { seed: 1, numRuns: 150 });
+    fc.assert(property, { seed: 1, numRuns: 200 });
   }
 });
 

@@ -1,17 +1,18 @@
 // Chooses a small, legal and awkward problem for a pipeline, with seeded random data.
 
-import type { ArrayDim, NdArray } from "../../ir/array.ts";
+import type { ArrayDim } from "../../ir/array.ts";
 import { defined } from "../../ir/assert.ts";
 import type { Buffer } from "../../ir/expr.ts";
 import type { Module } from "../../ir/module.ts";
 import type { Pipeline } from "../../ir/pipeline.ts";
 import { nodesOf } from "../../ir/traverse.ts";
 import type { Scalar } from "../../ir/type.ts";
-import { countElements, rearrange } from "../arrays.ts";
+import { countElements } from "../arrays.ts";
 import { type Bindings, boundValue } from "../javascript/evaluate.ts";
 import { algorithmFuncs, expressionsOf, pureDimensionsOf } from "../reference/layers.ts";
 import { Refusal } from "../refusal.ts";
 import { findRefusal } from "../runner/checks.ts";
+import { acceptedLimit, testData } from "./data.ts";
 import { paramChoices, tryEvaluate } from "./params.ts";
 import {
   type Arrays,
@@ -21,7 +22,6 @@ import {
   type Problem,
   scalarInputs,
 } from "./problem.ts";
-import { randomArray } from "./random.ts";
 import { bindShapes, covering, denseShape, type Fit, ShapeSolver, type Shapes } from "./shapes.ts";
 import { inputShapes, outputExtents, SCALES, type Scale } from "./sizes.ts";
 
@@ -187,23 +187,20 @@ class Search {
 /** Fills in whatever is not given. Throws the first candidate's Refusal if none is legal. */
 export function chooseProblem(pipeline: Pipeline, module: Module, given: Given = {}): Problem {
   const { params, shapes } = new Search(pipeline, module, given).best();
-  const dataFor = (buffer: Buffer, position: number): NdArray => {
-    const dims = defined(shapes.get(buffer));
-    const extents = dims.map(({ extent }) => extent);
-    return rearrange(randomArray(buffer.type, extents, (given.seed ?? 1) + position), dims);
-  };
-  return {
+  const problemWith = (limit: number | undefined): Problem => ({
     params: new Map(
       scalarInputs(module).map(({ variable }) => [variable.name, boundValue(params, variable)]),
     ),
     inputs: new Map(
-      bufferInputs(module).map(({ buffer }, position) => [
-        buffer.name,
-        given.inputs?.get(buffer.name) ?? dataFor(buffer, position),
+      bufferInputs(module).map(({ buffer: input }, position) => [
+        input.name,
+        given.inputs?.get(input.name) ??
+          testData(input.type, defined(shapes.get(input)), (given.seed ?? 1) + position, limit),
       ]),
     ),
     outputs: new Map(
       module.outputs.map(({ buffer }) => [buffer.name, defined(shapes.get(buffer))]),
     ),
-  };
+  });
+  return problemWith(acceptedLimit(pipeline, problemWith));
 }

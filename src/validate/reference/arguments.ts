@@ -21,9 +21,10 @@ function checkRange({ variable, min, max, span }: ScalarInput, bindings: Binding
   }
 }
 
+/** Strides are left out: the reference takes any layout. */
 function checkConstraints({ buffer, constraints, span }: BufferArgument, bindings: Bindings): void {
   for (const [dimension, constraint] of constraints.entries()) {
-    for (const field of ["min", "extent", "stride"] as const) {
+    for (const field of ["min", "extent"] as const) {
       const actual = boundValue(bindings, nth(buffer.dims, dimension)[field]);
       const required = constraint[field] ? evaluate(constraint[field], bindings) : actual;
       if (actual !== required) {

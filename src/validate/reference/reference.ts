@@ -32,11 +32,24 @@ function spellEffect(
   return `${condition} !== 0 ? ${value} : ${script.call(fail, ...shown)}`;
 }
 
+/** Generated code reads outside its buffers if the promise is broken, so no value is right then. */
+function spellPromise(script: Script, operands: readonly string[], span: Span): string {
+  const [value, low, high] = operands;
+  const fail = (actual: Scalar, least: Scalar, greatest: Scalar): never => {
+    const message = `unsafe_promise_clamped is given ${actual}, outside [${least}, ${greatest}]`;
+    throw new Refusal("requirement", span, message);
+  };
+  return `${value} < ${low} || ${value} > ${high} ? ${script.call(fail, ...operands)} : ${value}`;
+}
+
 function exactDomain(script: Script, span: Span): Domain {
   return {
     operation(node, operands) {
       if (node.kind === "undef") {
         return literal(poisonValue(node.type));
+      }
+      if (node.kind === "call" && node.name === "promiseClamped") {
+        return spellPromise(script, operands, node.span ?? span);
       }
       return node.kind === "effect"
         ? spellEffect(script, node, operands, span)
