@@ -1,0 +1,110 @@
+// Writes the OpenCL calls of one launch. Arguments follow the kernel's parameters one for one.
+
+import { nth } from "../../ir/assert.ts";
+import { add, max, newVariable, ref } from "../../ir/build.ts";
+import type { Expr } from "../../ir/expr.ts";
+import type { KernelParameter } from "../../ir/module.ts";
+import type { Launch, LaunchArgument } from "../../ir/stmt.ts";
+import type { ScalarType } from "../../ir/type.ts";
+import { prefixed } from "../syntax/code.ts";
+import { spellType, storedType } from "../syntax/dialect.ts";
+import { callDoc, commas, concat, type Doc, flatten } from "../syntax/doc.ts";
+import { legalName } from "../syntax/namer.ts";
+import { stringLiteral } from "../syntax/text.ts";
+import { subjectOf } from "../syntax/uses.ts";
+import type { HostWriter } from "./host-writer.ts";
+
+function hostType(type: ScalarType): string {
+  return `cl_${spellType("opencl", storedType(type))}`;
+}
+
+/** `count * factor`, computed as a size_t. */
+function size(host: HostWriter, count: Expr, factor: string): Doc {
+  const code = host.printer.loose(count);
+  const wide = count.kind === "const" ? code.doc : prefixed("(size_t)", code, "u64").doc;
+  if (factor === "1") {
+    return wide;
+  }
+  return flatten(wide) === "1" ? factor : concat(wide, ` * ${factor}`);
+}
+
+function argumentValue(host: HostWriter, arg: LaunchArgument & { readonly value: Expr }): Expr {
+  if (arg.kind !== "offset" || host.storageOf(arg.buffer).kind !== "caller") {
+    return arg.value;
+  }
+  const start = newVariable("start");
+  host.printer.bind(start, `(int)${host.field(arg.buffer, "device_offset")}`);
+  return arg.value.kind === "const" && arg.value.value === 0
+    ? ref(start)
+    : add(arg.value, ref(start));
+}
+
+/** The last two arguments of clSetKernelArg. */
+function sizeAndValue(host: HostWriter, arg: LaunchArgument, parameter: KernelParameter): Doc[] {
+  if (arg.kind === "buffer") {
+    const storage = host.storageOf(arg.buffer);
+    const memory = storage.kind === "table" ? storage.device : host.field(arg.buffer, "device");
+    return ["sizeof(cl_mem)", `&${memory}`];
+  }
+  if (arg.kind === "local") {
+    // OpenCL refuses a size of 0.
+    const length = arg.length.kind === "const" ? arg.length : max(arg.length, 1);
+    return [size(host, length, `sizeof(${hostType(subjectOf(parameter).type)})`), "NULL"];
+  }
+  const type = hostType(arg.value.type);
+  const value = host.printer.assigned(argumentValue(host, arg));
+  return [`sizeof(${type})`, concat(`&(${type}){`, value, "}")];
+}
+
+function writeArguments(host: HostWriter, { kernel, args, origin }: Launch): void {
+  for (const [index, arg] of args.entries()) {
+    const parameter = nth(kernel.parameters, index);
+    const rest = sizeAndValue(host, arg, parameter);
+    const call = concat(
+      "TRY_CL(",
+      callDoc("clSetKernelArg", ["kernel", String(index), ...rest]),
+      ");",
+    );
+    const name = legalName(subjectOf(parameter).name);
+    const isEvident = arg.kind === "buffer" || flatten(call).includes(`{${name}}`);
+    if (isEvident) {
+      host.line(origin, call);
+    } else {
+      host.remarked(origin, call, name);
+    }
+  }
+  if (args.some((arg) => arg.kind === "local")) {
+    host.attempt(origin, "offload_cl_check_local_memory", ["kernel"]);
+  }
+}
+
+function writeCalls(host: HostWriter, launch: Launch): void {
+  const { kernel, groups, origin } = launch;
+  const [group, grid] = [host.namer.declare("group_size"), host.namer.declare("global_size")];
+  const items = groups.map((count, d) => size(host, count, String(nth(kernel.groupSize, d))));
+  host.line(origin, `const size_t ${group}[] = {${kernel.groupSize.join(", ")}};`);
+  host.line(origin, `const size_t ${grid}[] = {`, commas(items), "};");
+  host.line(origin, "cl_kernel kernel;");
+  const name = stringLiteral(kernel.name);
+  host.attempt(origin, "offload_cl_get_kernel", ["&program", name, group, "&kernel"]);
+  writeArguments(host, launch);
+  const args = [
+    "offload_cl_queue(context)",
+    "kernel",
+    "3",
+    "NULL",
+    grid,
+    group,
+    "0",
+    "NULL",
+    "NULL",
+  ];
+  host.line(origin, "TRY_CL(", callDoc("clEnqueueNDRangeKernel", args), ");");
+}
+
+export function writeLaunch(host: HostWriter, launch: Launch): void {
+  host.comment(launch.origin, launch.kernel.summary);
+  host.line(launch.origin, "{");
+  host.writer.indented(() => host.scoped(() => writeCalls(host, launch)));
+  host.line(launch.origin, "}");
+}

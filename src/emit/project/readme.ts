@@ -1,0 +1,74 @@
+// Writes a project's README. It holds identifiers only, and never a user's own text.
+
+import type { Module } from "../../ir/module.ts";
+import type { Argument, Interface } from "../host/interface.ts";
+import type { SampleFiles } from "../sample.ts";
+import { describeArgument } from "./header.ts";
+
+/** Arguments that show the form, for a project without sample data. */
+function placeholder(arg: Argument): string {
+  if (arg.kind === "scalar") {
+    return `${arg.identifier}=VALUE`;
+  }
+  const sizes = arg.extents.map((extent) => extent.toUpperCase()).join(",");
+  return arg.isOutput
+    ? `'--output_extents=${arg.identifier}:[${sizes}]'`
+    : `${arg.identifier}=${arg.identifier}.npy`;
+}
+
+const OPENCL_NOTES = `It needs a C99 compiler, pthreads and OpenCL (on Debian: \`ocl-icd-opencl-dev\` and a driver).
+It takes the first GPU that it finds; \`./pipeline --list_devices\` shows the others.
+\`make resources\` prints the driver's build log and what each kernel uses.`;
+
+export function readmeText(module: Module, api: Interface, sample?: SampleFiles): string {
+  const isOpenCL = module.target === "opencl";
+  const outputs = api.buffers.filter((named) => named.isOutput);
+  const words = [
+    ...(sample?.inputs ?? api.args.map(placeholder)),
+    ...outputs.map(({ identifier }) => `${identifier}=${identifier}.npy`),
+  ];
+  const simpleArguments = api.args.flatMap((arg) =>
+    arg.kind === "scalar" ? [arg.identifier] : [arg.pointer, ...arg.extents],
+  );
+  const kernelsRow =
+    "| `kernels.cl` | The kernels. They are read at run time, so an edit needs no rebuild. |\n";
+  return `# ${api.name}
+
+A Halide pipeline as ${isOpenCL ? "C and OpenCL" : "plain C"}, made by Offload Explorer.
+
+\`\`\`sh
+make${sample ? "\nmake check    # compares the results for the sample data with the CPU reference" : ""}
+./pipeline ${words.join(" ")}
+\`\`\`
+
+${isOpenCL ? OPENCL_NOTES : "It needs a C99 compiler and pthreads."}
+Add \`--benchmarks=all\` to time it, or see \`./pipeline --help\`.
+
+| Argument | What it is |
+|---|---|
+${api.args.map((arg) => `| \`${arg.identifier}\` | ${describeArgument(arg)} |`).join("\n")}
+
+| File | What it holds |
+|---|---|
+| \`host.c\` | The host program. |
+${isOpenCL ? kernelsRow : ""}| \`${api.name}.h\` | The two entry points, for C and C++. |
+| \`runtime/\` | Contexts, buffers and threads: start at \`offload.h\`. It is the same for every pipeline. |
+| \`runtime/tools/\`, \`signature.c\` | The command-line program. |
+
+## In your own program
+
+\`\`\`c
+#include "${api.name}.h"
+
+offload_context *context = offload_create_context();  // Keep it for all calls.
+if (${api.simpleName}(context, ${simpleArguments.join(", ")}) != OFFLOAD_OK) {
+  fprintf(stderr, "%s\\n", offload_error(context));
+}
+offload_destroy_context(context);
+\`\`\`
+
+\`\`\`sh
+cc -O3${module.strictFloat ? " -ffp-contract=off" : ""} -pthread your_program.c host.c runtime/*.c${isOpenCL ? " -lOpenCL" : ""} -lm
+\`\`\`
+`;
+}

@@ -1,0 +1,82 @@
+// Turns users' names into identifiers. A name is kept unless it is illegal, reserved, or already
+// visible: nothing is ever shadowed, but sibling scopes may use the same name.
+
+import { isLibraryName, isReserved } from "./reserved.ts";
+
+const LONGEST_NAME = 60;
+
+/** Legal in form, though perhaps reserved. */
+export function legalName(name: string): string {
+  const letters = name
+    .replaceAll("ß", "ss")
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .replace(/[^A-Za-z0-9]+/g, "_")
+    .slice(0, LONGEST_NAME);
+  // Leading underscores belong to the compiler. A trailing one stays only if the user wrote it.
+  const trimmed = letters.replace(name.endsWith("_") ? /^_/ : /^_|_$/g, "");
+  return /^[A-Za-z]/.test(trimmed) ? trimmed : `v${trimmed}`;
+}
+
+export class Namer {
+  readonly #taken = new Set<string>();
+  readonly #outer: Namer | undefined;
+
+  constructor(outer?: Namer) {
+    this.#outer = outer;
+  }
+
+  /** Keeps identifiers that generated code spells out. */
+  reserve(...identifiers: readonly string[]): void {
+    for (const identifier of identifiers) {
+      this.#taken.add(identifier);
+    }
+  }
+
+  #isFree(identifier: string): boolean {
+    const outer = this.#outer;
+    return !this.#taken.has(identifier) && (outer ? outer.#isFree(identifier) : true);
+  }
+
+  #first(name: string, owner: string | undefined, isAllowed: (name: string) => boolean): string {
+    const isUsable = (candidate: string): boolean =>
+      this.#isFree(candidate) && !isReserved(candidate) && isAllowed(candidate);
+    const base = legalName(name);
+    const prefix = owner === undefined ? undefined : legalName(owner);
+    const candidates = [base];
+    if (prefix !== undefined && !`${base}_`.startsWith(`${prefix}_`)) {
+      candidates.push(legalName(`${prefix}_${base}`));
+    }
+    // No suffix can take a name out of a reserved family such as `cl_`.
+    const stem = isReserved(`${base}_2`) ? `v_${base}` : base.replace(/_$/, "");
+    if (this.#isFree(base)) {
+      candidates.push(stem, `${stem}_`);
+    }
+    let identifier = candidates.find(isUsable);
+    for (let number = 2; identifier === undefined; number++) {
+      identifier = [`${stem}_${number}`].find(isUsable);
+    }
+    this.#taken.add(identifier);
+    return identifier;
+  }
+
+  /** On a collision, the name of the `owner` goes in front, before any number is tried. */
+  declare(name: string, owner?: string): string {
+    return this.#first(name, owner, () => true);
+  }
+
+  /** For file scope, where the C library's names are taken too. */
+  declareGlobal(name: string, owner?: string): string {
+    return this.#first(name, owner, (candidate) => !isLibraryName(candidate));
+  }
+
+  /** Names that are legal as they stand are served first, so that no other name displaces them. */
+  declareAll<T>(items: readonly T[], nameOf: (item: T) => string): Map<T, string> {
+    const isLegal = (item: T): boolean =>
+      legalName(nameOf(item)) === nameOf(item) &&
+      !isReserved(nameOf(item)) &&
+      this.#isFree(nameOf(item));
+    const ordered = [...items.filter(isLegal), ...items.filter((item) => !isLegal(item))];
+    return new Map(ordered.map((item) => [item, this.declare(nameOf(item))]));
+  }
+}

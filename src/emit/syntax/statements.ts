@@ -1,0 +1,286 @@
+// Writes the statements that C and OpenCL C have in common. A subclass adds those of its side.
+
+import { defined, nth } from "../../ir/assert.ts";
+import { add, binary, cast, compare, int, load, lt, not, ref } from "../../ir/build.ts";
+import { equal } from "../../ir/equal.ts";
+import type { BinaryOp, Buffer, Expr, Variable } from "../../ir/expr.ts";
+import type { Writer } from "../../ir/listing.ts";
+import type { Allocate, Atomic, Block, For, If, Let, Origin, Stmt, Store } from "../../ir/stmt.ts";
+import { substitute } from "../../ir/traverse.ts";
+import { isFloat, type Scalar } from "../../ir/type.ts";
+import { type Code, stripped } from "./code.ts";
+import { isNarrow, spellConstant, storedType } from "./dialect.ts";
+import {
+  callDoc,
+  commas,
+  concat,
+  type Doc,
+  fitsLine,
+  flatten,
+  writeBlock,
+  writeDoc,
+} from "./doc.ts";
+import { formatArguments } from "./message.ts";
+import { Namer } from "./namer.ts";
+import type { Printer } from "./printer.ts";
+import { commentText, writeComment } from "./text.ts";
+
+const COMPOUND_OPERATORS: Readonly<Partial<Record<BinaryOp, string>>> = {
+  add: "+=",
+  sub: "-=",
+  mul: "*=",
+  div: "/=",
+  and: "&=",
+  or: "|=",
+  xor: "^=",
+};
+
+const OPPOSITES = { eq: "ne", ne: "eq", lt: "ge", le: "gt", gt: "le", ge: "lt" } as const;
+
+const LONGEST_INLINE_TABLE = 16;
+
+function integerOf(expr: Expr): number | undefined {
+  return expr.kind === "const" ? Number(expr.value) : undefined;
+}
+
+/** `min + extent`, in the form that a person would write. */
+function endOf({ min, extent }: For): Expr {
+  const [start, count] = [integerOf(min), integerOf(extent)];
+  if (start !== undefined && count !== undefined) {
+    return int(start + count);
+  }
+  if (extent.kind === "binary" && extent.op === "sub" && equal(extent.b, min)) {
+    return extent.a;
+  }
+  if (start === undefined) {
+    return add(min, extent);
+  }
+  const isOffset = extent.kind === "binary" && (extent.op === "add" || extent.op === "sub");
+  const offset = isOffset ? integerOf(extent.b) : undefined;
+  const [base, total] =
+    isOffset && offset !== undefined
+      ? [extent.a, start + (extent.op === "add" ? offset : -offset)]
+      : [extent, start];
+  return total === 0 ? base : add(base, total);
+}
+
+/** An array's bracketed sizes. C has no empty arrays, and a table is flat. */
+export function shapeOf({ extents, contents }: Allocate): string[] {
+  const sizes = contents ? [contents.length] : extents.map(integerOf);
+  return sizes.map((size) => `[${Math.max(defined(size, "a constant extent"), 1)}]`);
+}
+
+/** The opposite of a condition, with the negation pushed inwards where that is exact. */
+export function negation(condition: Expr): Expr {
+  if (condition.kind === "compare" && !isFloat(condition.a.type)) {
+    return compare(OPPOSITES[condition.op], condition.a, condition.b);
+  }
+  if (condition.kind === "binary" && (condition.op === "and" || condition.op === "or")) {
+    const dual = condition.op === "and" ? "or" : "and";
+    return binary(dual, negation(condition.a), negation(condition.b));
+  }
+  const isNegated = condition.kind === "call" && condition.name === "not";
+  return isNegated ? nth(condition.args, 0) : not(condition);
+}
+
+/** The same update, for memory that no other thread can reach. */
+export function withoutAtomicity({ buffer, indices, update, value, origin }: Atomic): Store {
+  const old = load(buffer, indices);
+  const updated =
+    typeof update === "string" ? binary(update, old, value) : substitute(value, update, old);
+  return { kind: "store", buffer, indices, value: updated, origin };
+}
+
+export abstract class StatementWriter {
+  readonly printer: Printer;
+  writer: Writer;
+  namer: Namer;
+
+  constructor(printer: Printer, writer: Writer, namer: Namer) {
+    this.printer = printer;
+    this.writer = writer;
+    this.namer = namer;
+  }
+
+  /** Writes any statement that is not common to both sides. */
+  protected abstract special(stmt: Stmt): void;
+
+  line(origin: Origin | undefined, ...parts: Doc[]): void {
+    writeDoc(this.writer, origin, ...parts);
+  }
+
+  comment(origin: Origin | undefined, text: string): void {
+    writeComment(this.writer, origin, text);
+  }
+
+  /** A line of code with a comment after it, or above it if that is too long. */
+  remarked(origin: Origin, code: Doc, remark: string): void {
+    const together = `${flatten(code)}  // ${commentText(remark)}`;
+    if (fitsLine(this.writer, together)) {
+      this.writer.line(origin, together);
+    } else {
+      this.comment(origin, remark);
+      this.line(origin, code);
+    }
+  }
+
+  /** Names declared in `body` are free again after it. */
+  scoped(body: () => void): void {
+    const outer = this.namer;
+    this.namer = new Namer(outer);
+    body();
+    this.namer = outer;
+  }
+
+  declare(variable: Variable, origin: Origin, value?: Code): string {
+    const name = this.namer.declare(variable.name, origin.func?.name);
+    this.printer.bind(variable, name, value);
+    return name;
+  }
+
+  declareBuffer(buffer: Buffer): string {
+    const name = this.namer.declare(buffer.name);
+    this.printer.bindBuffer(buffer, name);
+    return name;
+  }
+
+  /** Writes `const T a = ..., b = ...;`, unless there is nothing to declare. */
+  constants(origin: Origin | undefined, type: string, initializers: readonly Doc[]): void {
+    if (initializers.length > 0) {
+      this.line(origin, `const ${type} `, commas(initializers), ";");
+    }
+  }
+
+  statements(block: Block): void {
+    for (const stmt of block) {
+      this.statement(stmt);
+    }
+  }
+
+  protected statement(stmt: Stmt): void {
+    switch (stmt.kind) {
+      case "let":
+        this.#let(stmt);
+        break;
+      case "for":
+        this.loop(stmt);
+        break;
+      case "if":
+        this.#if(stmt, "if");
+        break;
+      case "store":
+        this.store(stmt);
+        break;
+      case "print":
+        this.line(stmt.origin, callDoc("printf", formatArguments(this.printer, stmt.message)), ";");
+        break;
+      case "comment":
+        this.writer.blank();
+        this.comment(stmt.origin, stmt.text);
+        break;
+      default:
+        this.special(stmt);
+    }
+  }
+
+  #let({ variable, value, why, origin }: Let): void {
+    if (why !== undefined) {
+      this.comment(origin, why);
+    }
+    const code = this.printer.loose(value);
+    const type = this.printer.spell(variable.lanes > 1 ? code.type : variable.type, variable.lanes);
+    const name = this.declare(variable, origin, code);
+    this.line(origin, `const ${type} ${name} = `, stripped(code).doc, ";");
+  }
+
+  protected loop(stmt: For): void {
+    const { variable, step, origin } = stmt;
+    const start = this.printer.assigned(stmt.min);
+    this.scoped(() => {
+      const name = this.declare(variable, origin);
+      const test = this.printer.loose(lt(ref(variable), endOf(stmt))).doc;
+      const next = step === 1 ? `${name}++` : `${name} += ${step}`;
+      const head = concat(`for (int ${name} = `, start, "; ", test, `; ${next})`);
+      writeBlock(this.writer, origin, head, () => this.statements(stmt.body));
+    });
+  }
+
+  #branch(block: Block): void {
+    this.writer.indented(() => this.scoped(() => this.statements(block)));
+  }
+
+  #if(stmt: If, keyword: string): void {
+    const { condition, ifTrue, ifFalse, origin } = stmt;
+    if (ifTrue.length === 0) {
+      this.#if({ ...stmt, condition: negation(condition), ifTrue: ifFalse, ifFalse: [] }, keyword);
+      return;
+    }
+    this.line(origin, `${keyword} (`, this.printer.loose(condition).doc, ") {");
+    this.#branch(ifTrue);
+    const [first] = ifFalse;
+    if (ifFalse.length === 1 && first?.kind === "if") {
+      this.#if(first, "} else if");
+      return;
+    }
+    if (ifFalse.length > 0) {
+      this.writer.line(origin, "} else {");
+      this.#branch(ifFalse);
+    }
+    this.writer.line(origin, "}");
+  }
+
+  /** `a = a + b` as `a += b`, where that means the same. */
+  #compoundAssignment({ buffer, indices, value }: Store): Doc | undefined {
+    if (value.kind !== "binary" || value.type === "bool") {
+      return undefined;
+    }
+    const { op, type } = value;
+    const operator = COMPOUND_OPERATORS[op];
+    const differsInC = (op === "div" && !isFloat(type)) || (op === "mul" && isNarrow(type));
+    if (operator === undefined || differsInC) {
+      return undefined;
+    }
+    const target = load(buffer, indices);
+    const isSwapped = op !== "sub" && op !== "div" && equal(value.b, target);
+    if (!isSwapped && !equal(value.a, target)) {
+      return undefined;
+    }
+    const operand = this.printer.exact(isSwapped ? value.a : value.b);
+    return concat(` ${operator} `, stripped(operand).doc);
+  }
+
+  protected store(stmt: Store): void {
+    const { buffer, indices, value, origin } = stmt;
+    const element = this.printer.element(buffer, indices);
+    if (value.lanes > 1) {
+      const stored = this.printer.loose(cast(storedType(value.type), value)).doc;
+      const args = [stored, "0", concat("&", element)];
+      this.line(origin, callDoc(`vstore${value.lanes}`, args), ";");
+      return;
+    }
+    const update = this.#compoundAssignment(stmt) ?? concat(" = ", this.printer.assigned(value));
+    this.line(origin, element, update, ";");
+  }
+
+  /** Declares an array of constant extents. */
+  protected array(stmt: Allocate, qualifiers: string): void {
+    const { buffer, contents, origin } = stmt;
+    const type = storedType(buffer.type);
+    const name = this.declareBuffer(buffer);
+    const declaration = `${qualifiers}${this.printer.spell(type)} ${name}${shapeOf(stmt).join("")}`;
+    if (contents === undefined) {
+      this.line(origin, `${declaration};`);
+      return;
+    }
+    const values = Array.from<Scalar, string>(contents.length > 0 ? contents : [0], (value) =>
+      spellConstant(this.printer.dialect, type, value),
+    );
+    if (values.length <= LONGEST_INLINE_TABLE) {
+      this.line(origin, `${declaration} = {`, commas(values), "};");
+      return;
+    }
+    this.line(origin, `${declaration} = {`);
+    this.writer.indented(() => this.line(origin, commas(values)));
+    this.line(origin, "};");
+  }
+}

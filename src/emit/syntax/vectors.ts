@@ -1,0 +1,34 @@
+// Prints what only OpenCL C has: building, loading and taking apart vectors.
+
+import type { Lane, Load, Vector } from "../../ir/expr.ts";
+import { atom, type Code, called, infix, literal, prefixed, stripped, suffixed } from "./code.ts";
+import { storedType } from "./dialect.ts";
+import { callDoc, concat } from "./doc.ts";
+import { truth } from "./logic.ts";
+import type { Printer } from "./printer.ts";
+import { union, wrapped } from "./range.ts";
+
+export function printVector(printer: Printer, { elements, type, lanes }: Vector): Code {
+  const codes = elements.map((element) => stripped(printer.exact(element)));
+  const held = type === "bool" ? "i32" : type;
+  const range = wrapped(codes.map((code) => code.range).reduce(union), held);
+  // A bool that is cast to a vector would become -1 already.
+  const numbers = codes.map((code) => (code.type === "bool" ? printer.convert(code, held) : code));
+  const built: Code = {
+    ...called(`(${printer.spell(held, lanes)})`, numbers, held, range),
+    form: "prefix",
+  };
+  return type === "bool" ? prefixed("-", built, held) : built;
+}
+
+export function printVectorLoad(printer: Printer, { buffer, indices, type, lanes }: Load): Code {
+  const address = concat("&", printer.element(buffer, indices));
+  const loaded = atom(callDoc(`vload${lanes}`, ["0", address]), storedType(type));
+  return type === "bool" ? infix("!=", loaded, literal("(uchar)0", "u8"), "i8") : loaded;
+}
+
+export function printLane(printer: Printer, { value, index, type }: Lane): Code {
+  const whole = printer.loose(value);
+  const lane = { ...suffixed(whole, `.s${index.toString(16)}`, whole.type), range: whole.range };
+  return type === "bool" ? truth("!=", lane, literal("0", "i32")) : lane;
+}

@@ -1,0 +1,90 @@
+// The start and end of a pipeline's call, and the buffers that it allocates in between.
+
+#include "internal.h"
+
+static offload_status check_memory(offload_context *context, const offload_argument *argument) {
+  const offload_buffer *buffer = argument->buffer;
+  if (offload_is_empty(buffer)) return OFFLOAD_OK;
+  if (!buffer->host && (argument->usage & OFFLOAD_USED_ON_HOST)) {
+    return offload_fail(context, OFFLOAD_BAD_BUFFER, "%s has a null host pointer, but the host uses it.",
+                        argument->name);
+  }
+  const bool gets_memory = buffer->keep_on_device && (argument->usage & OFFLOAD_IS_OUTPUT);
+  if (!buffer->host && !buffer->device && !gets_memory) {
+    return offload_fail(context, OFFLOAD_BAD_BUFFER, "%s has a null host pointer and no device memory.",
+                        argument->name);
+  }
+  const size_t alignment = argument->alignment ? argument->alignment : offload_type_size(buffer->type);
+  if ((uintptr_t)buffer->host % alignment != 0) {
+    return offload_fail(context, OFFLOAD_BAD_BUFFER, "%s has a host pointer that is not aligned to %d bytes.",
+                        argument->name, (int)alignment);
+  }
+  return OFFLOAD_OK;
+}
+
+static offload_status check_argument(offload_context *context, const offload_argument *argument) {
+  const offload_buffer *buffer = argument->buffer;
+  TRY(offload_check_buffer(context, buffer, argument->name));
+  if (buffer->type != argument->type) {
+    return offload_fail(context, OFFLOAD_BAD_BUFFER, "%s must hold %s, but holds %s.", argument->name,
+                        offload_type_name(argument->type), offload_type_name(buffer->type));
+  }
+  if (buffer->dimensions != argument->dimensions) {
+    return offload_fail(context, OFFLOAD_BAD_BUFFER, "%s must have %d dimensions, but has %d.", argument->name,
+                        argument->dimensions, buffer->dimensions);
+  }
+  return check_memory(context, argument);
+}
+
+offload_status offload_begin(offload_context *context, const offload_argument *arguments, int count) {
+  if (!context) return OFFLOAD_BAD_SETTING;
+  for (int i = 0; i < count; i++) {
+    TRY(check_argument(context, &arguments[i]));
+    offload_buffer *buffer = arguments[i].buffer;
+    if (buffer->device) buffer->keep_on_device = true;
+    if (!buffer->device) buffer->current = OFFLOAD_ON_HOST;
+    if (buffer->device && !buffer->host) buffer->current = OFFLOAD_ON_DEVICE;
+  }
+  return OFFLOAD_OK;
+}
+
+offload_status offload_end(offload_context *context, const offload_argument *arguments, int count,
+                           offload_status status) {
+  for (int i = 0; i < count; i++) {
+    if (!arguments[i].buffer->keep_on_device) offload_release(arguments[i].buffer);
+  }
+  offload_pool_end_call(context);
+  return status;
+}
+
+// Saturates at INT32_MAX.
+static int32_t product(int count, const int32_t *factors) {
+  int64_t result = 1;
+  for (int i = 0; i < count; i++) {
+    result *= factors[i] > 0 ? factors[i] : 0;
+    if (result > INT32_MAX) result = INT32_MAX;
+  }
+  return (int32_t)result;
+}
+
+offload_status offload_allocate(offload_context *context, offload_buffer *buffer, const char *name,
+                                offload_type type, offload_place place, int dimensions, const int32_t *extents) {
+  const int32_t length = product(dimensions, extents);
+  *buffer = offload_dense_buffer(NULL, type, 1, &length);
+  if (length == INT32_MAX || (size_t)length > SIZE_MAX / offload_type_size(type)) {
+    return offload_fail(context, OFFLOAD_OUT_OF_MEMORY, "%s is too large: its size would overflow a 32-bit index.",
+                        name);
+  }
+  if (place != OFFLOAD_ON_DEVICE) {
+    const size_t bytes = (size_t)length * offload_type_size(type);
+    TRY(offload_pool_take(context, OFFLOAD_ON_HOST, bytes, OFFLOAD_FOR_CALL, &buffer->host));
+  }
+  // Neither side holds anything yet, so there is nothing to copy.
+  buffer->current = OFFLOAD_ON_BOTH;
+  return place == OFFLOAD_ON_HOST ? OFFLOAD_OK : offload_reserve_on_device(context, buffer);
+}
+
+void offload_free(offload_context *context, offload_buffer *buffer) {
+  if (buffer->host) offload_pool_give_back(context, buffer->host);
+  offload_release(buffer);
+}

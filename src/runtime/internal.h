@@ -1,0 +1,86 @@
+// What the runtime's files share with each other.
+
+#ifndef OFFLOAD_INTERNAL_H
+#define OFFLOAD_INTERNAL_H
+
+#include <pthread.h>
+
+#include "host.h"
+
+typedef struct offload_device offload_device;
+typedef struct offload_workers offload_workers;
+typedef struct offload_block offload_block;
+
+struct offload_context {
+  pthread_mutex_t lock;  // Guards the error and the pool, which parallel loops also reach.
+  char *error;
+  int thread_count;  // 0 until it is set or first needed.
+  offload_workers *workers;
+  offload_device *device;
+  offload_block *blocks;  // The most recently used comes first.
+  size_t peak_bytes[2];   // The most that was in use at once, by side.
+};
+
+// ---- context.c
+
+// A new string, or NULL if memory has run out.
+char *offload_format(const char *format, ...) OFFLOAD_PRINTF(1, 2);
+offload_status offload_out_of_memory(offload_context *context);
+
+// Reads a whole number that is at least `least` from the environment, if the variable is set.
+offload_status offload_number_from_environment(offload_context *context, const char *name, int least, int *number);
+
+// ---- buffer.c
+
+// The offsets of a buffer's lowest and highest element from the one at its mins, in elements.
+typedef struct offload_span {
+  int64_t low, high;
+} offload_span;
+
+offload_span offload_span_of(const offload_buffer *buffer);
+bool offload_is_empty(const offload_buffer *buffer);
+
+// Refuses a descriptor that no pipeline could use. `name` is what messages call it.
+offload_status offload_check_buffer(offload_context *context, const offload_buffer *buffer, const char *name);
+
+// ---- pool.c
+
+typedef enum offload_lease {
+  OFFLOAD_IDLE,
+  OFFLOAD_FOR_CALL,  // Until it is given back, or the pipeline's call ends.
+  OFFLOAD_KEPT       // Until it is given back.
+} offload_lease;
+
+// `side` is OFFLOAD_ON_HOST or OFFLOAD_ON_DEVICE.
+offload_status offload_pool_take(offload_context *context, offload_place side, size_t bytes, offload_lease lease,
+                                 void **memory);
+void offload_pool_give_back(offload_context *context, const void *memory);
+
+// Lets go of memory without freeing it.
+void offload_pool_disown(offload_context *context, const void *memory);
+void offload_pool_end_call(offload_context *context);
+void offload_pool_destroy(offload_context *context);
+
+// ---- threads.c
+
+void offload_stop_workers(offload_context *context);
+
+// ---- The device: the opencl_*.c files, or no_device.c
+
+// Rows of bytes that are laid out alike on both sides.
+typedef struct offload_rows {
+  char *host;
+  size_t device_offset, width, count, pitch;
+} offload_rows;
+
+offload_status offload_device_allocate(offload_context *context, size_t bytes, void **memory);
+void offload_device_free(void *memory);
+
+// Refuses memory that the context's device cannot use, and otherwise gives its size.
+offload_status offload_device_measure(offload_context *context, void *memory, const char *name, size_t *bytes);
+
+// Returns once the host's memory may be used again.
+offload_status offload_device_copy(offload_context *context, void *memory, offload_rows rows, offload_place to);
+void offload_device_close(offload_context *context);
+
+#endif

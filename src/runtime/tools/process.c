@@ -1,0 +1,58 @@
+// What any of the command-line tools needs: memory, a context, and a way to end.
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include "process.h"
+
+static offload_context *context;
+static void **allocations;
+static size_t allocation_count;
+
+void finish(int exit_status) {
+  offload_destroy_context(context);
+  while (allocation_count > 0) free(allocations[--allocation_count]);
+  free(allocations);
+  exit(exit_status);
+}
+
+void quit(int exit_status, const char *format, ...) {
+  va_list values;
+  va_start(values, format);
+  fputs("error: ", stderr);
+  vfprintf(stderr, format, values);
+  fputs(exit_status == EXIT_USAGE ? "\nRun with --help to see the arguments.\n" : "\n", stderr);
+  va_end(values);
+  finish(exit_status);
+}
+
+void quit_on_failure(offload_status status) {
+  if (status != OFFLOAD_OK) quit(status == OFFLOAD_BAD_SETTING ? EXIT_USAGE : EXIT_REFUSED, "%s", offload_error(context));
+}
+
+offload_context *the_context(void) {
+  if (!context) context = offload_create_context();
+  if (!context) quit(EXIT_REFUSED, "The host has run out of memory.");
+  return context;
+}
+
+void *allocate(size_t bytes) {
+  void **longer = realloc(allocations, (allocation_count + 1) * sizeof *allocations);
+  if (longer) allocations = longer;
+  void *memory = longer ? calloc(bytes ? bytes : 1, 1) : NULL;
+  if (!memory) quit(EXIT_REFUSED, "The host cannot allocate %" PRIu64 " bytes.", (uint64_t)bytes);
+  allocations[allocation_count++] = memory;
+  return memory;
+}
+
+const char *after(const char *word, const char *prefix) {
+  while (*prefix && *prefix == *word) prefix++, word++;
+  return *prefix ? NULL : word;
+}
+
+int parse_count(const char *text, const char *word) {
+  char *end;
+  const long long count = strtoll(text, &end, 10);
+  if (end == text || *end || count < 0 || count > INT32_MAX) quit(EXIT_USAGE, "%s needs a whole number from 0 up.", word);
+  return (int)count;
+}
