@@ -34,11 +34,13 @@ const ESCAPES: ReadonlyMap<string, string> = new Map([
 
 /** What stands between the quotes of a string or character literal, with its escapes resolved. */
 export function unquote(literal: string): string {
-  return literal.slice(1, -1).replace(/\\(x[\da-fA-F]{1,2}|[0-7]{1,3}|.)/g, (_, code: string) => {
-    if (/^x./.test(code)) {
-      return String.fromCharCode(Number.parseInt(code.slice(1), 16));
-    }
-    const isOctal = /^[0-7]/.test(code);
-    return isOctal ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES.get(code) ?? code);
-  });
+  return literal
+    .slice(1, -1)
+    .replace(/\\(x[\da-fA-F]{1,2}|u[\da-fA-F]{4}|[0-7]{1,3}|.)/g, (_, code: string) => {
+      if (/^[xu]./.test(code)) {
+        return String.fromCharCode(Number.parseInt(code.slice(1), 16));
+      }
+      const isOctal = /^[0-7]/.test(code);
+      return isOctal ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES.get(code) ?? code);
+    });
 }

@@ -108,6 +108,10 @@ export class Macros {
       }
       this.#charge(piece.length + 1, span);
       append(output, piece, isPasted && hasLeftOperand, span);
+      if (isPasted || quoted !== undefined) {
+        // Pasting and quoting can double a token's length at each level.
+        this.#charge(output.at(-1)?.text.length ?? 0, span);
+      }
       hasLeftOperand = piece.length > 0 || (isPasted && hasLeftOperand);
     }
     return output;

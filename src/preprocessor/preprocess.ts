@@ -13,6 +13,8 @@ export interface Environment {
   readonly predefined: string;
   /** Gets the name with its quotes or angle brackets. Undefined means that there is no text. */
   include(name: string, span: Span): SourceText | undefined;
+  /** Answers `__has_include`, in a language that has it. */
+  hasInclude?(name: string, span: Span): boolean;
 }
 
 /** An `#if` whose `#endif` is still to come. */
@@ -25,6 +27,7 @@ interface Conditional {
 }
 
 const MAX_INCLUDE_DEPTH = 64;
+const MAX_INCLUDED_CHARACTERS = 2_000_000;
 const IGNORED_DIRECTIVES = new Set(["pragma", "line", "warning"]);
 
 export function preprocess(source: SourceText, environment: Environment): Token[] {
@@ -38,6 +41,9 @@ class Preprocessor {
   readonly output: Token[] = [];
   readonly #environment: Environment;
   readonly #macros = new Macros();
+  /** The files that said `#pragma once`. */
+  readonly #finished = new Set<number>();
+  #includedCharacters = 0;
 
   constructor(environment: Environment) {
     this.#environment = environment;
@@ -91,6 +97,16 @@ class Preprocessor {
     const tokens: Token[] = [];
     for (let index = 2; index < line.length; index++) {
       const token = nth(line, index);
+      if (token.text === "__has_include" && this.#environment.hasInclude) {
+        const close = line.findIndex(({ text }, position) => position > index && text === ")");
+        const exists = this.#environment.hasInclude(
+          spell(line.slice(index + 2, close)),
+          token.span,
+        );
+        tokens.push({ ...token, kind: "number", text: exists ? "1" : "0" });
+        index = Math.max(index, close);
+        continue;
+      }
       if (token.text !== "defined") {
         tokens.push(token);
         continue;
@@ -114,6 +130,8 @@ class Preprocessor {
       this.#include(spell(line.slice(2)), span, depth);
     } else if (name === "error") {
       refuse("error-directive", span, `#error ${spell(line.slice(2))}`);
+    } else if (name === "pragma" && line[2]?.text === "once") {
+      this.#finished.add(span.file);
     } else if (!IGNORED_DIRECTIVES.has(name)) {
       refuse("bad-directive", span, `#${name} is not a preprocessor directive.`);
     }
@@ -124,9 +142,15 @@ class Preprocessor {
       refuse("limit-exceeded", span, `Includes are nested more than ${MAX_INCLUDE_DEPTH} deep.`);
     }
     const source = this.#environment.include(name, span);
-    if (source !== undefined) {
-      this.read(source, depth + 1);
+    if (source === undefined || this.#finished.has(source.file)) {
+      return;
     }
+    this.#includedCharacters += source.text.length;
+    if (this.#includedCharacters > MAX_INCLUDED_CHARACTERS) {
+      const message = `Includes add more than ${MAX_INCLUDED_CHARACTERS} characters.`;
+      refuse("limit-exceeded", span, message);
+    }
+    this.read(source, depth + 1);
   }
 }
 
