@@ -5,7 +5,7 @@ import { cast, sub } from "../../ir/build.ts";
 import type { Call, Expr } from "../../ir/expr.ts";
 import { isFloat, isSigned, toUnsigned } from "../../ir/type.ts";
 import { type Code, called, literal, prefixed, stripped } from "./code.ts";
-import { isNarrow, mathName, promoted } from "./dialect.ts";
+import { mathName, promoted } from "./dialect.ts";
 import { convertVector, maskType, printLogicalNot, truth } from "./logic.ts";
 import type { Printer } from "./printer.ts";
 import { fullRange, wrapped } from "./range.ts";
@@ -22,12 +22,7 @@ function printComplement(printer: Printer, value: Expr): Code {
   const operand = printer.loose(value);
   const type = value.lanes > 1 ? value.type : promoted(value.type);
   const range = wrapped([~operand.range[1], ~operand.range[0]], type);
-  if (value.lanes > 1 || !isNarrow(value.type)) {
-    return prefixed("~", operand, type, range);
-  }
-  // Compilers warn when the complement of a bool, or of a promoted unsigned value, is used as it is.
-  const plain = operand.range[1] <= 1n ? prefixed("(int)", operand, "i32") : operand;
-  return printer.convert(prefixed("~", plain, type, range), value.type);
+  return prefixed("~", operand, type, range);
 }
 
 function printDistance(printer: Printer, { name, args, type }: Call): Code {

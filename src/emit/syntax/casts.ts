@@ -46,6 +46,11 @@ function printVectorCast(printer: Printer, { value, type, lanes }: Cast): Code {
 }
 
 function printIntegerCast(printer: Printer, { value, type }: Cast): Code {
+  if (value.type === "bool") {
+    // Compilers warn about arithmetic on a bare truth value.
+    const truth = printer.loose(value);
+    return prefixed(`(${printer.spell(type)})`, truth, type, truth.range);
+  }
   if (bitsOf(type) <= bitsOf(value.type)) {
     const operand = printer.loose(value);
     // Between two narrow types, a value that fits needs no cast.

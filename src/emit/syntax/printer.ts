@@ -6,7 +6,7 @@
 
 import { defined, unreachable } from "../../ir/assert.ts";
 import type { Buffer, Const, Expr, Load, Variable } from "../../ir/expr.ts";
-import { isInteger, type ScalarType } from "../../ir/type.ts";
+import { isFloat, isInteger, type ScalarType } from "../../ir/type.ts";
 import { printBinary } from "./binary.ts";
 import { printCall } from "./calls.ts";
 import { printCast, printReinterpret } from "./casts.ts";
@@ -126,10 +126,13 @@ export class Printer {
 
   constant({ type, value }: Const, isMask = false): Code {
     const text = spellConstant(this.dialect, type, value, isMask);
-    if (!isInteger(type)) {
+    if (isFloat(type)) {
       return literal(text, type);
     }
     const range = [BigInt(value), BigInt(value)] as const;
+    if (type === "bool") {
+      return literal(text, type, range);
+    }
     const code = literal(text, promoted(type), range);
     if (!fits(range, "i32")) {
       return code;
