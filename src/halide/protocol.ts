@@ -116,6 +116,8 @@ export interface Halide {
 
   /** Makes an instance, runs it and captures its pipeline. */
   runGenerator(generator: GeneratorClass): void;
+  /** Makes an instance for another Generator to use. Its base has the method `apply`. */
+  createGenerator(generator: GeneratorClass): void;
   /** Whether any pipeline has been captured. */
   hasCaptured(): boolean;
   /**

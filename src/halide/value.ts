@@ -71,7 +71,7 @@ export type TemplateArgument =
   /** A class as `lookup` or `instantiate` gave it. */
   | { readonly kind: "class"; readonly class: HalideObject }
   | { readonly kind: "array"; readonly element: TemplateArgument; readonly length?: number }
-  | { readonly kind: "void" | "string" }
+  | { readonly kind: "void" | "string" | "pointer" }
   /** A type of the program's own, such as an enum. */
   | { readonly kind: "foreign"; readonly name: string };
 

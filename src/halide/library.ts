@@ -1,0 +1,113 @@
+// The whole API by name: the namespace `Halide`, its classes, and what is refused.
+
+import type { Call } from "./call.ts";
+import {
+  BUFFER_CLASS,
+  BUFFER_DIMENSION_CLASS,
+  REALIZATION_CLASS,
+  RUNTIME_BUFFER_CLASS,
+} from "./data/buffer-class.ts";
+import { DIMENSION_CLASS, OUTPUT_BUFFER_CLASS } from "./data/buffer-parameter.ts";
+import { IMAGE_FUNCTIONS } from "./data/image-io.ts";
+import { IMAGE_PARAM_CLASS } from "./data/image-param.ts";
+import { PARAM_CLASS } from "./data/param.ts";
+import { ENUMERATIONS, STMT_OUTPUT_FORMAT } from "./enums.ts";
+import {
+  CONCISE_CAST_FUNCTIONS,
+  EXPR_CLASS,
+  EXPR_FUNCTIONS,
+  TUPLE_CLASS,
+} from "./expr/functions.ts";
+import { RANGE_CLASS, REGION_CLASS } from "./expr/region.ts";
+import { BOUNDARY_CONDITIONS } from "./func/boundary.ts";
+import {
+  FUNC_CLASS,
+  FUNC_FUNCTIONS,
+  FUNC_REF_CLASS,
+  STAGE_CLASS,
+  TUPLE_ELEMENT_CLASS,
+} from "./func/func-class.ts";
+import { RDOM_CLASS, RVAR_CLASS, VAR_OR_RVAR_CLASS } from "./func/rdom.ts";
+import { REDUCTIONS } from "./func/reductions.ts";
+import { PLACEHOLDERS, VAR_CLASS } from "./func/var.ts";
+import { ApiClass, type ClassSpec, functionMembers, type Members, Namespace } from "./object.ts";
+import { GENERATOR_CLASS, GENERATOR_MEMBER_CLASSES } from "./pipeline/generator.ts";
+import { INPUT_CLASS, OUTPUT_CLASS, PORT_ARRAY_CLASS } from "./pipeline/generator-io.ts";
+import {
+  ARGUMENT_CLASS,
+  CALLABLE_CLASS,
+  MODULE_CLASS,
+  PIPELINE_CLASS,
+} from "./pipeline/pipeline-class.ts";
+import { evaluate } from "./pipeline/realize.ts";
+import { LOOP_LEVEL_CLASS } from "./schedule/loop-level.ts";
+import { TARGET_CLASS, TARGET_ENUMERATIONS, TARGET_FUNCTIONS } from "./target.ts";
+import { TYPE_CLASS, TYPE_FUNCTIONS } from "./type.ts";
+import { type HalideObject, list, type Value } from "./value.ts";
+
+const CLASS_LIST: readonly ClassSpec[] = [
+  ...[EXPR_CLASS, TUPLE_CLASS, RANGE_CLASS, REGION_CLASS, TYPE_CLASS, TARGET_CLASS],
+  ...[VAR_CLASS, RVAR_CLASS, RDOM_CLASS, VAR_OR_RVAR_CLASS],
+  ...[FUNC_CLASS, FUNC_REF_CLASS, TUPLE_ELEMENT_CLASS, STAGE_CLASS, LOOP_LEVEL_CLASS],
+  ...[PARAM_CLASS, IMAGE_PARAM_CLASS, OUTPUT_BUFFER_CLASS, DIMENSION_CLASS],
+  ...[BUFFER_CLASS, BUFFER_DIMENSION_CLASS, REALIZATION_CLASS],
+  ...[PIPELINE_CLASS, ARGUMENT_CLASS, CALLABLE_CLASS, MODULE_CLASS],
+  ...[GENERATOR_CLASS, INPUT_CLASS, OUTPUT_CLASS, PORT_ARRAY_CLASS, ...GENERATOR_MEMBER_CLASSES],
+  ...ENUMERATIONS,
+  ...TARGET_ENUMERATIONS,
+];
+
+/** By the `className` of their instances. */
+export const CLASSES: ReadonlyMap<string, ApiClass> = new Map(
+  CLASS_LIST.map((spec) => [spec.name, new ApiClass(spec)]),
+);
+
+function constants(objects: Iterable<readonly [string, HalideObject]>): Members {
+  return new Map([...objects].map(([name, object]) => [name, () => object]));
+}
+
+/** `hl.vars("x y")` and `hl.funcs("f g")`. */
+function several(spec: ClassSpec): (call: Call) => Value {
+  return (call) => {
+    const names = call
+      .string(0)
+      .split(/[\s,]+/)
+      .filter((name) => name !== "");
+    return list(names.map((name) => spec.construct?.(call.withArgs([name]))));
+  };
+}
+
+export const NAMESPACES: readonly Namespace[] = [
+  new Namespace("BoundaryConditions", functionMembers(BOUNDARY_CONDITIONS)),
+  new Namespace("ConciseCasts", functionMembers(CONCISE_CAST_FUNCTIONS)),
+  new Namespace("Tools", functionMembers(IMAGE_FUNCTIONS)),
+  new Namespace("Runtime", constants([["Buffer", new ApiClass(RUNTIME_BUFFER_CLASS)]])),
+  // It exists so that `using namespace Halide::Internal` alone is no error.
+  new Namespace("Internal", new Map()),
+];
+
+export const ROOT = new Namespace(
+  "Halide",
+  new Map([
+    ...constants(CLASSES),
+    ...constants([
+      ["GeneratorInput", new ApiClass(INPUT_CLASS)],
+      ["GeneratorOutput", new ApiClass(OUTPUT_CLASS)],
+    ]),
+    ...constants(NAMESPACES.map((namespace) => [namespace.name, namespace])),
+    ...PLACEHOLDERS,
+    ...STMT_OUTPUT_FORMAT.statics,
+    ...functionMembers({
+      ...EXPR_FUNCTIONS,
+      ...CONCISE_CAST_FUNCTIONS,
+      ...REDUCTIONS,
+      ...FUNC_FUNCTIONS,
+      ...TYPE_FUNCTIONS,
+      ...TARGET_FUNCTIONS,
+      evaluate,
+      evaluate_may_gpu: evaluate,
+      vars: several(VAR_CLASS),
+      funcs: several(FUNC_CLASS),
+    }),
+  ]),
+);

@@ -1,0 +1,171 @@
+// `Pipeline`, and the calls that mark one. Whatever Halide would compile to, the effect here is the
+// same: the pipeline is captured, and no file is written.
+
+import type { Requirement } from "../../ir/pipeline.ts";
+import { type Call, isList } from "../call.ts";
+import { BufferContents, BufferObject, toBuffer } from "../data/buffer.ts";
+import { bindImage, ImageParamObject } from "../data/image-param.ts";
+import { ParamObject } from "../data/param.ts";
+import { toExpr } from "../expr/expr-object.ts";
+import { toMessage } from "../expr/functions.ts";
+import { toCondition } from "../expr/promote.ts";
+import { exprText } from "../expr/text.ts";
+import { convertsToFunc, type FuncObject, toFunc } from "../func/func.ts";
+import { requireInvariant } from "../func/rdom.ts";
+import { type ClassSpec, Instance, instanceMembers, type Methods, sameFor } from "../object.ts";
+import { TargetObject } from "../target.ts";
+import { hostBool, hostInt, list, type Value } from "../value.ts";
+import { type Argument, buildPipeline, capture, type Request } from "./capture.ts";
+import { realize, realizeInto } from "./realize.ts";
+
+export class PipelineObject extends Instance implements Request {
+  readonly className = "Pipeline";
+  readonly requirements: Requirement[] = [];
+
+  constructor(readonly outputs: readonly FuncObject[]) {
+    super();
+  }
+}
+
+/** What `compile_to_callable` returns. It takes the inputs in order, and then the outputs. */
+class CallableObject extends Instance {
+  readonly className = "Callable";
+
+  constructor(readonly request: Request | undefined) {
+    super();
+  }
+
+  override apply(call: Call): Value {
+    const request =
+      this.request ?? call.refuse("undefined-callable", "This Callable has no pipeline yet.");
+    const inputs = request.arguments ?? [];
+    call.expectCount(inputs.length + 1, Infinity);
+    for (const [index, input] of inputs.entries()) {
+      if (input instanceof ParamObject) {
+        input.value = input.toScalar(call.args[index], call);
+      } else if (input instanceof ImageParamObject) {
+        bindImage(input, call.args[index], call);
+      }
+    }
+    const arrays = call.args
+      .slice(inputs.length)
+      .map((arg) => toBuffer(arg, call).contents(call).array);
+    realizeInto(request, arrays, false, call);
+    return hostInt(0);
+  }
+}
+
+function asArgument(value: Value): Argument | undefined {
+  if (value instanceof BufferObject) {
+    return value.held;
+  }
+  return value instanceof ParamObject || value instanceof ImageParamObject ? value : undefined;
+}
+
+/** The list of arguments is followed by the function's name. Strings before it name files. */
+function readRequest(self: PipelineObject, call: Call): Request {
+  const isArgumentList = (arg: Value): boolean =>
+    isList(arg) && arg.items.every((item) => !isList(item) && !(item instanceof TargetObject));
+  const position = call.args.findIndex(isArgumentList);
+  const listed = position < 0 ? [] : call.itemsOf(call.args[position]);
+  const name = position < 0 ? undefined : call.args[position + 1];
+  return {
+    ...self,
+    arguments: listed.map(
+      (arg) => asArgument(arg) ?? call.expected("a Param, an ImageParam or a Buffer", arg),
+    ),
+    name: typeof name === "string" && name !== "" ? name : undefined,
+    target: call.find(TargetObject),
+  };
+}
+
+const COMPILE_CALLS = [
+  "jit",
+  "to",
+  ...["to_assembly", "to_bitcode", "to_c", "to_conceptual_stmt", "to_file", "to_header"],
+  ...["to_llvm_assembly", "to_lowered_stmt", "to_object", "to_static_library"],
+  ...["to_multitarget_object_files", "to_multitarget_static_library"],
+].map((suffix) => `compile_${suffix}`);
+
+/** What `compile_to_module` returns. The pipeline has been captured, so nothing is left to do. */
+class ModuleObject extends Instance {
+  readonly className = "Module";
+}
+
+/** Those that a Func has too. */
+export const PIPELINE_METHODS: Methods<PipelineObject> = {
+  realize,
+  ...sameFor(COMPILE_CALLS, (self: PipelineObject, call: Call): undefined => {
+    capture(readRequest(self, call), call);
+  }),
+  compile_to_module: (self, call) => {
+    capture(readRequest(self, call), call);
+    return new ModuleObject();
+  },
+  compile_to_callable: (self, call) => {
+    const request = readRequest(self, call);
+    capture(request, call);
+    return new CallableObject(request);
+  },
+  infer_arguments: (self, call) =>
+    list(
+      buildPipeline(self, call).arguments.map((one) =>
+        one instanceof BufferContents ? new BufferObject(one) : one,
+      ),
+    ),
+  print_loop_nest: (self, call): undefined => {
+    const { host } = call.session;
+    host.write(
+      "stdout",
+      host.describeLoops(buildPipeline({ ...self, isRealized: true }, call).pipeline),
+    );
+  },
+};
+
+export function toRequirement(call: Call): Requirement {
+  const [first, ...parts] = call.flatArgs();
+  const condition = requireInvariant(toCondition(toExpr(first, call), call), "A requirement", call);
+  const message = toMessage([`Requirement failed: ${exprText(condition)}`, ...parts], call);
+  return { condition, message, span: call.span };
+}
+
+export const PIPELINE_CLASS: ClassSpec = {
+  name: "Pipeline",
+  construct: (call) => new PipelineObject(call.flatArgs().map((arg) => toFunc(arg, call))),
+  accepts: (value) => convertsToFunc(value) || isList(value),
+  members: instanceMembers(PipelineObject, {
+    ...PIPELINE_METHODS,
+    defined: (self) => hostBool(self.outputs.length > 0),
+    outputs: (self) => list(self.outputs),
+    add_requirement: (self, call): undefined => {
+      self.requirements.push(toRequirement(call));
+    },
+    // Nothing is cached: each call captures the pipeline afresh.
+    invalidate_cache: () => undefined,
+  }),
+};
+
+export const CALLABLE_CLASS: ClassSpec = {
+  name: "Callable",
+  construct: () => new CallableObject(undefined),
+  members: instanceMembers(CallableObject, {
+    defined: (self) => hostBool(self.request !== undefined),
+  }),
+};
+
+export const MODULE_CLASS: ClassSpec = {
+  name: "Module",
+  members: instanceMembers(ModuleObject, { compile: () => undefined }),
+};
+
+/** An element of an argument list is simply the input itself. */
+export const ARGUMENT_CLASS: ClassSpec = {
+  name: "Argument",
+  construct: (call) => {
+    const [first] = call.args;
+    return first instanceof Instance && asArgument(first) !== undefined
+      ? first
+      : call.expected("a Param, an ImageParam or a Buffer", first);
+  },
+  accepts: (value) => asArgument(value) !== undefined,
+};

@@ -1,0 +1,178 @@
+// Recognises the updates that `rfactor` can split: those that combine the Func's old value with a
+// new term by an associative operation.
+
+import { nth } from "../../ir/assert.ts";
+import * as build from "../../ir/build.ts";
+import { allEqual, equal } from "../../ir/equal.ts";
+import type { BinaryOp, Expr } from "../../ir/expr.ts";
+import type { Definition } from "../../ir/pipeline.ts";
+import { finder } from "../../ir/traverse.ts";
+import type { ScalarType } from "../../ir/type.ts";
+import type { FuncObject } from "../func/func.ts";
+import { typeLimit } from "../type.ts";
+
+/** How to combine one element of the Tuple. */
+export interface Combiner {
+  readonly identity: Expr;
+  /** A search keeps the first of equal candidates, so its order matters. */
+  readonly isCommutative: boolean;
+  merge(current: readonly Expr[], partial: readonly Expr[]): Expr;
+}
+
+const IDENTITIES: Partial<Record<BinaryOp, (type: ScalarType) => Expr>> = {
+  add: (type) => build.constant(type, 0),
+  mul: (type) => build.constant(type, 1),
+  min: (type) => typeLimit(type, "max"),
+  max: (type) => typeLimit(type, "min"),
+  and: (type) => build.constant(type, -1),
+  or: (type) => build.constant(type, 0),
+  xor: (type) => build.constant(type, 0),
+};
+
+/** A comparison of the best value so far, which is element `key`, with a candidate. */
+interface Search {
+  readonly key: number;
+  readonly candidate: Expr;
+  /** Whether a smaller candidate wins. */
+  readonly direction: "min" | "max";
+  readonly taken: Expr;
+  rebuild(best: Expr, candidate: Expr, kept: Expr, taken: Expr): Expr;
+}
+
+class Matcher {
+  readonly #readsSelf: (expr: Expr) => boolean;
+
+  constructor(
+    private readonly func: FuncObject,
+    private readonly definition: Definition,
+  ) {
+    this.#readsSelf = finder((expr) => func.isReadBy(expr));
+  }
+
+  /** Which element the expression is the old value of, if any. */
+  #elementOf(expr: Expr): number | undefined {
+    const isOld =
+      expr.kind === "read" && this.func.isReadBy(expr) && allEqual(expr.args, this.definition.args);
+    return isOld ? expr.element : undefined;
+  }
+
+  /** Whether the old value occurs once, under nothing but the operation. */
+  #isChain(expr: Expr, op: BinaryOp, element: number): boolean {
+    if (expr.kind !== "binary") {
+      return this.#elementOf(expr) === element;
+    }
+    if (!this.#readsSelf(expr.b)) {
+      const fits = expr.op === op || (expr.op === "sub" && op === "add");
+      return fits && this.#isChain(expr.a, op, element);
+    }
+    return expr.op === op && !this.#readsSelf(expr.a) && this.#isChain(expr.b, op, element);
+  }
+
+  #fold(element: number): Combiner | undefined {
+    const value = nth(this.definition.values, element);
+    // An element that is left alone adds nothing.
+    const isKept = value.kind === "undef" || this.#elementOf(value) === element;
+    if (isKept) {
+      return {
+        identity: build.constant(value.type, 0),
+        isCommutative: true,
+        merge: (current) => nth(current, element),
+      };
+    }
+    const op = value.kind === "binary" && value.op !== "sub" ? value.op : "add";
+    const identity = IDENTITIES[op]?.(value.type);
+    if (identity === undefined || !this.#isChain(value, op, element)) {
+      return undefined;
+    }
+    const merge: Combiner["merge"] = (current, partial) =>
+      build.binary(op, nth(current, element), nth(partial, element));
+    return { identity, isCommutative: true, merge };
+  }
+
+  #search(element: number): Search | undefined {
+    const value = nth(this.definition.values, element);
+    if (value.kind !== "select" || value.condition.kind !== "compare") {
+      return undefined;
+    }
+    const { op, a, b } = value.condition;
+    const isBestFirst = this.#elementOf(a) !== undefined;
+    const keepsIfTrue = this.#elementOf(value.ifTrue) === element;
+    const [best, candidate] = isBestFirst ? [a, b] : [b, a];
+    const [kept, taken] = keepsIfTrue
+      ? [value.ifTrue, value.ifFalse]
+      : [value.ifFalse, value.ifTrue];
+    const key = this.#elementOf(best);
+    const isMixed =
+      this.#elementOf(kept) !== element || this.#readsSelf(taken) || this.#readsSelf(candidate);
+    if (key === undefined || op === "eq" || op === "ne" || isMixed) {
+      return undefined;
+    }
+    const trueIfSmaller = (op === "lt" || op === "le") !== isBestFirst;
+    const rebuild: Search["rebuild"] = (newBest, newCandidate, newKept, newTaken) => {
+      const condition = isBestFirst
+        ? build.compare(op, newBest, newCandidate)
+        : build.compare(op, newCandidate, newBest);
+      return keepsIfTrue
+        ? build.select(condition, newKept, newTaken)
+        : build.select(condition, newTaken, newKept);
+    };
+    return {
+      key,
+      candidate,
+      taken,
+      direction: trueIfSmaller !== keepsIfTrue ? "min" : "max",
+      rebuild,
+    };
+  }
+
+  /** Whether the key element keeps the best of the very candidates that the search compares. */
+  #tracks({ key, candidate, direction }: Search): boolean {
+    const value = nth(this.definition.values, key);
+    if (value.kind === "binary") {
+      const term = this.#elementOf(value.a) === key ? value.b : value.a;
+      return (
+        value.op === direction && equal(term, candidate) && this.#isChain(value, direction, key)
+      );
+    }
+    const own = this.#search(key);
+    return (
+      own?.key === key &&
+      own.direction === direction &&
+      equal(own.candidate, candidate) &&
+      equal(own.taken, candidate)
+    );
+  }
+
+  combiner(element: number): Combiner | undefined {
+    const search = this.#search(element);
+    if (search === undefined || !this.#tracks(search)) {
+      return this.#fold(element);
+    }
+    const { key, direction, taken } = search;
+    const worst = typeLimit(taken.type, direction === "min" ? "max" : "min");
+    return {
+      identity: key === element ? worst : build.constant(taken.type, 0),
+      isCommutative: key === element,
+      merge: (current, partial) =>
+        search.rebuild(
+          nth(current, key),
+          nth(partial, key),
+          nth(current, element),
+          nth(partial, element),
+        ),
+    };
+  }
+
+  get isSelfContained(): boolean {
+    return ![...this.definition.args, ...this.definition.predicates].some(this.#readsSelf);
+  }
+}
+
+/** One for each element of the Tuple, or undefined if the update is not known to be associative. */
+export function findCombiners(func: FuncObject, definition: Definition): Combiner[] | undefined {
+  const matcher = new Matcher(func, definition);
+  const combiners = definition.values.map((_, element) => matcher.combiner(element));
+  return matcher.isSelfContained && combiners.every((combiner) => combiner !== undefined)
+    ? combiners
+    : undefined;
+}

@@ -1,0 +1,44 @@
+// The parts of Halide that are refused, and why. A name is refused only where nothing else has it.
+
+/** The name of a member starts with a dot. */
+const REASONS: readonly (readonly [reason: string, names: string])[] = [
+  [
+    "extern stages call code that the generated project would not have",
+    `.define_extern .extern_function_name .set_jit_externs ExternFuncArgument NameMangling
+     JITExtern user_context_value`,
+  ],
+  ["there are no 16-bit floats", "float16_t bfloat16_t f16 bf16"],
+  [
+    "it reaches into Halide's own compiler",
+    ".function .parameter .get_schedule .add_custom_lowering_pass .node_type .accept .as Parameter",
+  ],
+  [
+    "it reaches into Halide's own runtime",
+    `.jit_handlers .set_custom_allocator .set_custom_do_par_for .set_custom_do_task
+     .set_custom_print .set_custom_trace .set_error_handler .raw_buffer .device_wrap_native
+     .device_detach_native .trace_pipeline JITUserContext JITHandlers ParamMap
+     compile_standalone_runtime`,
+  ],
+  [
+    "there are no bounds queries, so allocate the inputs yourself",
+    ".infer_input_bounds .make_bounds_query",
+  ],
+  [
+    "Halide's autoschedulers are not available, so write the schedule in the source",
+    ".apply_autoscheduler .auto_schedule load_plugin MachineParams AutoschedulerParams",
+  ],
+  ["there is no automatic differentiation", "propagate_adjoints Derivative"],
+  ["write one update for each location instead", "scatter gather"],
+];
+
+export const UNSUPPORTED: ReadonlyMap<string, string> = new Map(
+  REASONS.flatMap(([reason, names]) => names.split(/\s+/).map((name) => [name, reason] as const)),
+);
+
+/** The names in Halide::Internal that programs most often use. */
+export const INTERNAL_NAMES: ReadonlySet<string> = new Set(
+  `IRMutator IRVisitor IRGraphVisitor Stmt Function Call Variable Let Load Store For Ramp Broadcast
+   unique_name make_const make_zero make_one const_true const_false as_const_int as_const_uint
+   as_const_float can_prove is_const simplify substitute JITSharedRuntime
+   common_subexpression_elimination`.split(/\s+/),
+);
