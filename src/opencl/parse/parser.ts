@@ -1,0 +1,122 @@
+// What the parts of the parser share: the tokens, the names in scope and the errors so far. C cannot
+// be parsed without knowing its names, so parsing and checking are one pass.
+
+import { nth } from "../../ir/assert.ts";
+import { type Diagnostic, DiagnosticError, refuse } from "../../ir/diagnostic.ts";
+import type { Scalar } from "../../ir/type.ts";
+import type { Token } from "../../preprocessor/tokens.ts";
+import type { CompileFunction } from "../check/builtins.ts";
+import type { FunctionDefinition, Variable } from "../tree.ts";
+import type { Space, Type } from "../types.ts";
+import type { Cursor } from "./cursor.ts";
+
+/** A type with the qualifiers of the object that has it. An array's are those of its elements. */
+export interface Qualified {
+  readonly type: Type;
+  readonly space?: Space;
+  readonly isConst?: boolean;
+}
+
+export type Binding =
+  | { readonly kind: "variable"; readonly variable: Variable }
+  | { readonly kind: "function"; readonly definition: FunctionDefinition }
+  | { readonly kind: "type"; readonly qualified: Qualified }
+  | { readonly kind: "enumerator"; readonly value: number };
+
+const MAX_ERRORS = 20;
+
+export class Parser {
+  readonly cursor: Cursor;
+  readonly compileBuiltin: CompileFunction;
+  readonly errors: Diagnostic[] = [];
+  readonly knownValues = new Map<Variable, Scalar>();
+  readonly constants = new Map<Variable, Uint8Array>();
+  /** Tags are bound as `struct name`, which no identifier can hide. */
+  readonly #scopes: Map<string, Binding>[] = [new Map()];
+  /** Names in text that was skipped after an error. That text may have declared them. */
+  readonly #skippedNames = new Set<string>();
+
+  constructor(cursor: Cursor, compileBuiltin: CompileFunction) {
+    this.cursor = cursor;
+    this.compileBuiltin = compileBuiltin;
+  }
+
+  /** 0 at file scope, and 1 directly in a function. */
+  get scopeDepth(): number {
+    return this.#scopes.length - 1;
+  }
+
+  scoped<T>(body: () => T): T {
+    this.#scopes.push(new Map());
+    try {
+      return this.cursor.nested(body);
+    } finally {
+      this.#scopes.pop();
+    }
+  }
+
+  lookUp(name: string): Binding | undefined {
+    return this.#scopes.findLast((scope) => scope.has(name))?.get(name);
+  }
+
+  lookUpInnermost(name: string): Binding | undefined {
+    return nth(this.#scopes, -1).get(name);
+  }
+
+  bind({ text, span }: Pick<Token, "text" | "span">, binding: Binding): void {
+    if (this.lookUpInnermost(text) !== undefined) {
+      refuse("redefinition", span, `'${text}' is already declared in this scope.`);
+    }
+    nth(this.#scopes, -1).set(text, binding);
+  }
+
+  refuseUndeclared({ text, span }: Token, what: string): never {
+    const code = this.#skippedNames.has(text) ? "follow-up" : "undeclared";
+    return refuse(code, span, `Unknown ${what} '${text}'.`);
+  }
+
+  /** Parses one statement or declaration. After an error, it notes that and skips to the next. */
+  recovering<T>(parse: () => readonly T[]): readonly T[] {
+    const start = this.cursor.position;
+    try {
+      return parse();
+    } catch (error) {
+      if (!(error instanceof DiagnosticError)) {
+        throw error;
+      }
+      this.#note(error.diagnostic);
+      this.#skipStatement(start);
+      return [];
+    }
+  }
+
+  #note(diagnostic: Diagnostic): void {
+    const isRepeat = this.errors.at(-1)?.span.start === diagnostic.span.start;
+    if (diagnostic.code !== "follow-up" && !isRepeat && this.errors.length < MAX_ERRORS) {
+      this.errors.push(diagnostic);
+    }
+  }
+
+  #skipStatement(start: number): void {
+    const { cursor } = this;
+    cursor.position = start;
+    let braces = 0;
+    let isInForHead = false;
+    do {
+      const { text, kind } = cursor.next();
+      if (kind === "name") {
+        this.#skippedNames.add(text);
+      }
+      braces += Number(text === "{") - Number(text === "}");
+      isInForHead = text === "for" || (isInForHead && !this.#endsForHead(text));
+      const isEnd = text === "}" ? !cursor.at(";") : text === ";" && !isInForHead;
+      if (braces <= 0 && isEnd && !cursor.at("else")) {
+        return;
+      }
+    } while (!cursor.isAtEnd && (braces > 0 || !cursor.at("}")));
+  }
+
+  #endsForHead(text: string): boolean {
+    return text === "{" || (text === ")" && this.cursor.peek().kind === "name");
+  }
+}
