@@ -35,6 +35,8 @@ export interface Let extends Node {
   readonly value: Expr;
   /** A sentence for the reader of the generated code. */
   readonly why?: string;
+  /** The name still fits if a constant moves out of the value and into its uses. */
+  readonly isCoordinate?: boolean;
 }
 
 /**
@@ -47,6 +49,8 @@ export interface For extends Node {
   readonly min: Expr;
   readonly extent: Expr;
   readonly step: number;
+  /** What the schedule calls the loop, if the schedule made it. */
+  readonly name?: string;
   readonly mode: LoopMode;
   readonly body: Block;
 }
@@ -56,6 +60,8 @@ export interface If extends Node {
   readonly condition: Expr;
   readonly ifTrue: Block;
   readonly ifFalse: Block;
+  /** Until barriers are placed: marks work that each work-item does on its own. */
+  readonly isSolo?: boolean;
 }
 
 /** Indexed as a Load is. A vector value goes to consecutive elements. */
@@ -192,6 +198,8 @@ export interface Realize extends Node {
   readonly box: Box;
   /** For each dimension, how many coordinates are kept, if it is a circular buffer. */
   readonly folds: readonly (Expr | undefined)[];
+  /** Set if a work-group shares it. There is a copy for each value of these work-item indices. */
+  readonly shared?: readonly { readonly index: Expr; readonly count: number }[];
 }
 
 /** The loops that compute a Func's stages. Lowering dissolves it. */

@@ -1,0 +1,167 @@
+// What is known at one point of a program: the values of lets, the ranges of loops, and the
+// conditions that hold. A pass feeds it while walking the statements in order.
+
+import { add, sub } from "../build.ts";
+import { equal } from "../equal.ts";
+import type { Compare, CompareOp, Expr, Variable } from "../expr.ts";
+import type { Interval } from "../stmt.ts";
+import { memoize, operandsOf } from "../traverse.ts";
+import { addScaled, isIndex, type Linear, linearizer, scaled } from "./linear.ts";
+import { nodeRange, type Range, typeRange } from "./range.ts";
+
+interface Binding {
+  /** Variables that are bound later have higher ranks. */
+  readonly rank: number;
+  readonly value?: Expr;
+  readonly interval?: Interval;
+}
+
+export const NEGATED: Readonly<Record<CompareOp, CompareOp>> = {
+  eq: "ne",
+  ne: "eq",
+  lt: "ge",
+  le: "gt",
+  gt: "le",
+  ge: "lt",
+};
+
+export class Facts {
+  readonly linearOf = linearizer();
+  readonly #bindings = new Map<Variable, Binding>();
+  readonly #variableRanges = new Map<Variable, Range>();
+  readonly #bits = new Map<Variable, number>();
+  readonly #conditions: { condition: Expr; holds: boolean }[] = [];
+  readonly #undo: (() => void)[] = [];
+  #ranges = new Map<Expr, Range>();
+  #version = 0;
+
+  /** The rank of the latest variable in an expression. Free variables have rank 0. */
+  readonly rankOf = memoize<number>((expr, recur) =>
+    expr.kind === "var"
+      ? (this.#bindings.get(expr.variable)?.rank ?? 0)
+      : Math.max(0, ...operandsOf(expr).map(recur)),
+  );
+
+  /** A bit set over the variables behind an expression. Disjoint sets cannot cancel each other. */
+  readonly supportOf = memoize<number>((expr, recur) => {
+    if (expr.kind !== "var") {
+      return operandsOf(expr).reduce((support, operand) => support | recur(operand), 0);
+    }
+    const { value, interval } = this.#bindings.get(expr.variable) ?? {};
+    if (value) {
+      return recur(value);
+    }
+    const bit = this.#bits.get(expr.variable) ?? 1 << (this.#bits.size % 31);
+    this.#bits.set(expr.variable, bit);
+    return interval ? bit | recur(interval.min) | recur(interval.max) : bit;
+  });
+
+  /** Changes whenever earlier conclusions may no longer be the best, or may no longer hold. */
+  get version(): number {
+    return this.#version;
+  }
+
+  readonly rangeOf = (expr: Expr): Range => {
+    if (expr.kind === "var") {
+      return this.#variableRanges.get(expr.variable) ?? typeRange(expr.type);
+    }
+    const range = this.#ranges.get(expr) ?? nodeRange(expr, this.rangeOf);
+    this.#ranges.set(expr, range);
+    return range;
+  };
+
+  valueOf(variable: Variable): Expr | undefined {
+    return this.#bindings.get(variable)?.value;
+  }
+
+  intervalOf(variable: Variable): Interval | undefined {
+    return this.#bindings.get(variable)?.interval;
+  }
+
+  truthOf(condition: Expr): boolean | undefined {
+    return this.#conditions.find((known) => equal(known.condition, condition))?.holds;
+  }
+
+  /** The value must not change while the variable is in scope, so it must not load memory. */
+  define(variable: Variable, value: Expr): void {
+    this.#bind(variable, { value }, this.rangeOf(value));
+  }
+
+  enterLoop(variable: Variable, min: Expr, extent: Expr): void {
+    const max = sub(add(min, extent), 1);
+    const range = { low: this.rangeOf(min).low, high: this.rangeOf(max).high };
+    this.#bind(variable, { interval: { min, max } }, range);
+  }
+
+  /** Runs `body`, then forgets what it assumed. */
+  scoped<T>(body: () => T): T {
+    const depth = this.#undo.length;
+    const result = body();
+    for (const undo of this.#undo.splice(depth).reverse()) {
+      undo();
+      this.#invalidate();
+    }
+    return result;
+  }
+
+  /** The condition must not load memory. */
+  assume(condition: Expr, holds = true): void {
+    if (condition.kind === "binary" && condition.op === (holds ? "and" : "or")) {
+      this.assume(condition.a, holds);
+      this.assume(condition.b, holds);
+      return;
+    }
+    if (condition.kind === "call" && condition.name === "not" && condition.args[0]) {
+      this.assume(condition.args[0], !holds);
+      return;
+    }
+    this.#conditions.push({ condition, holds });
+    this.#undo.push(() => this.#conditions.pop());
+    if (condition.kind === "compare" && isIndex(condition.a)) {
+      this.#assumeComparison(condition, holds ? condition.op : NEGATED[condition.op]);
+    }
+    this.#invalidate();
+  }
+
+  #assumeComparison({ a, b }: Compare, op: CompareOp): void {
+    const difference = addScaled(this.linearOf(a), this.linearOf(b), -1);
+    if (op === "le" || op === "lt" || op === "eq") {
+      this.#assumeAtMost(difference, op === "lt" ? -1 : 0);
+    }
+    if (op === "ge" || op === "gt" || op === "eq") {
+      this.#assumeAtMost(scaled(difference, -1), op === "gt" ? -1 : 0);
+    }
+  }
+
+  #assumeAtMost({ terms, constant }: Linear, limit: number): void {
+    const [term] = terms;
+    if (terms.length !== 1 || term?.atom.kind !== "var") {
+      return;
+    }
+    const { variable } = term.atom;
+    const before = this.rangeOf(term.atom);
+    const end = (limit - constant) / term.coefficient;
+    const after =
+      term.coefficient > 0
+        ? { ...before, high: Math.min(before.high, Math.floor(end)) }
+        : { ...before, low: Math.max(before.low, Math.ceil(end)) };
+    // A contradiction marks code that never runs, about which there is nothing to learn.
+    if (after.low <= after.high) {
+      this.#variableRanges.set(variable, after);
+      this.#undo.push(() => this.#variableRanges.set(variable, before));
+    }
+  }
+
+  #bind(variable: Variable, binding: Omit<Binding, "rank">, range: Range): void {
+    if (this.#bindings.has(variable)) {
+      this.#invalidate();
+    }
+    this.#bindings.set(variable, { ...binding, rank: this.#bindings.size + 1 });
+    this.#variableRanges.set(variable, range.low <= range.high ? range : typeRange(variable.type));
+  }
+
+  #invalidate(): void {
+    this.#ranges = new Map();
+    this.#version++;
+  }
+}

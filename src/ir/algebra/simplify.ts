@@ -1,0 +1,212 @@
+// The simplifier. It tidies index arithmetic, where int32 is assumed not to overflow, and decides
+// what the facts decide. Arithmetic on data keeps the shape in which the user wrote it.
+
+import { binary, bool, div, int, mod } from "../build.ts";
+import type { Binary, Compare, Expr, Variable } from "../expr.ts";
+import { finder, inheritOrigin, mapOperands, memoize, operandsOf } from "../traverse.ts";
+import { isFloat } from "../type.ts";
+import { Facts } from "./facts.ts";
+import { fold } from "./fold.ts";
+import {
+  addScaled,
+  constantForm,
+  constantOf,
+  exprOf,
+  fitsInt32,
+  isIndex,
+  type Linear,
+  replaceTerm,
+} from "./linear.ts";
+import { provesAtMost } from "./prove.ts";
+
+/** How many lets deep to look for terms that cancel. */
+const EXPANSION_DEPTH = 8;
+
+/** Longer chains of min or max are left alone: comparing their operands is quadratic. */
+const LONGEST_CHAIN = 12;
+
+export function isMemoryAccess(expr: Expr): boolean {
+  return expr.kind === "read" || expr.kind === "load";
+}
+
+function chainOperands(expr: Expr, op: "min" | "max", into: Expr[] = []): Expr[] {
+  if (expr.kind === "binary" && expr.op === op && into.length < LONGEST_CHAIN) {
+    chainOperands(expr.a, op, into);
+    chainOperands(expr.b, op, into);
+  } else {
+    into.push(expr);
+  }
+  return into;
+}
+
+export class Simplifier {
+  readonly facts = new Facts();
+  readonly readsMemory = finder(isMemoryAccess);
+  readonly #sizeOf = memoize<number>((expr, recur) =>
+    operandsOf(expr).reduce((size, operand) => size + recur(operand), 1),
+  );
+  readonly #aliases = new Map<Variable, Expr>();
+  #results = new Map<Expr, Expr>();
+  #version = 0;
+
+  readonly simplify = (expr: Expr): Expr => {
+    if (this.#version !== this.facts.version) {
+      this.#version = this.facts.version;
+      this.#results = new Map();
+    }
+    let result = this.#results.get(expr);
+    if (!result) {
+      result = inheritOrigin(this.#simplifyNode(mapOperands(expr, this.simplify)), expr);
+      this.#results.set(expr, result).set(result, result);
+    }
+    return result;
+  };
+
+  /** Replaces the variable from now on. Nothing that holds it may have been simplified yet. */
+  alias(variable: Variable, value: Expr): void {
+    this.#aliases.set(variable, value);
+  }
+
+  proves(condition: Expr): boolean {
+    return constantOf(this.simplify(condition)) === 1;
+  }
+
+  #simplifyNode(original: Expr): Expr {
+    const alias = original.kind === "var" ? this.#aliases.get(original.variable) : undefined;
+    if (alias) {
+      return this.simplify(alias);
+    }
+    const expr = fold(original);
+    if (expr.kind === "const" || expr.lanes > 1) {
+      return expr;
+    }
+    if (expr.type === "bool") {
+      const truth = this.facts.truthOf(expr) ?? this.#decide(expr);
+      return truth === undefined ? expr : bool(truth);
+    }
+    if (!isIndex(expr) || this.readsMemory(expr)) {
+      return expr;
+    }
+    const { low, high } = this.facts.rangeOf(expr);
+    if (low === high) {
+      return int(low);
+    }
+    return expr.kind === "binary" ? this.#simplifyIndex(expr) : expr;
+  }
+
+  #decide(expr: Expr): boolean | undefined {
+    if (expr.kind !== "compare" || isFloat(expr.a.type)) {
+      return undefined;
+    }
+    const { op, a, b }: Compare = expr;
+    if (op === "eq" || op === "ne") {
+      if (this.#atMost(a, b, -1) || this.#atMost(b, a, -1)) {
+        return op === "ne";
+      }
+      return this.#atMost(a, b, 0) && this.#atMost(b, a, 0) ? op === "eq" : undefined;
+    }
+    const [small, large] = op === "lt" || op === "le" ? [a, b] : [b, a];
+    const slack = op === "lt" || op === "gt" ? -1 : 0;
+    if (this.#atMost(small, large, slack)) {
+      return true;
+    }
+    return this.#atMost(large, small, -1 - slack) ? false : undefined;
+  }
+
+  #atMost(a: Expr, b: Expr, slack: number): boolean {
+    if (isIndex(a) && !this.readsMemory(a) && !this.readsMemory(b)) {
+      return provesAtMost(a, b, this.facts, slack);
+    }
+    return this.facts.rangeOf(a).high - this.facts.rangeOf(b).low <= slack;
+  }
+
+  #simplifyIndex(expr: Binary): Expr {
+    switch (expr.op) {
+      case "add":
+      case "sub":
+      case "mul": {
+        const respelt = exprOf(this.#cancelThroughLets(this.facts.linearOf(expr)));
+        return this.#sizeOf(respelt) <= this.#sizeOf(expr) ? respelt : expr;
+      }
+      case "min":
+      case "max":
+        return this.#simplifyChain(expr, expr.op);
+      case "div":
+      case "mod":
+        return this.#simplifyDivision(expr);
+      default:
+        return expr;
+    }
+  }
+
+  /** `x - tile_x` becomes `xi`, given `x = tile_x + xi`. */
+  #cancelThroughLets(start: Linear): Linear {
+    if (start.terms.length < 2 || start.terms.every((term) => term.coefficient > 0)) {
+      return start;
+    }
+    const cost = ({ terms }: Linear): number =>
+      terms.reduce((total, term) => total + 1 + this.#sizeOf(term.atom), 0);
+    let best = start;
+    let form: Linear | undefined = start;
+    for (let depth = 0; form && depth <= EXPANSION_DEPTH; depth++) {
+      best = cost(form) < cost(best) && fitsInt32(form) ? form : best;
+      form = this.#expandLatestLet(form);
+    }
+    return best;
+  }
+
+  #expandLatestLet(form: Linear): Linear | undefined {
+    const { facts } = this;
+    for (const term of form.terms.toSorted((a, b) => facts.rankOf(b.atom) - facts.rankOf(a.atom))) {
+      const value = term.atom.kind === "var" ? facts.valueOf(term.atom.variable) : undefined;
+      if (value) {
+        return replaceTerm(form, term, facts.linearOf(value));
+      }
+    }
+    return undefined;
+  }
+
+  /** Drops the operands of nested mins, or maxes, that can never win. */
+  #simplifyChain(expr: Binary, op: "min" | "max"): Expr {
+    const beats = (a: Expr, b: Expr): boolean =>
+      op === "min" ? provesAtMost(a, b, this.facts) : provesAtMost(b, a, this.facts);
+    const left = chainOperands(expr.a, op);
+    const right = chainOperands(expr.b, op);
+    const keptRight = right.filter((b) => !left.some((a) => beats(a, b)));
+    const keptLeft = left.filter((a) => !keptRight.some((b) => beats(b, a)));
+    if (keptLeft.length === left.length && keptRight.length === right.length) {
+      return expr;
+    }
+    return [...keptLeft, ...keptRight].reduce((a, b) => binary(op, a, b));
+  }
+
+  /** Takes the multiples of a constant divisor out of the dividend. */
+  #simplifyDivision(expr: Binary): Expr {
+    const divisor = constantOf(expr.b) ?? 0;
+    if (divisor <= 0) {
+      return expr;
+    }
+    const { terms, constant } = this.facts.linearOf(expr.a);
+    const rest = { terms: terms.filter((term) => term.coefficient % divisor !== 0), constant };
+    const multiples = addScaled({ terms, constant }, rest, -1);
+    const range = this.facts.rangeOf(exprOf(rest));
+    const quotient = Math.floor(range.low / divisor);
+    const isDecided = Number.isFinite(quotient) && quotient === Math.floor(range.high / divisor);
+    if (!isDecided && multiples.terms.length === 0) {
+      return expr;
+    }
+    if (expr.op === "mod") {
+      return isDecided
+        ? exprOf({ ...rest, constant: constant - quotient * divisor })
+        : mod(exprOf(rest), divisor);
+    }
+    const part = isDecided
+      ? constantForm(quotient)
+      : this.facts.linearOf(div(exprOf(rest), divisor));
+    const whole = multiples.terms.map((term) => ({
+      ...term,
+      coefficient: term.coefficient / divisor,
+    }));
+    return exprOf(addScaled({ terms: whole, constant: 0 }, part, 1));
+  }
+}

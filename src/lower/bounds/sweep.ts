@@ -1,0 +1,115 @@
+// The intervals that variables sweep, and the boxes that accesses cover meanwhile.
+
+import {
+  type Bounds,
+  boundsAnalysis,
+  intersection,
+  simplifyBounds,
+  union,
+} from "../../ir/algebra/bounds.ts";
+import { addScaled, exprOf, isIndex, scaled } from "../../ir/algebra/linear.ts";
+import type { Simplifier } from "../../ir/algebra/simplify.ts";
+import { nth } from "../../ir/assert.ts";
+import { add, sub } from "../../ir/build.ts";
+import { refuse } from "../../ir/diagnostic.ts";
+import type { Expr, Source, Variable } from "../../ir/expr.ts";
+import type { Span } from "../../ir/source.ts";
+import type { Box } from "../../ir/stmt.ts";
+
+export interface Footprint {
+  readonly dims: readonly Bounds[];
+  /** An access that it covers: one that is unbounded, if there is any. */
+  readonly span: Span;
+}
+
+export type Footprints = Map<Source, Footprint>;
+
+function isBounded({ dims }: Footprint): boolean {
+  return dims.every((bounds) => bounds.min && bounds.max);
+}
+
+export function boxOf(source: Source, { dims, span }: Footprint): Box {
+  return dims.map(({ min, max }, dimension) => {
+    if (!min || !max) {
+      const message = `${source.name} is accessed at coordinates that could be anywhere in dimension ${dimension}, so its size cannot be inferred. Wrap the coordinate in clamp(value, low, high).`;
+      refuse("unbounded-access", span, message);
+    }
+    return { min, max };
+  });
+}
+
+export function widen(
+  footprints: Footprints,
+  source: Source,
+  more: Footprint,
+  simplifier: Simplifier,
+): void {
+  const old = footprints.get(source);
+  if (!old) {
+    footprints.set(source, more);
+    return;
+  }
+  const dims = old.dims.map((bounds, dimension) =>
+    simplifyBounds(union(bounds, nth(more.dims, dimension)), simplifier),
+  );
+  footprints.set(source, { dims, span: isBounded(more) ? old.span : more.span });
+}
+
+export class Sweep {
+  readonly #simplifier: Simplifier;
+  readonly #scope: Map<Variable, Bounds>;
+  readonly boundsOf: (expr: Expr) => Bounds;
+
+  constructor(simplifier: Simplifier, scope: Iterable<[Variable, Bounds]> = []) {
+    this.#simplifier = simplifier;
+    this.#scope = new Map(scope);
+    this.boundsOf = boundsAnalysis({ simplifier, scope: this.#scope });
+  }
+
+  addLet(variable: Variable, value: Expr): void {
+    this.#scope.set(variable, this.boundsOf(value));
+  }
+
+  addLoop(variable: Variable, min: Expr, extent: Expr): void {
+    const last = this.#simplifier.simplify(sub(add(min, extent), 1));
+    const bounds = { min: this.boundsOf(min).min, max: this.boundsOf(last).max };
+    this.#scope.set(variable, simplifyBounds(bounds, this.#simplifier));
+  }
+
+  /** The part of the sweep in which a condition can hold. */
+  where(condition: Expr): Sweep {
+    if (condition.kind === "binary" && condition.op === "and") {
+      return this.where(condition.a).where(condition.b);
+    }
+    if (condition.kind !== "compare" || !isIndex(condition.a) || condition.op === "ne") {
+      return this;
+    }
+    const { op, a, b } = condition;
+    const { linearOf } = this.#simplifier.facts;
+    const [small, large] = op === "gt" || op === "ge" ? [b, a] : [a, b];
+    // The condition says that this is at most 0.
+    const excess = addScaled(
+      linearOf(small),
+      linearOf(op === "lt" || op === "gt" ? sub(large, 1) : large),
+      -1,
+    );
+    const narrowed = new Map(this.#scope);
+    for (const term of excess.terms) {
+      const variable = term.atom.kind === "var" ? term.atom.variable : undefined;
+      const before = variable && this.#scope.get(variable);
+      if (!variable || !before || Math.abs(term.coefficient) !== 1) {
+        continue;
+      }
+      const rest = { ...excess, terms: excess.terms.filter((other) => other !== term) };
+      const limit = this.boundsOf(exprOf(scaled(rest, -term.coefficient)));
+      const oneSided = term.coefficient > 0 ? { max: limit.max } : { min: limit.min };
+      const after = intersection(before, op === "eq" ? limit : oneSided);
+      narrowed.set(variable, simplifyBounds(after, this.#simplifier));
+    }
+    return new Sweep(this.#simplifier, narrowed);
+  }
+
+  record(footprints: Footprints, source: Source, args: readonly Expr[], span: Span): void {
+    widen(footprints, source, { dims: args.map(this.boundsOf), span }, this.#simplifier);
+  }
+}

@@ -1,0 +1,155 @@
+// Gives a `let` to each value that is used more than once, or that the source named. Afterwards
+// expressions can be printed as trees.
+
+import { nth } from "../../ir/assert.ts";
+import { newVariable, ref } from "../../ir/build.ts";
+import { ExprMap } from "../../ir/equal.ts";
+import type { Expr, Variable } from "../../ir/expr.ts";
+import type { Block, Stmt } from "../../ir/stmt.ts";
+import { finder, mapOperands, memoize, operandsOf, rewriter } from "../../ir/traverse.ts";
+import { exprsOf, mapBlocks, mapExprs } from "../../ir/traverse-stmt.ts";
+import { bufferArguments } from "../algorithm/graph.ts";
+import { shapeOf } from "../bounds/arguments.ts";
+import type { LayoutVariable, Program } from "../program.ts";
+import { AXES, accessesOf, isBlockLoop, letStmt } from "../statements.ts";
+import { removeUnusedLets } from "./simplify-block.ts";
+import { describeValue, indexNames } from "./value-names.ts";
+
+/** In operations. Something smaller than the first reads better repeated than named. */
+const WORTH_NAMING = 2;
+const TOO_LONG_TO_READ = 60;
+
+/** The variables that hold values, by the one node that stands for each value. */
+type Available = Map<Expr, Variable>;
+
+class ValueSharer {
+  readonly #nodes = new ExprMap<Expr>();
+  readonly #labels = new Map<Expr, string>();
+  readonly #roles = new Map<Expr, string>();
+  readonly #readsMemory = finder((expr) => expr.kind === "load");
+
+  /** Makes equal expressions one node. */
+  readonly #intern = rewriter((expr) => {
+    const node = this.#nodes.get(expr) ?? expr;
+    if (node === expr) {
+      this.#nodes.set(node, node);
+    }
+    if (expr.label && !this.#labels.has(node)) {
+      this.#labels.set(node, expr.label);
+    }
+    return node;
+  });
+
+  readonly #weightOf = memoize<number>((expr, recur) => {
+    const isFree =
+      ["const", "var", "cast", "lane"].includes(expr.kind) ||
+      (expr.kind === "vector" && expr.elements.length === 1);
+    return operandsOf(expr).reduce((weight, operand) => weight + recur(operand), isFree ? 0 : 1);
+  });
+
+  block(original: Block, outer: Available): Block {
+    const block = original.map((stmt) => mapExprs(stmt, this.#intern));
+    const { writes } = accessesOf(block);
+    const changes = finder((expr) => expr.kind === "load" && writes.has(expr.buffer));
+    const available = new Map(outer);
+    const inBlock = this.#countUses(block, available);
+    const labelCounts = new Map<string | undefined, number>();
+    for (const node of inBlock.keys()) {
+      labelCounts.set(this.#labels.get(node), (labelCounts.get(this.#labels.get(node)) ?? 0) + 1);
+    }
+
+    const result: Stmt[] = [];
+    for (const stmt of block) {
+      const roots = exprsOf(stmt);
+      const inStmt = roots.some(changes) ? this.#countUses([stmt], available) : inBlock;
+      const previous = stmt.kind === "atomic" ? stmt.update : undefined;
+      const isInsideSwap = finder((expr) => expr.kind === "var" && expr.variable === previous);
+      const deserves = (node: Expr, weight: number): boolean => {
+        const isShared = ((changes(node) ? inStmt : inBlock).get(node) ?? 0) > 1;
+        const label = this.#labels.get(node);
+        const isNamed =
+          label !== undefined &&
+          labelCounts.get(label) === 1 &&
+          node.kind !== "load" &&
+          !roots.includes(node);
+        const least = isShared && (label || node.kind === "call") ? 1 : WORTH_NAMING;
+        const isOwnLet = stmt.kind === "let" && node === stmt.value;
+        return (
+          (((isShared || isNamed) && weight >= least) || weight > TOO_LONG_TO_READ) &&
+          !isOwnLet &&
+          !isInsideSwap(node)
+        );
+      };
+      const share = memoize<Expr>((node, recur) => {
+        const known = available.get(node);
+        const value = known ? ref(known) : mapOperands(node, recur);
+        if (known || !deserves(node, this.#weightOf(value))) {
+          return value;
+        }
+        const name = this.#labels.get(node) ?? this.#roles.get(node) ?? describeValue(value);
+        const variable = newVariable(name, node.type, node.lanes);
+        result.push(
+          letStmt({ ...stmt.origin, span: node.span ?? stmt.origin.span }, variable, value),
+        );
+        if (!changes(node)) {
+          available.set(node, variable);
+        }
+        return ref(variable);
+      });
+      const shared = mapExprs(stmt, share);
+      if (
+        stmt.kind === "let" &&
+        !changes(stmt.value) &&
+        !available.has(stmt.value) &&
+        stmt.value.kind !== "var"
+      ) {
+        available.set(stmt.value, stmt.variable);
+      }
+      // A kernel recomputes what the host loaded, rather than take it as an argument.
+      const visible = isBlockLoop(stmt)
+        ? new Map([...available].filter(([node]) => !this.#readsMemory(node)))
+        : available;
+      result.push(mapBlocks(shared, (inner) => this.block(inner, visible)));
+    }
+    return result;
+  }
+
+  #countUses(block: Block, available: Available): Map<Expr, number> {
+    const counts = new Map<Expr, number>();
+    const count = (node: Expr): void => {
+      const earlier = counts.get(node) ?? 0;
+      counts.set(node, earlier + 1);
+      if (earlier === 0 && !available.has(node)) {
+        this.#noteIndices(node);
+        operandsOf(node).forEach(count);
+      }
+    };
+    for (const stmt of block) {
+      this.#noteIndices(stmt);
+      exprsOf(stmt).forEach(count);
+    }
+    return counts;
+  }
+
+  #noteIndices(access: Expr | Stmt): void {
+    if ("indices" in access && access.indices.length === 1) {
+      for (const [part, name] of indexNames(access.buffer, nth(access.indices, 0))) {
+        this.#roles.set(part, this.#roles.get(part) ?? name);
+      }
+    }
+  }
+}
+
+export function shareValues(program: Program): Program {
+  const { pipeline } = program;
+  const layoutVariables = new Map<Variable, LayoutVariable>(program.layoutVariables);
+  const lasts = bufferArguments(pipeline).flatMap(({ buffer, span }) =>
+    shapeOf(buffer).map(({ max }, dimension) => {
+      const variable = newVariable(`${buffer.name}_max_${AXES[dimension] ?? dimension}`);
+      layoutVariables.set(variable, { buffer });
+      return letStmt({ span }, variable, max);
+    }),
+  );
+  const body = new ValueSharer().block([...lasts, ...program.body], new Map());
+  return { ...program, layoutVariables, body: removeUnusedLets(body) };
+}

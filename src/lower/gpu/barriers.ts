@@ -1,0 +1,114 @@
+// Places a barrier wherever a work-item may next touch shared memory that another has touched.
+
+import type { Source } from "../../ir/expr.ts";
+import type { Barrier, Block, Stmt } from "../../ir/stmt.ts";
+import { blocksOf, mapBlocks } from "../../ir/traverse-stmt.ts";
+import { type Accesses, accessesOf } from "../statements.ts";
+
+function nothing(): Accesses {
+  return { reads: new Set(), writes: new Set() };
+}
+
+function merged(a: Accesses, b: Accesses): Accesses {
+  return { reads: new Set([...a.reads, ...b.reads]), writes: new Set([...a.writes, ...b.writes]) };
+}
+
+function isSolo(stmt: Stmt): boolean {
+  return stmt.kind === "if" && stmt.isSolo === true;
+}
+
+/** The work that certainly comes before any barrier that the statement may get inside. */
+function openingWork(stmt: Stmt): Block {
+  if (isSolo(stmt) || stmt.kind === "barrier") {
+    return [stmt];
+  }
+  return blocksOf(stmt).flatMap(
+    (block) => block.map(openingWork).find((work) => work.length > 0) ?? [],
+  );
+}
+
+function listed(sources: readonly Source[]): string {
+  return sources.map((source) => source.name).join(" and ");
+}
+
+class BarrierPlacer {
+  readonly #contended: ReadonlySet<Source>;
+  /** Accesses since the last barrier. */
+  #pending = nothing();
+
+  constructor(contended: ReadonlySet<Source>) {
+    this.#contended = contended;
+  }
+
+  readonly block = (block: Block): Block => {
+    const result: Stmt[] = [];
+    for (const stmt of block) {
+      const barrier = this.#barrierBefore(openingWork(stmt));
+      if (barrier) {
+        const preparation = ["let", "comment", "realize"];
+        result.splice(
+          result.findLastIndex(({ kind }) => !preparation.includes(kind)) + 1,
+          0,
+          barrier,
+        );
+        this.#pending = nothing();
+      }
+      result.push(this.#statement(stmt));
+    }
+    return result;
+  };
+
+  #statement(stmt: Stmt): Stmt {
+    if (isSolo(stmt)) {
+      this.#pending = merged(this.#pending, accessesOf([stmt]));
+      return stmt;
+    }
+    if (stmt.kind === "barrier") {
+      this.#pending = nothing();
+      return stmt;
+    }
+    if (stmt.kind === "produce") {
+      return mapBlocks(stmt, this.block);
+    }
+    const before = this.#pending;
+    let after = before;
+    const result = mapBlocks(stmt, (body) => {
+      this.#pending = before;
+      const placed = stmt.kind === "for" ? this.#loopBody(body) : this.block(body);
+      after = merged(after, this.#pending);
+      return placed;
+    });
+    this.#pending = after;
+    return result;
+  }
+
+  /** An iteration follows what was pending before the loop, or at the end of the iteration before. */
+  #loopBody(body: Block): Block {
+    const before = this.#pending;
+    const first = this.block(body);
+    this.#pending = merged(before, this.#pending);
+    return this.block(first);
+  }
+
+  #barrierBefore(work: Block): Barrier | undefined {
+    const [first] = work;
+    const { reads, writes } = accessesOf(work);
+    const among = (sources: Set<Source>, earlier: Set<Source>): Source[] =>
+      [...sources].filter((source) => this.#contended.has(source) && earlier.has(source));
+    const awaited = among(reads, this.#pending.writes);
+    const reused = among(writes, new Set([...this.#pending.reads, ...this.#pending.writes]));
+    if (!first || (awaited.length === 0 && reused.length === 0)) {
+      return undefined;
+    }
+    const why =
+      awaited.length > 0
+        ? `${first.origin.func?.name} reads ${listed(awaited)} that other work-items wrote`
+        : `other work-items must be done with ${listed(reused)} before it is overwritten`;
+    return { kind: "barrier", origin: first.origin, fences: ["local"], why };
+  }
+}
+
+/** `contended` are the Funcs whose elements more than one work-item may touch. */
+export function placeBarriers(body: Block, contended: ReadonlySet<Source>): Block {
+  return contended.size === 0 ? body : new BarrierPlacer(contended).block(body);
+}

@@ -1,0 +1,55 @@
+// A kernel cannot return an error. A check that fails in one sets a flag instead, and the host
+// looks at the flags when the kernel is done.
+
+import { eq, int, load, not } from "../../ir/build.ts";
+import type { Block, Check, For, Stmt } from "../../ir/stmt.ts";
+import { mapBlocks, rewriteBlock } from "../../ir/traverse-stmt.ts";
+import type { Program } from "../program.ts";
+import { ifStmt, isBlockLoop, newBuffer } from "../statements.ts";
+
+function withFlags(kernel: For): Block {
+  const buffer = newBuffer("failed", "i32");
+  const checks: Check[] = [];
+  const setFlag = ({ origin }: Check, index: number, value: number): Stmt => ({
+    kind: "store",
+    origin,
+    buffer,
+    indices: [int(index)],
+    value: int(value),
+  });
+  const flagging = rewriteBlock([kernel], (stmt) => {
+    if (stmt.kind !== "check") {
+      return stmt;
+    }
+    checks.push(stmt);
+    return ifStmt(stmt.origin, not(stmt.condition), [setFlag(stmt, checks.length - 1, 1)]);
+  });
+  if (checks.length === 0) {
+    return [kernel];
+  }
+  return [
+    {
+      kind: "allocate",
+      origin: kernel.origin,
+      buffer,
+      memory: "host",
+      extents: [int(checks.length)],
+    },
+    ...checks.map((check, index) => setFlag(check, index, 0)),
+    ...flagging,
+    ...checks.map((check, index) => ({
+      ...check,
+      condition: eq(load(buffer, [int(index)]), 0),
+      // The values that a work-item saw are gone.
+      message: check.message.map((part) =>
+        typeof part === "string" || part.kind === "const" ? part : "?",
+      ),
+    })),
+  ];
+}
+
+export function lowerDeviceChecks(program: Program): Program {
+  const visit = (block: Block): Block =>
+    block.flatMap((stmt) => (isBlockLoop(stmt) ? withFlags(stmt) : mapBlocks(stmt, visit)));
+  return { ...program, body: visit(program.body) };
+}

@@ -1,0 +1,55 @@
+// Settles which side runs each loop. Afterwards no parallel loop holds a kernel or is inside one.
+
+import { add, div, int, lt, mul, newVariable, ref } from "../../ir/build.ts";
+import type { Block, For, Stmt } from "../../ir/stmt.ts";
+import { mapBlocks, rewriteBlock } from "../../ir/traverse-stmt.ts";
+import type { PassContext, Program } from "../program.ts";
+import { countingLoop, hasGpuLoop, ifStmt, isGpuMode, letStmt } from "../statements.ts";
+
+/** One warp: an offloaded loop often has few iterations, and each is long. */
+const OFFLOAD_GROUP_SIZE = 32;
+
+function serialize(block: Block, isAffected: (loop: For) => boolean): Block {
+  return rewriteBlock(block, (stmt) =>
+    stmt.kind === "for" && isAffected(stmt) ? { ...stmt, mode: "serial" } : stmt,
+  );
+}
+
+function withoutParallelLoops(block: Block): Block {
+  return serialize(block, ({ mode }) => mode === "parallel");
+}
+
+/** One work-item for each iteration. */
+function offloadLoop({ origin, variable, min, extent, body, name }: For): For {
+  const group = newVariable(`${variable.name}_group`);
+  const item = newVariable(`${variable.name}_item`);
+  const work = [
+    letStmt(origin, variable, add(add(min, mul(ref(group), OFFLOAD_GROUP_SIZE)), ref(item))),
+    ifStmt(origin, lt(ref(variable), add(min, extent)), withoutParallelLoops(body)),
+  ];
+  const items = countingLoop(origin, "gpuThread", item, int(OFFLOAD_GROUP_SIZE), work);
+  const groups = div(add(extent, OFFLOAD_GROUP_SIZE - 1), OFFLOAD_GROUP_SIZE);
+  return { ...countingLoop(origin, "gpuBlock", group, groups, [items]), name };
+}
+
+export function assignSides(program: Program, { options, report }: PassContext): Program {
+  const assign = (stmt: Stmt): Stmt => {
+    if (stmt.kind === "for" && stmt.mode === "gpuBlock") {
+      const body = withoutParallelLoops(stmt.body);
+      return options.target === "cpu"
+        ? { ...stmt, mode: "parallel", body: serialize(body, ({ mode }) => isGpuMode(mode)) }
+        : { ...stmt, body };
+    }
+    const isParallel = stmt.kind === "for" && stmt.mode === "parallel" && options.target !== "cpu";
+    if (isParallel && hasGpuLoop(stmt.body)) {
+      const message = `The loop over ${stmt.name} runs serially, because the kernels inside it share one command queue.`;
+      report({ severity: "note", code: "parallel-launches", span: stmt.origin.span, message });
+      return assign({ ...stmt, mode: "serial" });
+    }
+    if (isParallel && options.offload === "parallel") {
+      return offloadLoop(stmt);
+    }
+    return mapBlocks(stmt, (block) => block.map(assign));
+  };
+  return { ...program, body: program.body.map(assign) };
+}

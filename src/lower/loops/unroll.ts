@@ -1,0 +1,51 @@
+// Writes out the iterations of unrolled loops.
+
+import { constantOf } from "../../ir/algebra/linear.ts";
+import { upperBound } from "../../ir/algebra/prove.ts";
+import { add, gt } from "../../ir/build.ts";
+import { refuse } from "../../ir/diagnostic.ts";
+import type { Block, For } from "../../ir/stmt.ts";
+import { uses } from "../../ir/traverse.ts";
+import { statementsOf } from "../../ir/traverse-stmt.ts";
+import { descend, mapKnowing, simplifierFor } from "../knowing.ts";
+import type { Program } from "../program.ts";
+import { ifStmt } from "../statements.ts";
+import { copyBlock } from "./copy.ts";
+
+/** How many statements one unrolled loop may become. */
+const UNROLLING_LIMIT = 20_000;
+
+/** `count` is the loop's extent, or a bound on it. */
+export function unrolled({ origin, variable, min, extent, body, name }: For, count: number): Block {
+  if (count * statementsOf(body).length > UNROLLING_LIMIT) {
+    const message = `Unrolling the ${count} iterations of ${name} passes the limit of ${UNROLLING_LIMIT} statements. Split the loop, and unroll only the inner part.`;
+    refuse("unrolling-limit", origin.span, message);
+  }
+  const shifting = body.map((stmt) =>
+    stmt.kind === "let" && uses(stmt.value, variable)
+      ? { ...stmt, isCoordinate: stmt.value.type === "i32" }
+      : stmt,
+  );
+  return Array.from({ length: count }, (_, index) => {
+    const copy = copyBlock(shifting, new Map([[variable, add(min, index)]]));
+    return constantOf(extent) === undefined ? [ifStmt(origin, gt(extent, index), copy)] : copy;
+  }).flat();
+}
+
+export function unrollLoops(program: Program): Program {
+  const simplifier = simplifierFor(program.pipeline);
+  const visit = (block: Block): Block =>
+    mapKnowing(simplifier, block, (original) => {
+      const stmt = descend(simplifier, original, visit);
+      if (stmt.kind !== "for" || stmt.mode !== "unrolled") {
+        return stmt;
+      }
+      const count = upperBound(stmt.extent, simplifier.facts);
+      if (!Number.isFinite(count)) {
+        const message = `The loop over ${stmt.name} of ${stmt.origin.func?.name} cannot be unrolled, because its extent is not constant. Give unroll() a factor, or fix the extent with bound().`;
+        refuse("unroll-extent", stmt.origin.span, message);
+      }
+      return unrolled(stmt, Math.max(0, count));
+    });
+  return { ...program, body: visit(program.body) };
+}

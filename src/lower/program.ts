@@ -1,0 +1,42 @@
+// What passes take and return.
+
+import type { Diagnostic } from "../ir/diagnostic.ts";
+import type { Buffer, Expr, Variable } from "../ir/expr.ts";
+import type { Target } from "../ir/module.ts";
+import type { Pipeline } from "../ir/pipeline.ts";
+import type { Block, Box, Origin } from "../ir/stmt.ts";
+
+export interface LowerOptions {
+  readonly target: Target;
+  readonly offload: "none" | "parallel";
+}
+
+export interface Program {
+  readonly pipeline: Pipeline;
+  readonly body: Block;
+  /** What the outputs' tiles demand of their size, until the footprints are checked. */
+  readonly tileChecks: Block;
+  readonly footprints: ReadonlyMap<Buffer, Box>;
+  /** The extents that one work-group computes, by the origin of its kernel. */
+  readonly tiles: ReadonlyMap<Origin, readonly number[]>;
+  /** The variables that describe how a buffer is laid out. */
+  readonly layoutVariables: ReadonlyMap<Variable, LayoutVariable>;
+}
+
+export interface LayoutVariable {
+  readonly buffer: Buffer;
+  /** Set for the offset of a caller's buffer in a kernel, which only the launch can complete. */
+  readonly hostOffset?: Expr;
+}
+
+export interface PassContext {
+  readonly options: LowerOptions;
+  /** For warnings and notes. Errors are thrown. */
+  readonly report: (diagnostic: Diagnostic) => void;
+}
+
+export interface Pass {
+  readonly name: string;
+  readonly why: string;
+  readonly run: (program: Program, context: PassContext) => Program;
+}

@@ -1,0 +1,304 @@
+// Builds the loop nest: each stage's loops, with its producers placed where the schedule says.
+// A Realize gets its box later, from what the finished loops touch.
+
+import type { Simplifier } from "../../ir/algebra/simplify.ts";
+import { nth } from "../../ir/assert.ts";
+import { allOf, bool, not, or } from "../../ir/build.ts";
+import type { Expr, FuncId } from "../../ir/expr.ts";
+import type { Func, Pipeline } from "../../ir/pipeline.ts";
+import type { LoopLevel, StageSchedule } from "../../ir/schedule.ts";
+import type { Block, Check, Origin, Realize, Stmt } from "../../ir/stmt.ts";
+import { mapDefinition, outputOf, readsIn, spanOf } from "../algorithm/graph.ts";
+import { check } from "../bounds/arguments.ts";
+import { type Footprints, Sweep } from "../bounds/sweep.ts";
+import { assuming, learn, simplifierFor } from "../knowing.ts";
+import type { Program } from "../program.ts";
+import { ifStmt, isOrdered } from "../statements.ts";
+import { type Level, type LevelPlan, type Production, planLevel, type Relation } from "./level.ts";
+import { checkPlacement, checkReachable } from "./placement.ts";
+import { recordReads } from "./regions.ts";
+import { namesLoop, type Site } from "./site.ts";
+import { type PlannedLoop, planStage, type StagePlan, type Step } from "./stage-loops.ts";
+import { tileChecks } from "./tile-checks.ts";
+
+/** One stage under one of its schedules. */
+interface Owner {
+  readonly func: Func;
+  readonly stage: number;
+  readonly schedule: StageSchedule;
+  readonly plan: StagePlan;
+}
+
+type Folds = Realize["folds"];
+
+function originOf({ func, stage, plan }: Owner, span = plan.definition.span): Origin {
+  return { span, func: func.id, stage };
+}
+
+/** The values that a stage's variables take inside some of its loops. */
+function sweepOf(loops: readonly PlannedLoop[], simplifier: Simplifier): Sweep {
+  let sweep = new Sweep(simplifier);
+  for (const { variable, min, extent, steps } of loops) {
+    sweep.addLoop(variable, min, extent);
+    for (const step of steps) {
+      if (step.kind === "let") {
+        sweep.addLet(step.variable, step.value);
+      } else {
+        sweep = sweep.where(step.condition);
+      }
+    }
+  }
+  return sweep;
+}
+
+class NestBuilder {
+  readonly tileChecks: Check[] = [];
+  readonly #pipeline: Pipeline;
+  readonly #simplifier: Simplifier;
+  readonly #scheduledLevels: readonly LoopLevel[];
+  /** How each place that computes a Func would fold the storage that they share. */
+  readonly #foldWishes = new Map<FuncId, Folds[]>();
+
+  constructor(pipeline: Pipeline, simplifier: Simplifier) {
+    this.#pipeline = pipeline;
+    this.#simplifier = simplifier;
+    this.#scheduledLevels = [...pipeline.funcs.values()].flatMap(({ schedule }) =>
+      [schedule.computeAt, schedule.storeAt].filter((level) => level !== undefined),
+    );
+  }
+
+  root(): Block {
+    const level: Level = {
+      site: { loops: [], produced: new Set() },
+      required: new Map(),
+      relationTo: ({ kind }) => (kind === "root" ? "here" : undefined),
+      isInnermost: false,
+    };
+    return this.#level(level, () => []);
+  }
+
+  #level(level: Level, rest: (site: Site, plan: LevelPlan) => Block): Block {
+    const plan = planLevel(this.#pipeline, level, this.#simplifier);
+    const produced = new Set(level.site.produced);
+    const work: Stmt[] = [];
+    for (const production of plan.productions) {
+      const { func, window } = production;
+      const { storeAt } = func.schedule;
+      this.#foldWishes.set(func.id, [...(this.#foldWishes.get(func.id) ?? []), window.folds]);
+      if (
+        !outputOf(this.#pipeline, func.id) &&
+        (!storeAt || level.relationTo(storeAt) === "here")
+      ) {
+        work.push(this.#realize(func));
+      }
+      produced.add(func.id);
+      work.push(this.#produce(production, { ...level.site, produced: new Set(produced) }));
+    }
+    const inner = rest({ ...level.site, produced }, plan);
+    return [...plan.opening, ...plan.stored.map((func) => this.#realize(func)), ...work, ...inner];
+  }
+
+  #realize(func: Func): Realize {
+    const wishes = this.#foldWishes.get(func.id) ?? [];
+    this.#foldWishes.delete(func.id);
+    const folds = func.variables.map((_, dimension) => {
+      const asked = func.schedule.storage.find((dim) => dim.dimension === dimension)?.fold?.factor;
+      return wishes.length === 1 ? nth(wishes, 0)[dimension] : asked;
+    });
+    const { storeAt, computeAt } = func.schedule;
+    const origin = { span: (storeAt ?? computeAt)?.span ?? spanOf(func), func: func.id };
+    return { kind: "realize", origin, func: func.id, box: [], folds };
+  }
+
+  #produce(production: Production, site: Site): Stmt {
+    const { func } = production;
+    const body = func.stages.flatMap(({ schedule }, stage) =>
+      this.#specialize(production, stage, schedule, site, []),
+    );
+    return { kind: "produce", origin: { span: spanOf(func), func: func.id }, func: func.id, body };
+  }
+
+  /** `path` holds the conditions under which this schedule is chosen. */
+  #specialize(
+    production: Production,
+    stage: number,
+    schedule: StageSchedule,
+    site: Site,
+    path: readonly Expr[],
+  ): Block {
+    const [first, ...specializations] = schedule.specializations;
+    if (!first) {
+      return this.#stage(production, stage, schedule, site, path);
+    }
+    const simplifier = this.#simplifier;
+    const condition = simplifier.simplify(first.condition);
+    const branch = (holds: boolean, chosen: StageSchedule): Block =>
+      assuming(simplifier, condition, holds, () =>
+        this.#specialize(production, stage, chosen, site, [
+          ...path,
+          holds ? condition : not(condition),
+        ]),
+      );
+    const origin = { span: first.span, func: production.func.id, stage };
+    return [
+      ifStmt(
+        origin,
+        condition,
+        branch(true, first.schedule),
+        branch(false, { ...schedule, specializations }),
+      ),
+    ];
+  }
+
+  #stage(
+    { func, regions, window }: Production,
+    stage: number,
+    schedule: StageSchedule,
+    site: Site,
+    path: readonly Expr[],
+  ): Block {
+    const definition = schedule.factored ?? nth(func.stages, stage).definition;
+    if (schedule.failure !== undefined) {
+      return [check("requirement", definition.span, bool(false), schedule.failure)];
+    }
+    const folded = window.folds.flatMap((fold, dimension) => (fold ? [dimension] : []));
+    const request = {
+      func,
+      index: stage,
+      stage: { definition, schedule },
+      region: nth(regions, stage),
+      exactDimensions: new Set([...window.slidDimensions, ...folded]),
+    };
+    const general = planStage(request, this.#simplifier);
+    const plan = {
+      ...general,
+      definition: mapDefinition(general.definition, this.#simplifier.simplify),
+    };
+    const output = outputOf(this.#pipeline, func.id)?.buffers[0];
+    for (const demand of output
+      ? tileChecks(func, output.buffer, schedule.splits, plan.ragged)
+      : []) {
+      this.tileChecks.push({ ...demand, condition: or(not(allOf(path)), demand.condition) });
+    }
+    return this.#loop({ func, stage, schedule, plan }, 0, site);
+  }
+
+  #loop(owner: Owner, depth: number, outer: Site): Block {
+    const loop = owner.plan.loops[depth];
+    if (!loop) {
+      return this.#innermost(owner, outer);
+    }
+    const { variable, min, extent, mode, name } = loop;
+    const hasGuard = owner.plan.loops.some(({ steps }) =>
+      steps.some((step) => step.kind === "guard"),
+    );
+    const isUnbroken = !hasGuard || owner.schedule.splits.every((split) => split.kind !== "fuse");
+    const enclosing = {
+      func: owner.func.id,
+      stage: owner.stage,
+      name,
+      mode,
+      variable,
+      min,
+      extent,
+      isUnbroken,
+    };
+    const site = { ...outer, loops: [...outer.loops, enclosing] };
+    this.#simplifier.facts.enterLoop(variable, min, extent);
+
+    const body = this.#steps(owner, loop.steps, () => {
+      if (!this.#scheduledLevels.some((level) => namesLoop(level, enclosing))) {
+        return this.#loop(owner, depth + 1, site);
+      }
+      return this.#level(this.#levelAt(owner, depth, site), (inner, { productions }) => {
+        const comment: Stmt = {
+          kind: "comment",
+          origin: originOf(owner),
+          text: `Compute ${owner.func.id.name}.`,
+        };
+        return [
+          ...(productions.length > 0 ? [comment] : []),
+          ...this.#loop(owner, depth + 1, inner),
+        ];
+      });
+    });
+    return [
+      {
+        kind: "for",
+        origin: originOf(owner, loop.span),
+        name,
+        variable,
+        min,
+        extent,
+        step: 1,
+        mode,
+        body,
+      },
+    ];
+  }
+
+  #steps(owner: Owner, [step, ...later]: readonly Step[], rest: () => Block): Block {
+    if (!step) {
+      return rest();
+    }
+    const origin = originOf(owner, step.span);
+    if (step.kind === "guard") {
+      return [ifStmt(origin, step.condition, this.#steps(owner, later, rest))];
+    }
+    const value = this.#simplifier.simplify(step.value);
+    this.#simplifier.facts.define(step.variable, value);
+    const binding: Stmt = { kind: "let", origin, variable: step.variable, value, why: step.why };
+    return [binding, ...this.#steps(owner, later, rest)];
+  }
+
+  /** A depth past the last loop stands for the place of the definition itself. */
+  #levelAt({ func, stage, plan }: Owner, depth: number, site: Site): Level {
+    const required: Footprints = new Map();
+    recordReads(plan.definition, sweepOf(plan.loops.slice(depth + 1), this.#simplifier), required);
+    const relationTo = (level: LoopLevel): Relation | undefined => {
+      if (level.kind === "loop" && level.func !== func.id) {
+        return undefined;
+      }
+      const found = plan.loops.findIndex(({ name }) =>
+        namesLoop(level, { func: func.id, stage, name }),
+      );
+      if (found === depth) {
+        return "here";
+      }
+      return found > depth ? "inside" : "outside";
+    };
+    return { site, required, relationTo, isInnermost: depth === plan.loops.length };
+  }
+
+  #innermost(owner: Owner, site: Site): Block {
+    const { func, schedule, plan } = owner;
+    const { args, values, predicates } = plan.definition;
+    const origin = originOf(owner);
+    const atomic =
+      !!schedule.atomic && plan.loops.some((loop) => loop.isReduction && !isOrdered(loop.mode));
+    const provide: Block = [{ kind: "provide", origin, func: func.id, args, values, atomic }];
+    const guard = (body: Block): Block =>
+      predicates.reduceRight<Block>((inner, predicate) => [ifStmt(origin, predicate, inner)], body);
+    const needsProducer = (exprs: readonly Expr[]): boolean =>
+      readsIn(exprs).some(({ source }) => source.kind === "func" && !site.produced.has(source));
+    const withProducers = (body: Block): Block =>
+      this.#level(this.#levelAt(owner, plan.loops.length, site), () => body);
+    if (needsProducer(predicates)) {
+      return withProducers(guard(provide));
+    }
+    return guard(needsProducer([...args, ...values]) ? withProducers(provide) : provide);
+  }
+}
+
+export function buildLoopNest(program: Program): Program {
+  const { pipeline } = program;
+  checkReachable(pipeline);
+  const simplifier = simplifierFor(pipeline);
+  for (const stmt of program.body) {
+    learn(simplifier, stmt);
+  }
+  const builder = new NestBuilder(pipeline, simplifier);
+  const nest = builder.root();
+  checkPlacement(pipeline, nest);
+  return { ...program, body: [...program.body, ...nest], tileChecks: builder.tileChecks };
+}

@@ -1,0 +1,90 @@
+// Shorthands for making and inspecting statements, shared by the passes.
+
+import { constantOf } from "../ir/algebra/linear.ts";
+import { add, int, sub } from "../ir/build.ts";
+import type { Buffer, Expr, Source, Variable } from "../ir/expr.ts";
+import type { LoopMode } from "../ir/schedule.ts";
+import type { Block, For, If, Interval, Let, Origin, Stmt } from "../ir/stmt.ts";
+import { nodesOf } from "../ir/traverse.ts";
+import { exprsOf, someStmt, statementsOf } from "../ir/traverse-stmt.ts";
+
+export const AXES = ["x", "y", "z"] as const;
+
+export function letStmt(origin: Origin, variable: Variable, value: Expr): Let {
+  return { kind: "let", origin, variable, value };
+}
+
+export function ifStmt(origin: Origin, condition: Expr, ifTrue: Block, ifFalse: Block = []): If {
+  return { kind: "if", origin, condition, ifTrue, ifFalse };
+}
+
+export function guarded(origin: Origin, condition: Expr, body: Block): Block {
+  return constantOf(condition) === 1 ? body : [ifStmt(origin, condition, body)];
+}
+
+export function countingLoop(
+  origin: Origin,
+  mode: LoopMode,
+  variable: Variable,
+  extent: Expr,
+  body: Block,
+): For {
+  return { kind: "for", origin, mode, variable, min: int(0), extent, step: 1, body };
+}
+
+export function extentOf({ min, max }: Interval): Expr {
+  return add(sub(max, min), 1);
+}
+
+export function intervalFrom(min: Expr, extent: Expr): Interval {
+  return { min, max: sub(add(min, extent), 1) };
+}
+
+export function isThreadMode(mode: LoopMode): boolean {
+  return mode === "gpuThread" || mode === "gpuLane";
+}
+
+export function isGpuMode(mode: LoopMode): boolean {
+  return mode === "gpuBlock" || isThreadMode(mode);
+}
+
+/** Whether the loop's iterations run one after another. */
+export function isOrdered(mode: LoopMode): boolean {
+  return mode === "serial" || mode === "unrolled";
+}
+
+/** On the host, such a loop is where a kernel begins. */
+export function isBlockLoop(stmt: Stmt): stmt is For & { readonly mode: "gpuBlock" } {
+  return stmt.kind === "for" && stmt.mode === "gpuBlock";
+}
+
+export function hasGpuLoop(block: Block): boolean {
+  return someStmt(block, (stmt) => stmt.kind === "for" && isGpuMode(stmt.mode));
+}
+
+export interface Accesses {
+  readonly reads: Set<Source>;
+  readonly writes: Set<Source>;
+}
+
+/** The Funcs and buffers that a block reads and writes, at any depth. */
+export function accessesOf(block: Block): Accesses {
+  const statements = statementsOf(block);
+  const reads = new Set<Source>();
+  for (const node of nodesOf(statements.flatMap(exprsOf))) {
+    if (node.kind === "read" || node.kind === "load") {
+      reads.add(node.kind === "read" ? node.source : node.buffer);
+    }
+  }
+  const writes = new Set<Source>();
+  for (const stmt of statements) {
+    if (stmt.kind === "provide" || stmt.kind === "store" || stmt.kind === "atomic") {
+      writes.add(stmt.kind === "provide" ? stmt.func : stmt.buffer);
+    }
+  }
+  return { reads, writes };
+}
+
+export function newBuffer(name: string, type: Buffer["type"]): Buffer {
+  return { kind: "buffer", name, type, dims: [] };
+}

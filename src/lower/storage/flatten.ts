@@ -1,0 +1,172 @@
+// Gives every Func its memory, and turns coordinates into indices. Afterwards there is no Realize,
+// Produce, Provide or Read. Flat memory is marked `host` until transfers are planned.
+
+import type { Simplifier } from "../../ir/algebra/simplify.ts";
+import { defined, nth } from "../../ir/assert.ts";
+import { load } from "../../ir/build.ts";
+import type { Expr, Source, Variable } from "../../ir/expr.ts";
+import type { Pipeline } from "../../ir/pipeline.ts";
+import type { Block, For, Produce, Realize, Side, Stmt } from "../../ir/stmt.ts";
+import { inheritOrigin, rewriter } from "../../ir/traverse.ts";
+import { mapExprs, rewriteBlock, statementsOf } from "../../ir/traverse-stmt.ts";
+import { funcOf } from "../algorithm/graph.ts";
+import { enterGrid, gridLoops, product } from "../gpu/grid.ts";
+import { descend, mapKnowing, simplifierFor } from "../knowing.ts";
+import type { LayoutVariable, PassContext, Program } from "../program.ts";
+import { accessesOf, hasGpuLoop, isBlockLoop } from "../statements.ts";
+import { givenStorage } from "./given.ts";
+import { elementBytes, KernelMemory } from "./kernel-memory.ts";
+import {
+  type Axis,
+  arrayStorage,
+  constantExtents,
+  type FlatStorage,
+  flatStorage,
+  type Layout,
+  type Placed,
+  storageAxes,
+  storageChecks,
+} from "./layout.ts";
+import { lowerProvide } from "./stores.ts";
+
+/** Threads other than the main one may have little stack. */
+const STACK_BYTES_LIMIT = 16 * 1024;
+
+class Flattener {
+  readonly variables: Map<Variable, LayoutVariable>;
+  readonly #pipeline: Pipeline;
+  readonly #context: PassContext;
+  readonly #simplifier: Simplifier;
+  readonly #layouts: Map<Source, Layout>;
+  readonly #onDevice: ReadonlySet<Source>;
+  readonly #body: Block;
+  #kernel: KernelMemory | undefined;
+
+  constructor({ pipeline, body }: Program, context: PassContext) {
+    const given = givenStorage(pipeline, accessesOf(body).reads);
+    const { reads, writes } = accessesOf(statementsOf(body).filter(isBlockLoop));
+    const start = body.findIndex((stmt) => stmt.kind === "realize" || stmt.kind === "produce");
+    this.variables = given.variables;
+    this.#pipeline = pipeline;
+    this.#context = context;
+    this.#simplifier = simplifierFor(pipeline);
+    this.#layouts = given.layouts;
+    this.#onDevice = new Set([...reads, ...writes]);
+    this.#body = body.toSpliced(start, 0, ...given.setup);
+  }
+
+  flatten(): Block {
+    return this.#block(this.#body);
+  }
+
+  get #side(): Side {
+    return this.#kernel ? "device" : "host";
+  }
+
+  readonly #block = (block: Block): Block =>
+    mapKnowing(this.#simplifier, block, (stmt) => this.#statement(stmt));
+
+  #statement(original: Stmt): Stmt | Block {
+    if (original.kind === "realize") {
+      return this.#realize(original);
+    }
+    if (original.kind === "produce") {
+      return this.#produce(original);
+    }
+    if (isBlockLoop(original)) {
+      return this.#kernelLoops(original);
+    }
+    const spills = this.#kernel?.spilled.length;
+    const loaded = mapExprs(
+      original,
+      rewriter((expr) => this.#load(expr)),
+    );
+    const stmt = descend(this.#simplifier, loaded, this.#block);
+    if (stmt.kind === "provide") {
+      return lowerProvide(stmt, this.#layoutOf(stmt.func), this.#side);
+    }
+    // The lanes of a vector would share one slice of scratch memory.
+    const mustSerialize =
+      stmt.kind === "for" && stmt.mode === "vectorized" && this.#kernel?.spilled.length !== spills;
+    return mustSerialize ? { ...stmt, mode: "serial" } : stmt;
+  }
+
+  #layoutOf(source: Source): Layout {
+    return defined(this.#layouts.get(source), "a layout");
+  }
+
+  #load(expr: Expr): Expr {
+    if (expr.kind !== "read") {
+      return expr;
+    }
+    const { buffers, indices } = this.#layoutOf(expr.source);
+    return inheritOrigin(
+      load(nth(buffers, expr.element), indices(expr.args, expr.element, this.#side)),
+      expr,
+    );
+  }
+
+  #produce({ origin, func, body }: Produce): Block {
+    const isInlined =
+      !funcOf(this.#pipeline, func).schedule.computeAt &&
+      this.#layoutOf(func).buffers.every((buffer) => buffer.dims.length === 0);
+    const heading: Block =
+      isInlined || hasGpuLoop(body)
+        ? []
+        : [{ kind: "comment", origin, text: `Compute ${func.name}.` }];
+    return [...heading, ...this.#block(body)];
+  }
+
+  #realize(realize: Realize): Block {
+    const func = funcOf(this.#pipeline, realize.func);
+    const axes = storageAxes(func, realize, this.#simplifier);
+    const { layout, setup } =
+      this.#kernel?.place(func, realize, axes) ?? this.#placeOnHost(realize, axes);
+    this.#layouts.set(realize.func, layout);
+    return [...storageChecks(func, realize), ...setup];
+  }
+
+  #placeOnHost(realize: Realize, axes: readonly Axis[]): Placed {
+    const wantsHeap = funcOf(this.#pipeline, realize.func).schedule.memory?.type === "Heap";
+    const extents =
+      wantsHeap || this.#onDevice.has(realize.func)
+        ? undefined
+        : constantExtents(axes, this.#simplifier);
+    if (extents && product(extents) * elementBytes(realize) <= STACK_BYTES_LIMIT) {
+      return arrayStorage(realize, "stack", axes, extents);
+    }
+    const storage = flatStorage(realize, "host", axes, true);
+    this.#describe(storage);
+    return { layout: storage.layout, setup: [...storage.allocations, ...storage.lets] };
+  }
+
+  #describe({ variables, layout }: FlatStorage): void {
+    for (const variable of variables.toReversed()) {
+      this.variables.set(variable, { buffer: nth(layout.buffers, 0) });
+    }
+  }
+
+  #kernelLoops(outermost: For): Block {
+    const grid = enterGrid(outermost, this.#simplifier);
+    const memory = new KernelMemory(this.#pipeline, grid, this.#simplifier, this.#context);
+    this.#kernel = memory;
+    const work = this.#block(grid.body);
+    this.#kernel = undefined;
+    for (const storage of memory.flat) {
+      this.#describe(storage);
+    }
+    const sharesGlobal = memory.spilled.some((realize) => realize.shared);
+    const fenced = rewriteBlock(work, (stmt) =>
+      stmt.kind === "barrier" && sharesGlobal ? { ...stmt, fences: ["local", "global"] } : stmt,
+    );
+    return [
+      ...memory.beforeLaunch,
+      ...gridLoops({ ...grid, body: [...memory.declarations, ...fenced] }),
+    ];
+  }
+}
+
+export function flattenStorage(program: Program, context: PassContext): Program {
+  const flattener = new Flattener(program, context);
+  return { ...program, body: flattener.flatten(), layoutVariables: flattener.variables };
+}
