@@ -1,0 +1,137 @@
+// Float arithmetic to OpenCL's standard. WGSL promises little about accuracy, NaN and infinity, so
+// special values are told by their bits. Denormal numbers may count as zero, as OpenCL allows.
+
+fn from_bits(bits: u32) -> f32 {
+  return bitcast<f32>(bits | args.zero);
+}
+
+// The same number, which the shader compiler can neither fuse nor reorder with its uses.
+fn rounded(a: f32) -> f32 {
+  return from_bits(bitcast<u32>(a));
+}
+
+fn infinity() -> f32 {
+  return from_bits(0x7f800000u);
+}
+
+fn not_a_number() -> f32 {
+  return from_bits(0x7fc00000u);
+}
+
+fn is_nan(a: f32) -> bool {
+  return (bitcast<u32>(a) & 0x7fffffffu) > 0x7f800000u;
+}
+
+// 128 for infinity and NaN, and -127 for zero.
+fn exponent(a: f32) -> i32 {
+  return i32((bitcast<u32>(a) >> 23u) & 0xffu) - 127i;
+}
+
+fn significand(a: f32) -> u32 {
+  return (bitcast<u32>(a) & 0x7fffffu) | 0x800000u;
+}
+
+fn is_finite(a: f32) -> bool {
+  return exponent(a) < 128i;
+}
+
+fn is_zero(a: f32) -> bool {
+  return exponent(a) == -127i;
+}
+
+// Far enough from both ends of the range for its rounding error to be a normal number.
+fn is_moderate(a: f32) -> bool {
+  return exponent(a) > -78i && exponent(a) < 126i;
+}
+
+fn has_sign(a: f32) -> bool {
+  return bitcast<i32>(a) < 0i;
+}
+
+fn flip_sign(a: f32, flips: bool) -> f32 {
+  return bitcast<f32>(bitcast<u32>(a) ^ (u32(flips) << 31u));
+}
+
+// The rounded sum, and what rounding lost.
+fn exact_sum(a: f32, b: f32) -> vec2f {
+  let sum = rounded(a + b);
+  let b_part = rounded(sum - a);
+  return vec2f(sum, rounded(a - rounded(sum - b_part)) + rounded(b - b_part));
+}
+
+// Two parts of 12 bits, whose products are exact.
+fn halves(a: f32) -> vec2f {
+  let high = from_bits((bitcast<u32>(a) + 0x800u) & 0xfffff000u);
+  return vec2f(high, rounded(a - high));
+}
+
+// The rounded product, and what rounding lost.
+fn exact_product(a: f32, b: f32) -> vec2f {
+  let product = rounded(rounded(a) * rounded(b));
+  let p = halves(a);
+  let q = halves(b);
+  let lost = rounded(rounded(rounded(p.x * q.x - product) + p.x * q.y) + p.y * q.x) + p.y * q.y;
+  return vec2f(product, rounded(lost));
+}
+
+// a - b * c, where the two nearly cancel.
+fn residue(a: f32, b: f32, c: f32) -> f32 {
+  let product = exact_product(b, c);
+  return rounded(a - product.x) - product.y;
+}
+
+// One step of refinement makes exact quotients exact, whatever the device's division does.
+fn div_f32(a: f32, b: f32) -> f32 {
+  let quotient = rounded(a / rounded(b));
+  let refined = quotient + rounded(residue(a, quotient, b) / rounded(b));
+  return select(quotient, refined, is_moderate(a) && is_moderate(b) && is_moderate(quotient));
+}
+
+fn sqrt_f32(a: f32) -> f32 {
+  if is_zero(a) { return flip_sign(0f, has_sign(a)); }
+  if has_sign(a) { return not_a_number(); }
+  if !is_finite(a) { return a; }
+  let root = rounded(sqrt(a));
+  return select(root, root + rounded(residue(a, root, root) / (2f * root)), is_moderate(a));
+}
+
+fn fma_f32(a: f32, b: f32, c: f32) -> f32 {
+  let product = exact_product(a, b);
+  let sum = exact_sum(product.x, c);
+  let refined = sum.x + rounded(sum.y + product.y);
+  return select(sum.x, refined, is_moderate(product.x) && is_finite(refined));
+}
+
+fn fmin_f32(a: f32, b: f32) -> f32 {
+  return select(a, b, is_nan(a) || (!is_nan(b) && b < a));
+}
+
+fn fmax_f32(a: f32, b: f32) -> f32 {
+  return select(a, b, is_nan(a) || (!is_nan(b) && b > a));
+}
+
+fn ldexp_f32(a: f32, power: i32) -> f32 {
+  if !is_finite(a) { return a; }
+  let scaled = exponent(a) + clamp(power, -300i, 300i);
+  if is_zero(a) || scaled < -126i { return flip_sign(0f, has_sign(a)); }
+  if scaled > 127i { return flip_sign(infinity(), has_sign(a)); }
+  return bitcast<f32>(bitcast<i32>(a) + (power << 23u));
+}
+
+fn fmod_f32(a: f32, b: f32) -> f32 {
+  if !is_finite(a) || is_nan(b) || is_zero(b) { return not_a_number(); }
+  if abs(a) < abs(b) { return a; }
+  var rest = significand(a) % significand(b);
+  for (var left = exponent(a) - exponent(b); left > 0i; left -= 8i) {
+    rest = (rest << u32(min(left, 8i))) % significand(b);
+  }
+  return flip_sign(ldexp_f32(f32(rest), exponent(b) - 23i), has_sign(a));
+}
+
+fn hypot_f32(a: f32, b: f32) -> f32 {
+  if (!is_finite(a) && !is_nan(a)) || (!is_finite(b) && !is_nan(b)) { return infinity(); }
+  let scale = max(exponent(a), exponent(b));
+  let p = ldexp_f32(a, -scale);
+  let q = ldexp_f32(b, -scale);
+  return ldexp_f32(sqrt_f32(p * p + q * q), scale);
+}
