@@ -9,6 +9,9 @@ export const LIMITS = {
   sourceLength: 1_000_000,
   /** Levels of the syntax tree. A sum of n terms has n levels. */
   nesting: 600,
+  bracketNesting: 200,
+  /** Tokens of C++ after preprocessing. */
+  tokens: 100_000,
   /** Calls in progress. */
   callDepth: 500,
   /** Elements of one container, or characters of one string. */

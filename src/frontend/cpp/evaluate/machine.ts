@@ -1,0 +1,72 @@
+// The state of one evaluation, which every operation reaches through its Site.
+
+import type { Halide } from "../../../halide/protocol.ts";
+import type { HalideObject } from "../../../halide/value.ts";
+import { type Diagnostic, type Fix, refuse } from "../../../ir/diagnostic.ts";
+import type { Span } from "../../../ir/source.ts";
+import type { Environment } from "../../frontend.ts";
+import type { Budget } from "../../limits.ts";
+import type { Method } from "./native.ts";
+import type { ClassType, Namespace, UserFunction } from "./scope.ts";
+import type { LibraryClass } from "./types.ts";
+import type { Operand, Value } from "./values.ts";
+
+/** The few things of the standard library that the language itself needs. */
+export interface Library {
+  /** The names that the headers declare in the global namespace, `std` among them. */
+  readonly globals: Namespace;
+  readonly std: Namespace;
+  readonly vector: LibraryClass;
+  readonly stringMethods: ReadonlyMap<string, Method<Operand>>;
+  /** `std::string`'s constructors. */
+  readonly constructString: Method<undefined>;
+}
+
+export interface Registration {
+  readonly name: string;
+  readonly class: ClassType;
+  readonly span: Span;
+}
+
+export interface Machine {
+  readonly halide: Halide;
+  readonly environment: Environment;
+  readonly budget: Budget;
+  readonly library: Library;
+  readonly notes: Diagnostic[];
+  /** The functions of all namespaces, for operators and argument-dependent lookup. */
+  readonly functions: Map<string, UserFunction[]>;
+  readonly registrations: Registration[];
+  /** The classes, templates aside, that derive from `Generator`. */
+  readonly generatorClasses: ClassType[];
+  /** The exceptions whose handlers are running, innermost last. */
+  readonly caught: Thrown[];
+  /** Where a snippet's missing declarations go. Undefined for a whole program. */
+  snippetStart?: Span;
+  /** What the latest Generator inherits. All Generators inherit the same names. */
+  generatorBase?: HalideObject;
+  typeCount: number;
+}
+
+/** Where in the program an operation happens. */
+export interface Site {
+  readonly machine: Machine;
+  readonly span: Span;
+}
+
+export function fail(site: Site, code: string, message: string, fix?: Fix): never {
+  return refuse(code, site.span, message, fix);
+}
+
+/** A C++ exception on its way to a handler. */
+export class Thrown {
+  constructor(
+    readonly value: Value,
+    readonly span: Span,
+  ) {}
+}
+
+/** The program called `exit`. */
+export class Exit {
+  constructor(readonly status: number) {}
+}

@@ -1,0 +1,123 @@
+// Finds the members of objects, and the elements of whatever can be looped over or unpacked.
+
+import { HalideObject } from "../../../halide/value.ts";
+import type { Name } from "../syntax/ast.ts";
+import { fromApi, hostView } from "./bridge.ts";
+import { describeValue, isTrue, typeOf } from "./convert.ts";
+import { Functions, invoke, methodsNamed } from "./functions.ts";
+import { createGenerator, GENERATOR_FACTORIES } from "./generators.ts";
+import { fieldOf } from "./instances.ts";
+import { fail, type Site } from "./machine.ts";
+import { StringStorage } from "./memory.ts";
+import { bindMethod, Native } from "./native.ts";
+import { binary, dereference, step } from "./operators.ts";
+import type { Namespace } from "./scope.ts";
+import { refuseMissingMember } from "./undeclared.ts";
+import { Compound, Instance, load, type Operand, placeOf, type Value } from "./values.ts";
+
+/** Undefined if the object has no such member. */
+function findMember(object: Operand, name: string, site: Site): Operand {
+  const value = load(object);
+  const { halide, library } = site.machine;
+  if (value instanceof HalideObject) {
+    const member = fromApi(halide.lookup(value, name, site.span), site);
+    const host = member === undefined ? hostView(value, site) : value;
+    return host === value ? member : findMember(host, name, site);
+  }
+  if (typeof value === "string") {
+    return bindMethod(library.stringMethods, object, name);
+  }
+  return value instanceof Compound ? value.member?.(name) : undefined;
+}
+
+function memberNames(value: Value, site: Site): Iterable<string> {
+  const { halide, library } = site.machine;
+  if (value instanceof HalideObject) {
+    return halide.namesIn(value);
+  }
+  if (value instanceof Instance) {
+    return [...value.type.scope.names(), ...memberNames(value.base, site)];
+  }
+  return typeof value === "string"
+    ? library.stringMethods.keys()
+    : value instanceof Compound
+      ? (value.memberNames?.() ?? [])
+      : [];
+}
+
+/** A member that an object has from a class of Halide's or the library's. */
+export function inheritedMember(self: Instance | undefined, name: string, site: Site): Operand {
+  if (self?.type.foreignBase?.kind === "generator" && GENERATOR_FACTORIES.includes(name)) {
+    return new Native(name, (args) => createGenerator(args, self));
+  }
+  return findMember(self?.base, name, site);
+}
+
+/** `qualifier` is the class in `object.Base::name`. */
+export function memberOf(object: Operand, name: Name, site: Site, qualifier?: Namespace): Operand {
+  const value = load(object);
+  const member =
+    value instanceof Instance
+      ? instanceMember(object, value, name.text, site, qualifier)
+      : findMember(object, name.text, site);
+  if (member !== undefined) {
+    return member;
+  }
+  const owner = value instanceof HalideObject ? value.className : describeValue(value, site);
+  return refuseMissingMember(owner, name, memberNames(value, site), site);
+}
+
+function instanceMember(
+  object: Operand,
+  self: Instance,
+  name: string,
+  site: Site,
+  qualifier?: Namespace,
+): Operand {
+  const type = typeOf(object, site);
+  const entity = (qualifier ?? (type.kind === "class" ? type : self.type).scope).find(name, site);
+  switch (entity?.kind) {
+    case "field":
+      return fieldOf(self, entity.field, site);
+    case "functions":
+      return new Functions(entity.overloads, { self, isQualified: qualifier !== undefined });
+    case "value":
+      return entity.operand;
+    default:
+      return inheritedMember(self, name, site);
+  }
+}
+
+function* iterate(instance: Instance, site: Site): Generator<Operand> {
+  const [position, end] = ["begin", "end"].map((name) =>
+    placeOf(load(invoke(methodsNamed(instance.type, name, site), [], site, { self: instance }))),
+  );
+  while (isTrue(binary("!=", position, end, site), site)) {
+    yield dereference(position, site);
+    step(position, "++", true, site);
+  }
+}
+
+/** What a range-for visits. */
+export function elementsOf(range: Operand, site: Site): Iterable<Operand> {
+  const value = load(range);
+  if (typeof value === "string") {
+    return new StringStorage(range).places();
+  }
+  if (
+    value instanceof Instance &&
+    ["begin", "end"].every((name) => methodsNamed(value.type, name, site).length > 0)
+  ) {
+    return iterate(value, site);
+  }
+  const elements =
+    value instanceof HalideObject
+      ? site.machine.halide.elementsOf(value, site.span)?.map((element) => fromApi(element, site))
+      : value instanceof Compound
+        ? value.elements?.(site)
+        : undefined;
+  return (
+    elements ??
+    fail(site, "type-mismatch", `${describeValue(value, site)} has no elements to visit.`)
+  );
+}

@@ -1,0 +1,279 @@
+// Compiles statements to closures. Each is compiled when it is first reached, so code that never
+// runs, such as a schedule for another target or the other side of `if constexpr`, may use anything.
+
+import { unreachable } from "../../../ir/assert.ts";
+import type { Expression, Handler, Statement, StatementOf } from "../syntax/ast.ts";
+import { bind, convert, isTrue } from "./convert.ts";
+import { declare } from "./declarations.ts";
+import { compileExpression } from "./expressions.ts";
+import { fail, type Site, Thrown } from "./machine.ts";
+import { elementsOf } from "./members.ts";
+import { resolveType } from "./names.ts";
+import { isEqual } from "./operators.ts";
+import { conversionCost, USER_DEFINED } from "./ranking.ts";
+import { type Frame, Scope } from "./scope.ts";
+import { AUTO, type Type, withoutReference } from "./types.ts";
+import { Instance, load, type Operand, type Value } from "./values.ts";
+import { compileTargets, compileVariable } from "./variables.ts";
+
+/** How a statement ended, if not by reaching its end. */
+export type Jump = "break" | "continue" | "return" | undefined;
+export type Run = (frame: Frame) => Jump;
+
+function lazily<T>(scope: Scope, compile: () => (frame: Frame) => T): (frame: Frame) => T {
+  let compiled: ((frame: Frame) => T) | undefined;
+  return (frame) => {
+    if (compiled === undefined) {
+      scope.routine.frame = frame;
+      compiled = compile();
+    }
+    return compiled(frame);
+  };
+}
+
+const DECLARING: ReadonlySet<Statement["kind"]> = new Set([
+  "variable",
+  "bindings",
+  "function",
+  "class",
+  "enum",
+  "alias",
+  "template",
+  "using",
+  "usingNamespace",
+] as const);
+
+/** The result can start at any statement, as a `switch` does. */
+export function compileBlock(
+  body: readonly Statement[],
+  outer: Scope,
+): (frame: Frame, start?: number) => Jump {
+  const { budget } = outer.machine;
+  let current = new Scope("block", outer);
+  const steps = body.map((statement) => {
+    // A declaration must stay hidden from the statements before it, which may be compiled later.
+    current = DECLARING.has(statement.kind) ? new Scope("continuation", current) : current;
+    const scope = current;
+    return { span: statement.span, run: lazily(scope, () => compileStatement(statement, scope)) };
+  });
+  return (frame, start = 0) => {
+    for (let step = steps[start], index = start; step !== undefined; step = steps[++index]) {
+      budget.step(step.span);
+      const jump = step.run(frame);
+      if (jump !== undefined) {
+        return jump;
+      }
+    }
+    return undefined;
+  };
+}
+
+function proceeding(action: (frame: Frame) => unknown): Run {
+  return (frame) => {
+    action(frame);
+    return undefined;
+  };
+}
+
+export function compileStatement(statement: Statement, scope: Scope): Run {
+  switch (statement.kind) {
+    case "block":
+      return compileBlock(statement.body, scope);
+    case "expression":
+      return proceeding(compileExpression(statement.expression, scope));
+    case "variable":
+      return proceeding(compileVariable(statement, scope));
+    case "bindings": {
+      const value = compileExpression(statement.value, scope);
+      const store = compileTargets(statement.names, statement.type, scope, statement.span);
+      return proceeding((frame) => store(frame, value(frame)));
+    }
+    case "if": {
+      const condition = compileCondition(statement.condition, scope);
+      const ifTrue = compileStatement(statement.ifTrue, scope);
+      const ifFalse = statement.ifFalse && compileStatement(statement.ifFalse, scope);
+      return (frame) => (condition(frame) ? ifTrue(frame) : ifFalse?.(frame));
+    }
+    case "loop":
+      return compileLoop(statement, scope);
+    case "rangeFor":
+      return compileRangeFor(statement, scope);
+    case "switch":
+      return compileSwitch(statement, scope);
+    case "return":
+      return compileReturn(statement, scope);
+    case "break":
+    case "continue": {
+      const { kind } = statement;
+      return () => kind;
+    }
+    case "throw":
+      return compileThrow(statement, scope);
+    case "try":
+      return compileTry(statement, scope);
+    case "function":
+    case "class":
+    case "enum":
+    case "alias":
+    case "template":
+    case "namespace":
+    case "using":
+    case "usingNamespace":
+    case "staticAssert":
+      declare(statement, scope);
+      return () => undefined;
+    default:
+      return unreachable(statement);
+  }
+}
+
+function compileCondition(condition: Expression, scope: Scope): (frame: Frame) => boolean {
+  const site = scope.site(condition.span);
+  const code = compileExpression(condition, scope);
+  return (frame) => isTrue(code(frame), site);
+}
+
+function compileLoop(loop: StatementOf<"loop">, scope: Scope): Run {
+  const { budget } = scope.machine;
+  const condition = loop.condition ? compileCondition(loop.condition, scope) : (): boolean => true;
+  const step = loop.step && compileExpression(loop.step, scope);
+  const body = compileStatement(loop.body, scope);
+  return (frame) => {
+    for (let goesOn = !loop.testsFirst || condition(frame); goesOn; goesOn = condition(frame)) {
+      budget.step(loop.span);
+      const jump = body(frame);
+      if (jump === "break" || jump === "return") {
+        return jump === "return" ? jump : undefined;
+      }
+      step?.(frame);
+    }
+    return undefined;
+  };
+}
+
+function compileRangeFor(loop: StatementOf<"rangeFor">, outer: Scope): Run {
+  const site = outer.site(loop.range.span);
+  const range = compileExpression(loop.range, outer);
+  const scope = new Scope("block", outer);
+  const store = compileTargets(loop.names, loop.type, scope, loop.range.span);
+  const body = compileStatement(loop.body, scope);
+  return (frame) => {
+    for (const element of elementsOf(range(frame), site)) {
+      site.machine.budget.step(loop.span);
+      store(frame, element);
+      const jump = body(frame);
+      if (jump === "break" || jump === "return") {
+        return jump === "return" ? jump : undefined;
+      }
+    }
+    return undefined;
+  };
+}
+
+function compileSwitch(statement: StatementOf<"switch">, scope: Scope): Run {
+  const site = scope.site(statement.value.span);
+  const subject = compileExpression(statement.value, scope);
+  const cases = statement.cases.map(({ value, start }) => ({
+    start,
+    label: value && compileExpression(value, scope),
+  }));
+  const body = compileBlock(statement.body, scope);
+  return (frame) => {
+    const value = load(subject(frame));
+    const chosen =
+      cases.find(({ label }) => label && isEqual(value, label(frame), site)) ??
+      cases.find(({ label }) => !label);
+    const jump = chosen && body(frame, chosen.start);
+    return jump === "break" ? undefined : jump;
+  };
+}
+
+function compileReturn({ value, span }: StatementOf<"return" | "throw">, scope: Scope): Run {
+  const site = scope.site(span);
+  // A snippet that was cut from a function may end with its `return`.
+  const type = scope.routine.result ?? AUTO;
+  const code = value && compileExpression(value, scope);
+  return (frame) => {
+    const result = code?.(frame);
+    if (result === undefined && type.kind === "auto") {
+      return "return";
+    }
+    frame.result =
+      type.kind === "reference" ? bind(result, type, site) : convert(result, type, site);
+    return "return";
+  };
+}
+
+function compileThrow({ value, span }: StatementOf<"return" | "throw">, scope: Scope): Run {
+  const site = scope.site(span);
+  const code = value && compileExpression(value, scope);
+  return (frame) => {
+    if (code === undefined) {
+      throw (
+        site.machine.caught.at(-1) ?? fail(site, "syntax", "There is no exception to throw again.")
+      );
+    }
+    throw new Thrown(convert(code(frame), AUTO, site), span);
+  };
+}
+
+/** What a handler's parameter is bound to, if the handler takes the exception. */
+function caughtAs(value: Value, declared: Type, site: Site): { operand: Operand } | undefined {
+  const type = withoutReference(declared);
+  const candidate = value instanceof Instance && type.kind === "library" ? value.base : value;
+  const cost = conversionCost(candidate, type, site) ?? Number.POSITIVE_INFINITY;
+  const fits =
+    type.kind === "library"
+      ? cost <= USER_DEFINED
+      : type.kind === "class"
+        ? cost < USER_DEFINED
+        : cost === 0;
+  return fits ? { operand: candidate } : undefined;
+}
+
+/** The result gives undefined if the handler does not take the exception. */
+function compileHandler(
+  { parameter, body }: Handler,
+  outer: Scope,
+): (frame: Frame, thrown: Thrown) => { jump: Jump } | undefined {
+  const site = outer.site(body.span);
+  const scope = new Scope("block", outer);
+  const slot = scope.defineLocal(parameter?.name ?? "");
+  const run = compileStatement(body, scope);
+  return (frame, thrown) => {
+    const type = parameter ? resolveType(parameter.type, scope, body.span) : AUTO;
+    const caught = caughtAs(thrown.value, type, site);
+    if (caught === undefined) {
+      return undefined;
+    }
+    // An exception of the program's own class keeps its `what()`.
+    frame.slots[slot] =
+      thrown.value instanceof Instance && caught.operand !== thrown.value
+        ? bind(thrown.value, AUTO, site)
+        : bind(caught.operand, type, site);
+    site.machine.caught.push(thrown);
+    try {
+      return { jump: run(frame) };
+    } finally {
+      site.machine.caught.pop();
+    }
+  };
+}
+
+function compileTry(statement: StatementOf<"try">, scope: Scope): Run {
+  const body = compileStatement(statement.body, scope);
+  const handlers = statement.handlers.map((handler) => compileHandler(handler, scope));
+  return (frame) => {
+    try {
+      return body(frame);
+    } catch (error) {
+      for (const handler of handlers) {
+        const outcome = error instanceof Thrown ? handler(frame, error) : undefined;
+        if (outcome !== undefined) {
+          return outcome.jump;
+        }
+      }
+      throw error;
+    }
+  };
+}

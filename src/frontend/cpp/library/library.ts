@@ -1,0 +1,120 @@
+// The standard library, as one evaluation sees it.
+
+import type { ScalarType } from "../../../ir/type.ts";
+import { generatorClassOf } from "../evaluate/generators.ts";
+import type { Library } from "../evaluate/machine.ts";
+import type { Namespace } from "../evaluate/scope.ts";
+import { NUMBER_TYPES, pointerTo, VOID } from "../evaluate/types.ts";
+import { ALGORITHMS } from "./algorithms.ts";
+import { C_TIME, CHRONO } from "./chrono.ts";
+import {
+  type Entries,
+  functionEntries,
+  mapEntries,
+  namespaceOver,
+  typeEntry,
+  valueEntry,
+} from "./entries.ts";
+import { ENDINGS, EXCEPTIONS } from "./exceptions.ts";
+import { MAPS } from "./maps.ts";
+import { C_MATH, STD_MATH } from "./math.ts";
+import { RANDOM, randEntries } from "./random.ts";
+import { SEQUENCES, VECTOR } from "./sequences.ts";
+import { STDIO } from "./stdio.ts";
+import { STREAMS, Stream } from "./streams.ts";
+import { C_STRINGS, constructString, STD_STRINGS, STRING_METHODS } from "./strings.ts";
+import { TRAITS } from "./traits.ts";
+import { TUPLES } from "./tuples.ts";
+import { C_MEMORY, UTILITIES } from "./utility.ts";
+import { WRAPPERS } from "./wrappers.ts";
+
+const INTEGER_NAMES: Readonly<Record<string, ScalarType>> = {
+  int8_t: "i8",
+  uint8_t: "u8",
+  int16_t: "i16",
+  uint16_t: "u16",
+  int32_t: "i32",
+  uint32_t: "u32",
+  int64_t: "i64",
+  uint64_t: "u64",
+  size_t: "u64",
+  ssize_t: "i64",
+  ptrdiff_t: "i64",
+  intptr_t: "i64",
+  uintptr_t: "u64",
+  time_t: "i64",
+  clock_t: "i64",
+};
+
+/** What the macros that register Generators expand to. */
+const REGISTRATION: Entries = functionEntries({
+  __register_generator(args) {
+    const { machine, span } = args.site;
+    const type = generatorClassOf(args.type(0), args.site);
+    machine.registrations.push({ name: args.text(0), class: type, span });
+    return undefined;
+  },
+  __register_alias(args) {
+    const { machine, span } = args.site;
+    const message = `The alias ${args.text(0)} is not built. Set its GeneratorParams on ${args.text(1)} instead.`;
+    machine.notes.push({ severity: "note", code: "generator-alias", message, span });
+    return undefined;
+  },
+});
+
+/** These are in the global namespace and in `std` alike. */
+const FROM_C = namespaceOver(
+  mapEntries(INTEGER_NAMES, (scalar) => typeEntry(NUMBER_TYPES[scalar])),
+  { nullptr_t: typeEntry(pointerTo(VOID)) },
+  C_MATH,
+  C_MEMORY,
+  C_STRINGS,
+  C_TIME,
+  ENDINGS,
+  STDIO,
+);
+
+const FROM_CPP = namespaceOver(
+  ALGORITHMS,
+  CHRONO,
+  EXCEPTIONS,
+  MAPS,
+  RANDOM,
+  SEQUENCES,
+  STD_MATH,
+  STD_STRINGS,
+  STREAMS,
+  TRAITS,
+  TUPLES,
+  UTILITIES,
+  WRAPPERS,
+);
+
+function union(...namespaces: readonly Namespace[]): Namespace {
+  return {
+    find: (name, site) => namespaces.flatMap((namespace) => namespace.find(name, site) ?? [])[0],
+    names: () => namespaces.flatMap((namespace) => [...namespace.names()]),
+  };
+}
+
+export function createLibrary(): Library {
+  const [output, errors] = [valueEntry(new Stream("stdout")), valueEntry(new Stream("stderr"))];
+  const rand = randEntries();
+  const std = union(
+    FROM_CPP,
+    FROM_C,
+    namespaceOver(rand, { cout: output, cerr: errors, clog: errors }),
+  );
+  const own: Entries = {
+    std: { kind: "namespace", namespace: std },
+    stdout: output,
+    stderr: errors,
+  };
+  return {
+    globals: union(FROM_C, namespaceOver(own, rand, REGISTRATION)),
+    std,
+    vector: VECTOR,
+    stringMethods: STRING_METHODS,
+    constructString,
+  };
+}

@@ -1,0 +1,189 @@
+// <cmath>, and the few other functions that take numbers and give one.
+
+import { MATH_FUNCTIONS, roundToEven } from "../../../ir/arithmetic.ts";
+import { isFloat, type ScalarType } from "../../../ir/type.ts";
+import { hostView } from "../evaluate/bridge.ts";
+import { convert, isTrue } from "../evaluate/convert.ts";
+import { callValue } from "../evaluate/functions.ts";
+import { elementsOf } from "../evaluate/members.ts";
+import type { Arguments, NativeBody } from "../evaluate/native.ts";
+import {
+  calculate,
+  calculateUnary,
+  castNumber,
+  isArithmetic,
+  makeDouble,
+  scalarOf,
+  scalarTypeOf,
+} from "../evaluate/numbers.ts";
+import { isLess } from "../evaluate/operators.ts";
+import { balance } from "../evaluate/samples.ts";
+import { type Arithmetic, Braces, load, type Operand } from "../evaluate/values.ts";
+import { type Entries, functionEntries } from "./entries.ts";
+
+type RealFunction = (...args: number[]) => number;
+
+function roundAway(x: number): number {
+  return Math.sign(x) * Math.round(Math.abs(x));
+}
+
+function isNegative(x: number): boolean {
+  return x < 0 || Object.is(x, -0);
+}
+
+/** From its Taylor series with every term positive, which loses no digits. */
+function erf(x: number): number {
+  if (Math.abs(x) > 6) {
+    return Math.sign(x);
+  }
+  let sum = 0;
+  for (let n = 1, term = x; Math.abs(term) > Math.abs(sum) * Number.EPSILON; n++) {
+    sum += term;
+    term *= (2 * x * x) / (2 * n + 1);
+  }
+  return (2 / Math.sqrt(Math.PI)) * Math.exp(-x * x) * sum;
+}
+
+const REAL_FUNCTIONS: Readonly<Record<string, RealFunction>> = {
+  ...MATH_FUNCTIONS,
+  round: roundAway,
+  rint: roundToEven,
+  nearbyint: roundToEven,
+  fabs: Math.abs,
+  cbrt: Math.cbrt,
+  exp2: (x) => 2 ** x,
+  expm1: Math.expm1,
+  log2: Math.log2,
+  log10: Math.log10,
+  log1p: Math.log1p,
+  erf,
+  hypot: (x, y) => Math.hypot(x, y),
+  fmod: (x, y) => x % y,
+  fmin: (x, y) => (x < y || Number.isNaN(y) ? x : y),
+  fmax: (x, y) => (x > y || Number.isNaN(y) ? x : y),
+  copysign: (x, y) => (isNegative(y) ? -Math.abs(x) : Math.abs(x)),
+  ldexp: (x, exponent) => x * 2 ** exponent,
+};
+
+/** Without a type, floats give a float and anything else a double. */
+function real(calculation: RealFunction, fixed?: ScalarType): NativeBody {
+  return (args) => {
+    const given = Array.from({ length: calculation.length }, (_, index) => args.arithmetic(index));
+    const deciding = calculation === REAL_FUNCTIONS.ldexp ? given.slice(0, 1) : given;
+    const type =
+      fixed ?? (deciding.every((value) => scalarTypeOf(value) === "f32") ? "f32" : "f64");
+    const inputs = given.map((value) => Number(scalarOf(castNumber(value, type))));
+    return castNumber(makeDouble(calculation(...inputs)), type);
+  };
+}
+
+function absolute(args: Arguments): Arithmetic {
+  const value = args.arithmetic(0);
+  const type = scalarTypeOf(value);
+  if (isFloat(type)) {
+    return castNumber(makeDouble(Math.abs(args.number(0))), type);
+  }
+  return calculateUnary(args.number(0) < 0 ? "-" : "+", value, args.site);
+}
+
+function rounding(round: RealFunction): NativeBody {
+  return (args) => castNumber(makeDouble(round(args.number(0))), "i64");
+}
+
+export const C_MATH: Entries = functionEntries(
+  {
+    ...Object.fromEntries(
+      Object.entries(REAL_FUNCTIONS).flatMap(([name, calculation]) => [
+        [name, real(calculation)],
+        [`${name}f`, real(calculation, "f32")],
+      ]),
+    ),
+    abs: absolute,
+    labs: absolute,
+    llabs: absolute,
+    lround: rounding(roundAway),
+    lroundf: rounding(roundAway),
+    llround: rounding(roundAway),
+    lrint: rounding(roundToEven),
+    lrintf: rounding(roundToEven),
+    isnan: (args) => Number.isNaN(args.number(0)),
+    isinf: (args) => Math.abs(args.number(0)) === Number.POSITIVE_INFINITY,
+    isfinite: (args) => Number.isFinite(args.number(0)),
+    signbit: (args) => isNegative(args.number(0)),
+  },
+  true,
+);
+
+/** The comparison that an algorithm is given at an index, or else `<`. */
+export function orderAt(args: Arguments, index: number): (a: Operand, b: Operand) => boolean {
+  const { site } = args;
+  const order = index < args.count ? args.value(index) : undefined;
+  return (a, b) =>
+    order === undefined ? isLess(a, b, site) : isTrue(callValue(order, [a, b], site), site);
+}
+
+function operandsOf(args: Arguments, operands: readonly Operand[]): Operand[] {
+  return operands.map((operand) => {
+    const value = load(operand);
+    const host = hostView(value, args.site);
+    return args.explicit.length > 0
+      ? convert(operand, args.type(0), args.site)
+      : host === value
+        ? operand
+        : host;
+  });
+}
+
+function extreme(isMaximum: boolean): NativeBody {
+  return (args) => {
+    const first = args.value(0);
+    const isList = first instanceof Braces;
+    const candidates = operandsOf(
+      args,
+      isList ? [...elementsOf(first, args.site)] : [args.operand(0), args.operand(1)],
+    );
+    const precedes = orderAt(args, isList ? 1 : 2);
+    if (candidates.length === 0) {
+      args.reject(0, "a list with an element");
+    }
+    return candidates.reduce((best, next) => {
+      const isBetter = isMaximum ? precedes(best, next) : precedes(next, best);
+      const [winner, loser] = isBetter ? [next, best] : [best, next];
+      const [a, b] = [load(winner), load(loser)];
+      return isArithmetic(a) && isArithmetic(b) ? balance(a, b) : winner;
+    });
+  };
+}
+
+function gcd(args: Arguments): Arithmetic {
+  let [a, b] = [balance(args.arithmetic(0), args.arithmetic(1)), args.arithmetic(1)];
+  while (isTrue(b, args.site)) {
+    [a, b] = [b, calculate("%", a, b, args.site)];
+  }
+  return isLess(a, 0, args.site) ? calculateUnary("-", a, args.site) : a;
+}
+
+export const STD_MATH: Entries = functionEntries(
+  {
+    min: extreme(false),
+    max: extreme(true),
+    clamp(args) {
+      const [value, low, high] = operandsOf(args, [
+        args.operand(0),
+        args.operand(1),
+        args.operand(2),
+      ]);
+      return isLess(value, low, args.site) ? low : isLess(high, value, args.site) ? high : value;
+    },
+    gcd,
+    lcm(args) {
+      const divisor = gcd(args);
+      const part = isTrue(divisor, args.site)
+        ? calculate("/", args.arithmetic(0), divisor, args.site)
+        : divisor;
+      const product = calculate("*", part, args.arithmetic(1), args.site);
+      return isLess(product, 0, args.site) ? calculateUnary("-", product, args.site) : product;
+    },
+  },
+  true,
+);

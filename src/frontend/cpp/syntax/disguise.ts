@@ -1,0 +1,222 @@
+// Writes the text that tree-sitter parses. Its grammar does not know which names are types, so it
+// guesses at `Func g(name);`, `(a) - b`, `f(x) = 0;` and `a < b && c > (d)`. We do know, and spell
+// the tokens so that only the right reading is left. The tree's leaves lead back to the real tokens.
+
+import type { Token } from "../../../preprocessor/tokens.ts";
+import { isCloser, pairBrackets } from "./brackets.ts";
+import { type BuiltInTypes, TYPE_KEYWORDS, TypeNames } from "./type-names.ts";
+
+export interface Disguise {
+  readonly text: string;
+  /** The tokens that the text spells. One that we added has an empty `text`. */
+  readonly tokens: readonly Token[];
+  /** Where each token starts in the text. */
+  readonly offsets: readonly number[];
+}
+
+const KEYWORDS: ReadonlySet<string> = new Set([
+  ...TYPE_KEYWORDS,
+  ...`asm break case catch class concept constexpr continue default delete do else enum explicit
+    extern false for friend goto if namespace new nullptr operator private protected public requires
+    return sizeof static static_assert struct switch template this throw true try typedef typename
+    union using virtual while`.split(/\s+/),
+]);
+
+/** Words that change nothing that a program can observe here. */
+const IGNORED_WORDS: ReadonlySet<string> = new Set(
+  "inline mutable register thread_local volatile __restrict __restrict__".split(" "),
+);
+
+/** The same, for words that may have arguments. */
+const IGNORED_CALLS: ReadonlySet<string> = new Set(
+  "alignas noexcept __attribute__ __declspec _Pragma".split(" "),
+);
+
+/** How far the `>` of a template's arguments may lie from their `<`, in tokens. */
+const LONGEST_ARGUMENTS = 200;
+
+export function disguise(source: readonly Token[], builtIn: BuiltInTypes): Disguise {
+  const kept = dropIgnored(source, pairBrackets(source));
+  const speller = new Speller(kept, builtIn);
+  const tokens: Token[] = [];
+  const offsets: number[] = [];
+  // Statements may stand at the top of a snippet, so the whole text is a function's body.
+  let text = "void f(){";
+
+  function write(token: Token, spelling: string): void {
+    tokens.push(token);
+    offsets.push(text.length);
+    text += `${spelling} `;
+  }
+
+  for (const [index, token] of kept.entries()) {
+    write(token, speller.spell(token, index));
+    const hint = token.text === "(" ? speller.hintAfter(index) : undefined;
+    if (hint !== undefined) {
+      write({ ...token, text: "", span: (kept[index + 1] ?? token).span }, hint);
+    }
+  }
+  return { text: `${text}}`, tokens, offsets };
+}
+
+function dropIgnored(tokens: readonly Token[], pairs: ReadonlyMap<number, number>): Token[] {
+  const kept: Token[] = [];
+  for (let index = 0; index < tokens.length; index++) {
+    const [before = "", text = "", next = "", afterNext = ""] = [-1, 0, 1, 2].map(
+      (offset) => tokens[index + offset]?.text,
+    );
+    const isSpecifier =
+      (text === "override" || text === "final") && isSpecifierPlace(tokens, index);
+    const isDependentMark =
+      (text === "typename" && (afterNext === "::" || afterNext === "<")) ||
+      (text === "template" && [".", "->", "::"].includes(before));
+    if (IGNORED_CALLS.has(text) && next === "(") {
+      index = pairs.get(index + 1) ?? index;
+    } else if (text === "[" && next === "[") {
+      index = pairs.get(index) ?? index;
+    } else if (
+      !(IGNORED_WORDS.has(text) || IGNORED_CALLS.has(text) || isSpecifier || isDependentMark)
+    ) {
+      kept.push(...tokens.slice(index, index + 1));
+    }
+  }
+  return kept;
+}
+
+/** `final` and `override` are ordinary names except after a method's parameters or a class's name. */
+function isSpecifierPlace(tokens: readonly Token[], index: number): boolean {
+  const textAt = (offset: number): string => tokens[index + offset]?.text ?? "";
+  const followsMethod = [")", "const", "noexcept", "override", "final"].includes(textAt(-1));
+  const followsClass = ["class", "struct"].includes(textAt(-2));
+  return (
+    (followsMethod || followsClass) && ["{", ";", ":", "override", "final"].includes(textAt(1))
+  );
+}
+
+class Speller {
+  readonly #tokens: readonly Token[];
+  readonly #pairs: ReadonlyMap<number, number>;
+  readonly #names: TypeNames;
+  readonly #argumentEnds = new Map<number, number | undefined>();
+
+  constructor(tokens: readonly Token[], builtIn: BuiltInTypes) {
+    this.#tokens = tokens;
+    this.#pairs = pairBrackets(tokens);
+    this.#names = new TypeNames(tokens, this.#pairs, builtIn);
+    // From the right, so that nested arguments are known before those around them.
+    for (let index = tokens.length - 1; index > 0; index--) {
+      if (this.#text(index) === "<") {
+        this.#argumentEnds.set(index, this.#findArgumentsEnd(index));
+      }
+    }
+  }
+
+  spell(token: Token, index: number): string {
+    switch (token.kind) {
+      case "name":
+        return KEYWORDS.has(token.text) ? token.text : "a";
+      case "string":
+        return '""';
+      case "punctuator":
+        return token.text === "<" && this.#argumentEnds.get(index) === undefined
+          ? "<="
+          : token.text;
+      default:
+        // Not 0, since `f(x) = 0;` would be a pure virtual function.
+        return "1";
+    }
+  }
+
+  /**
+   * What to add after an opening parenthesis whose contents could be misread: `*` can only start an
+   * expression, and `const` only a type.
+   */
+  hintAfter(open: number): "*" | "const" | undefined {
+    const close = this.#pairs.get(open) ?? open;
+    const name = this.#scanName(open + 1);
+    if (name === undefined || this.#text(open - 1) === "...") {
+      return undefined;
+    }
+    const follows = (texts: readonly string[]): boolean => texts.includes(this.#text(close + 1));
+    const mayBeCast = !this.#endsOperand(open - 1) && follows(["(", "-", "+", "*", "&"]);
+    const mayBeParameters = this.#isName(open - 1) && follows([";", ","]);
+    if (name.isType && name.end === close) {
+      return mayBeCast ? "const" : undefined;
+    }
+    const next = this.#text(name.end);
+    const isExpression = name.isType
+      ? (next === "(" || next === "{") && !["*", "&"].includes(this.#text(name.end + 1))
+      : [")", ",", "[", "(", "*", "&", "&&", "..."].includes(next);
+    return isExpression && (mayBeCast || mayBeParameters) ? "*" : undefined;
+  }
+
+  #text(index: number): string {
+    return this.#tokens[index]?.text ?? "";
+  }
+
+  #isName(index: number): boolean {
+    return this.#tokens[index]?.kind === "name" && !KEYWORDS.has(this.#text(index));
+  }
+
+  #endsOperand(index: number): boolean {
+    return this.#isName(index) || this.#text(index) === "]";
+  }
+
+  /** Skips a name with its qualifiers and template arguments. `end` is the index after it. */
+  #scanName(start: number): { end: number; isType: boolean } | undefined {
+    if (TYPE_KEYWORDS.has(this.#text(start))) {
+      return { end: start + 1, isType: true };
+    }
+    let index = this.#text(start) === "::" ? start + 1 : start;
+    while (this.#isName(index)) {
+      const end = (this.#argumentEnds.get(index + 1) ?? index) + 1;
+      if (this.#text(end) !== "::") {
+        return { end, isType: this.#names.isType(index) };
+      }
+      index = end + 1;
+    }
+    return undefined;
+  }
+
+  /** The index of the `>` that closes a `<`, if that opens template arguments or parameters. */
+  #findArgumentsEnd(open: number): number | undefined {
+    if (!this.#mayOpenArguments(open)) {
+      return undefined;
+    }
+    let depth = 1;
+    for (let index = open + 1; index < open + LONGEST_ARGUMENTS; index++) {
+      const token = this.#tokens[index];
+      if (token === undefined || token.text === ";" || isCloser(token)) {
+        return undefined;
+      }
+      depth += Number(this.#argumentEnds.get(index) !== undefined);
+      depth -= Number(token.text === ">") + 2 * Number(token.text === ">>");
+      if (depth <= 0) {
+        return index;
+      }
+      index = this.#pairs.get(index) ?? index;
+    }
+    return undefined;
+  }
+
+  #mayOpenArguments(open: number): boolean {
+    const name = this.#text(open - 1);
+    if (!this.#isName(open - 1)) {
+      return name === "template";
+    }
+    const isInStd = this.#text(open - 2) === "::" && this.#text(open - 3) === "std";
+    if (isInStd || this.#names.isType(open - 1) || this.#names.isTemplate(name)) {
+      return true;
+    }
+    if (name.endsWith("_cast") || name.startsWith("__") || this.#text(open + 1) === ">") {
+      return true;
+    }
+    // The library's function templates show by their arguments: `cast<T>(`, `get<0>(`.
+    const argument = this.#scanName(open + 1);
+    if (argument?.isType) {
+      return this.#text(open + 1) === "decltype" || !["(", "{"].includes(this.#text(argument.end));
+    }
+    const end = argument?.end ?? open + 2;
+    return this.#text(end) === ">" && this.#text(end + 1) === "(";
+  }
+}
