@@ -39,6 +39,7 @@ export default defineConfig({
     target: "node20.19",
     outDir: STAGING,
     license: { fileName: "licenses.md" },
-    rolldownOptions: { output: { codeSplitting: false } },
+    // web-tree-sitter holds an `eval` for grammars with inline JavaScript, which ours have not.
+    rolldownOptions: { output: { codeSplitting: false }, checks: { eval: false } },
   },
 });

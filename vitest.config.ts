@@ -15,6 +15,7 @@ export default defineConfig({
       : {},
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    maxConcurrency: 2,
     allowOnly: false,
     // Hidden folders take part only when a path on the command line names them.
     exclude: [

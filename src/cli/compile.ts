@@ -1,0 +1,30 @@
+// `offload compile`: from a source to a C project.
+
+import { makeProject } from "../driver/project.ts";
+import type { Target } from "../ir/module.ts";
+import { lower } from "../lower/lower.ts";
+import { type SourceOptions, withPipeline } from "./source.ts";
+import { writeProject } from "./write-project.ts";
+
+export interface CompileOptions extends Required<Pick<SourceOptions, "offload">> {
+  readonly output: string;
+  readonly target: Target;
+  readonly force?: boolean;
+}
+
+export function compile(path: string, options: SourceOptions & CompileOptions): Promise<number> {
+  const { output, target, offload, force = false } = options;
+  return withPipeline(path, options, (pipeline, warn) => {
+    const { module, diagnostics, offersParallelOffload } = lower(pipeline, { target, offload });
+    warn(diagnostics);
+    const { project, warning } = makeProject({ pipeline, module });
+    warn(warning ? [warning] : []);
+    writeProject(output, project, force);
+
+    const count = module.kernels.length;
+    console.log(`Wrote ${output}: ${module.name}, with ${count} kernel${count === 1 ? "" : "s"}.`);
+    if (offersParallelOffload && offload === "none" && target !== "cpu") {
+      console.log("With --offload parallel, its parallel loops would become kernels.");
+    }
+  });
+}

@@ -1,0 +1,165 @@
+// Every conformance case, through the built command, a real C compiler and OpenCL, against the
+// results that Halide gave.
+
+import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { afterAll, describe, expect, test } from "vitest";
+import { command, offload, ROOT, scratchFolder, succeeds } from "../driver/testing/commands.ts";
+import { decodeNpy } from "./npy.ts";
+
+const CORPUS = join(ROOT, "src/driver/testing/corpus");
+const OCLGRIND_FINDING = /data race|Invalid (read|write)|divergence|OpenCL runtime error/;
+
+const cases = readdirSync(CORPUS, { recursive: true, encoding: "utf8" })
+  .filter((path) => path.endsWith("case.json"))
+  .sort()
+  .map((path) => ({
+    name: dirname(path),
+    folder: join(CORPUS, dirname(path)),
+    ...JSON.parse(readFileSync(join(CORPUS, path), "utf8")),
+  }));
+
+const scratch = scratchFolder();
+afterAll(scratch.remove);
+
+function sourceArguments({ folder, source, func, generator_params = {} }) {
+  return [
+    join(folder, source),
+    ...(func ? ["--func", func] : []),
+    ...Object.entries(generator_params).flatMap(([name, value]) => ["-g", `${name}=${value}`]),
+  ];
+}
+
+function runArguments({ folder, inputs = {}, params = {}, outputs }, prefix) {
+  return [
+    ...Object.entries(inputs).map(([name, file]) => `${name}=${join(folder, file)}`),
+    ...Object.entries(params).map(([name, value]) => `${name}=${value}`),
+    ...Object.entries(outputs).flatMap(([name, { extents }]) => [
+      `${name}=${prefix}.${name}.npy`,
+      `--output_extents=${name}:[${extents}]`,
+    ]),
+  ];
+}
+
+function expectWords(message, words) {
+  for (const word of words) {
+    expect(message).toMatch(new RegExp(`(?<!\\w)${word.replace(/\W/g, "\\$&")}(?!\\w)`));
+  }
+}
+
+function expectOutputs({ folder, outputs, tolerance }, prefix) {
+  const load = (path) => decodeNpy(path, readFileSync(path));
+  const isClose = (got, want) =>
+    got === want ||
+    Object.is(got, want) ||
+    (Number.isFinite(want) &&
+      Math.abs(got - want) <= tolerance.abs + tolerance.rel * Math.abs(want));
+
+  for (const [name, { file }] of Object.entries(outputs)) {
+    const got = load(`${prefix}.${name}.npy`);
+    const want = load(join(folder, file));
+    expect([got.type, got.dims]).toEqual([want.type, want.dims]);
+    const at = got.elements.findIndex((value, index) => !isClose(value, want.elements[index]));
+    expect(at, `${name}[${at}] is ${got.elements[at]}, not ${want.elements[at]}`).toBe(-1);
+  }
+}
+
+/** The support files are the same in all projects of a kind, so only the first compiles them. */
+const firstBuilds = new Map();
+
+async function make(project, kind) {
+  if (firstBuilds.has(kind)) {
+    const built = join(await firstBuilds.get(kind), "runtime");
+    cpSync(built, join(project, "runtime"), { recursive: true, force: false });
+  }
+  const making = succeeds(command(project, "make"));
+  if (!firstBuilds.has(kind)) {
+    const settled = () => project;
+    firstBuilds.set(kind, making.then(settled, settled));
+  }
+  await making;
+}
+
+async function build(spec, label, ...options) {
+  const project = join(scratch.path, label, spec.name);
+  const source = sourceArguments(spec);
+  await succeeds(offload(scratch.path, "compile", ...source, ...options, "-o", project));
+  await make(project, options.includes("cpu") ? "cpu" : "opencl");
+  return project;
+}
+
+function kernelCount(project) {
+  return readFileSync(join(project, "kernels.cl"), "utf8").match(/^__kernel\b/gm)?.length ?? 0;
+}
+
+async function expectProjectMatches(spec, project, ...wrapper) {
+  const prefix = join(project, `result${wrapper.length}`);
+  const running = command(project, ...wrapper, "./pipeline", ...runArguments(spec, prefix));
+  const { stderr } = await succeeds(running);
+  expect(stderr).not.toMatch(OCLGRIND_FINDING);
+  expectOutputs(spec, prefix);
+}
+
+const valueCases = cases.filter((spec) => spec.tolerance);
+const basics = valueCases.filter(({ name }) => name.startsWith("basics/"));
+
+describe.concurrent("the generated project on OpenCL", () => {
+  test.for(valueCases)("$name", async (spec) => {
+    const project = await build(spec, "opencl");
+    expect(kernelCount(project)).toBeGreaterThanOrEqual(spec.min_kernels);
+    await expectProjectMatches(spec, project);
+    if (basics.includes(spec)) {
+      await expectProjectMatches(spec, project, "oclgrind", "--data-races", "--check-api");
+      await succeeds(command(project, "make", "check"));
+    }
+  });
+});
+
+describe.concurrent("the reference", () => {
+  test.for(valueCases)("$name", async (spec) => {
+    const prefix = join(scratch.path, spec.name.replace("/", "-"));
+    const args = [...sourceArguments(spec), "--on", "reference", ...runArguments(spec, prefix)];
+    await succeeds(offload(scratch.path, "run", ...args));
+    expectOutputs(spec, prefix);
+  });
+});
+
+describe.concurrent("--target cpu", () => {
+  test.for(basics)("$name", async (spec) => {
+    await expectProjectMatches(spec, await build(spec, "cpu", "--target", "cpu"));
+  });
+});
+
+describe.concurrent("--offload parallel", () => {
+  test.for(["basics/cpu_only", "basics/box_blur_generator"])("%s", async (name) => {
+    const spec = cases.find((candidate) => candidate.name === name);
+    const project = await build(spec, "parallel", "--offload", "parallel");
+    expect(kernelCount(project)).toBeGreaterThan(0);
+    expect(readFileSync(join(project, "host.c"), "utf8")).toContain("clEnqueueNDRangeKernel");
+    await expectProjectMatches(spec, project);
+  });
+});
+
+describe.concurrent("programs that Halide rejects", () => {
+  test.for(cases.filter((spec) => spec.error))("$name", async (spec) => {
+    const args = [...sourceArguments(spec), "-o", join("rejected", spec.name)];
+    const { status, stderr } = await offload(scratch.path, "compile", ...args);
+    expect(status, stderr).toBe(1);
+    const [, line, message] = /:(\d+):\d+: error: (.*)/.exec(stderr);
+    expect(spec.error.lines).toContain(Number(line));
+    expectWords(message, spec.error.mentions);
+  });
+});
+
+describe.concurrent("runs that Halide refuses", () => {
+  test.for(cases.filter((spec) => spec.run_error))("$name", async (spec) => {
+    const project = await build(spec, "refused");
+    const { status, stderr } = await command(
+      project,
+      "./pipeline",
+      ...runArguments(spec, "result"),
+    );
+    expect(status, stderr).toBe(1);
+    expectWords(stderr, spec.run_error.mentions);
+  });
+});

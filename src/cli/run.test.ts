@@ -1,0 +1,70 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { command, offload, succeeds } from "../driver/testing/commands.ts";
+import { encodeNpy } from "../emit/npy.ts";
+import { denseArray } from "../ir/array.ts";
+import { decodeNpy } from "./npy.ts";
+import { folderWith } from "./testing/folder.ts";
+
+const SOURCE = `ImageParam input(UInt(8), 1, "input");
+Param<uint8_t> gain("gain", 2);
+Param<bool> negate("negate");
+Var x("x");
+Func out("out");
+out(x) = {input(x) * gain, select(negate, -1.5f, 1.5f)};
+`;
+
+const row = (type, values) => {
+  const array = denseArray(type, [values.length]);
+  array.elements.set(values);
+  return encodeNpy(array);
+};
+
+const FILES = {
+  "a.cpp": SOURCE,
+  "in.npy": row("u8", [1, 2, 200]),
+  "float.npy": row("f32", [1, 2, 3]),
+  "short.npy": row("u8", [1, 2, 3]).slice(0, -1),
+  "text.npy": "this is not an array",
+};
+
+const valuesIn = (folder, file) => [...decodeNpy(file, readFileSync(join(folder, file))).elements];
+
+test("runs on files and parameters, and saves each element of a Tuple", async () => {
+  const folder = folderWith(FILES);
+  const args = ["input=in.npy", "negate=true", "out.0=a.npy", "out.1=b.npy"];
+  await succeeds(offload(folder, "run", "a.cpp", "--on", "reference", ...args));
+  expect(valuesIn(folder, "a.npy")).toEqual([2, 4, 144]);
+  expect(valuesIn(folder, "b.npy")).toEqual([-1.5, -1.5, -1.5]);
+});
+
+test("random inputs are those of the generated program", async () => {
+  const folder = folderWith(FILES);
+  const args = ["input=random:7:[40]", "gain=3", "negate=false", "--output_extents=out:[40]"];
+  await succeeds(offload(folder, "run", "a.cpp", "--on", "reference", ...args, "out.0=a.npy"));
+  await succeeds(offload(folder, "compile", "a.cpp", "--target", "cpu", "-o", "p"));
+  await succeeds(command(folder, "make", "-C", "p"));
+  await succeeds(command(folder, "p/pipeline", ...args, "out.0=b.npy"));
+  expect(valuesIn(folder, "a.npy")).toEqual(valuesIn(folder, "b.npy"));
+  expect(new Set(valuesIn(folder, "a.npy")).size).toBeGreaterThan(20);
+});
+
+test.for([
+  ["negate=0 --output_extents=[3]", 2, /input is missing/],
+  ["input=in.npy negate=0 --output_extents=3", 2, /list of sizes/],
+  ["in.npy", 2, /name=value/],
+  ["inptu=in.npy", 2, /"inptu".*input, gain, negate/],
+  ["input=in.npy negate=0 gain=256 --output_extents=[3]", 2, /gain.*uint8.*256/],
+  ["input=in.npy negate=0 --output_extents=[3,3]", 2, /out is 1-dimensional/],
+  ["input=in.npy negate=0 --output_extents=[4]", 1, /input/],
+  ["input=gone.npy negate=0 --output_extents=[3]", 1, /cannot read gone\.npy/],
+  ["input=float.npy negate=0 --output_extents=[3]", 1, /input must hold uint8, not float32/],
+  ["input=short.npy negate=0 --output_extents=[3]", 1, /short\.npy.*holds 2 elements/],
+  ["input=text.npy negate=0 --output_extents=[3]", 1, /text\.npy is not/],
+])("%s exits with %i", async ([args, expected, message]) => {
+  const folder = folderWith(FILES);
+  const { status, stderr } = await offload(folder, "run", "a.cpp", ...args.split(" "));
+  expect(stderr).toMatch(message);
+  expect(status).toBe(expected);
+});

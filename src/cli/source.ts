@@ -1,0 +1,114 @@
+// A source file on disk as a program, and its diagnostics on standard error.
+
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, isAbsolute, join } from "node:path";
+import { type Offload, type Program, selectPipeline, type World } from "../driver/evaluate.ts";
+import { detectLanguage } from "../frontend/detect.ts";
+import type { Language, WasmLoader } from "../frontend/frontend.ts";
+import { loadFrontend } from "../frontend/load.ts";
+import { type Diagnostic, DiagnosticError, formatDiagnostic } from "../ir/diagnostic.ts";
+import type { Pipeline } from "../ir/pipeline.ts";
+import type { SourceFile } from "../ir/source.ts";
+import { attempt, EXIT } from "./failure.ts";
+
+/** Ends an endless loop. `exec` has no limit. */
+const STEP_LIMIT = 1_000_000_000;
+
+export interface SourceOptions {
+  readonly func?: string;
+  readonly pipeline?: number;
+  readonly generatorParam?: readonly (readonly [string, string])[];
+  readonly offload?: Offload;
+}
+
+const loadWasm: WasmLoader = async (name) =>
+  readFileSync(new URL(/* @vite-ignore */ `${name}.wasm`, import.meta.url));
+
+function languageOf({ name, text }: SourceFile): Language {
+  if (/\.py$/i.test(name)) {
+    return "python";
+  }
+  return /\.(cpp|cc|cxx|h|hpp)$/i.test(name) ? "cpp" : detectLanguage(text);
+}
+
+function readSource(path: string): SourceFile {
+  const bytes = attempt(`read ${path}`, () => readFileSync(path));
+  return { name: path, text: new TextDecoder().decode(bytes) };
+}
+
+function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
+}
+
+/** Headers come from beside their includer, and other files from the working directory. */
+const DISK: World = {
+  write: (stream, text) => process[stream].write(text),
+  readHeader(name, includer) {
+    const path = isAbsolute(name) ? name : join(dirname(includer.name), name);
+    return isFile(path) ? readSource(path) : undefined;
+  },
+  readFile: (path) =>
+    isFile(path) ? attempt(`read ${path}`, () => readFileSync(path)) : undefined,
+  writeFile: (path, bytes) => attempt(`write ${path}`, () => writeFileSync(path, bytes)),
+};
+
+/** For a program that runs only to give up its pipeline: it prints nothing and changes no file. */
+function quietDisk(): World {
+  const written = new Map<string, Uint8Array>();
+  return {
+    ...DISK,
+    write: () => undefined,
+    readFile: (path) => written.get(path) ?? DISK.readFile(path),
+    writeFile: (path, bytes) => written.set(path, bytes),
+  };
+}
+
+export async function loadProgram(path: string, options: SourceOptions): Promise<Program> {
+  const main = readSource(path);
+  return {
+    frontend: await loadFrontend(languageOf(main), loadWasm),
+    main,
+    world: DISK,
+    offload: options.offload ?? "none",
+    generatorParams: Object.fromEntries(options.generatorParam ?? []),
+    choice: { func: options.func, pipeline: options.pipeline && options.pipeline - 1 },
+    stepLimit: Number.POSITIVE_INFINITY,
+  };
+}
+
+export function printDiagnostics(
+  diagnostics: readonly Diagnostic[],
+  files: readonly SourceFile[],
+): void {
+  for (const diagnostic of diagnostics) {
+    console.error("%s", formatDiagnostic(diagnostic, files));
+  }
+}
+
+/** Hands the file's pipeline to `use`, and prints the diagnostics that it reports or throws. */
+export async function withPipeline(
+  path: string,
+  options: SourceOptions,
+  use: (pipeline: Pipeline, warn: (diagnostics: readonly Diagnostic[]) => void) => void,
+): Promise<number> {
+  const program = await loadProgram(path, options);
+  const { pipeline, diagnostics, files } = selectPipeline({
+    ...program,
+    world: quietDisk(),
+    stepLimit: STEP_LIMIT,
+  });
+  printDiagnostics(diagnostics, files);
+  if (!pipeline) {
+    return EXIT.refusal;
+  }
+  try {
+    use(pipeline, (warnings) => printDiagnostics(warnings, files));
+    return EXIT.success;
+  } catch (error) {
+    if (!(error instanceof DiagnosticError)) {
+      throw error;
+    }
+    printDiagnostics([error.diagnostic], files);
+    return EXIT.refusal;
+  }
+}

@@ -1,0 +1,115 @@
+// Compiles a workspace for the page. The program runs to its end, for its console, but the pipeline
+// is reported before any `realize` call can keep the user waiting.
+
+import { emitHost } from "../emit/host.ts";
+import { emitKernels } from "../emit/kernels.ts";
+import { emitLoopNest } from "../emit/loop-nest.ts";
+import type { Evaluation, Frontend } from "../frontend/frontend.ts";
+import { type Diagnostic, DiagnosticError } from "../ir/diagnostic.ts";
+import type { Pipeline } from "../ir/pipeline.ts";
+import { lower } from "../lower/lower.ts";
+import { Captures } from "./captures.ts";
+import { diagnosticsOf, evaluate, type Offload, realizerFor } from "./evaluate.ts";
+import { type ConsoleChunk, type Generated, locate, type Report } from "./report.ts";
+import type { Workspace } from "./workspace.ts";
+import { programOf } from "./workspace-program.ts";
+
+const CONSOLE_LIMIT = 200_000;
+
+interface Compiled {
+  readonly pipeline: Pipeline;
+  readonly generated?: Generated;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+function compile(pipeline: Pipeline, offload: Offload): Compiled {
+  try {
+    const lowered = lower(pipeline, { target: "opencl", offload });
+    const { module, diagnostics, offersParallelOffload } = lowered;
+    const generated = {
+      name: module.name,
+      loopNest: emitLoopNest(lowered),
+      host: emitHost(module),
+      kernels: emitKernels(module),
+      kernelCount: module.kernels.length,
+      offersParallelOffload,
+    };
+    return { pipeline, generated, diagnostics };
+  } catch (error) {
+    if (!(error instanceof DiagnosticError)) {
+      throw error;
+    }
+    return { pipeline, diagnostics: [error.diagnostic] };
+  }
+}
+
+/** Keeps the start of a program's output. */
+class Transcript {
+  readonly chunks: ConsoleChunk[] = [];
+  #room = CONSOLE_LIMIT;
+
+  write(stream: ConsoleChunk["stream"], text: string): void {
+    if (this.#room < 0) {
+      return;
+    }
+    const earlier = this.chunks.at(-1)?.stream === stream ? this.chunks.pop() : undefined;
+    this.chunks.push({ stream, text: (earlier?.text ?? "") + text.slice(0, this.#room) });
+    this.#room -= text.length;
+    if (this.#room < 0) {
+      const notice = `\n[Output past ${CONSOLE_LIMIT} characters is not shown.]\n`;
+      this.chunks.push({ stream: "stderr", text: notice });
+    }
+  }
+}
+
+/** `realize` lowers the pipeline too, and so may raise the very error that compiling does. */
+function withoutRepeats(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const keyOf = ({ span, message }: Diagnostic): string => `${span.file}:${span.start}:${message}`;
+  return [...new Map(diagnostics.map((diagnostic) => [keyOf(diagnostic), diagnostic])).values()];
+}
+
+/** Calls `preview` before a `realize` whenever there is another pipeline to show. */
+export function explore(
+  workspace: Workspace,
+  frontend: Frontend,
+  preview: (report: Report) => void,
+): Report {
+  const transcript = new Transcript();
+  const program = programOf(workspace, frontend, (stream, text) => transcript.write(stream, text));
+  const captures = new Captures(program.choice);
+  const realizer = realizerFor(program);
+  let compiled: Compiled | undefined;
+
+  const report = (evaluation?: Evaluation): Report => {
+    const { all, chosen } = captures;
+    if (chosen && chosen !== compiled?.pipeline) {
+      compiled = compile(chosen, program.offload);
+    }
+    const diagnostics = withoutRepeats([
+      ...(evaluation ? diagnosticsOf(evaluation, captures) : []),
+      ...(compiled?.diagnostics ?? []),
+    ]);
+    return {
+      pipelines: all.map((pipeline) => pipeline.name),
+      chosen: chosen ? all.indexOf(chosen) : 0,
+      generated: compiled?.generated,
+      diagnostics: locate(diagnostics, evaluation?.files ?? [program.main]),
+      console: [...transcript.chunks],
+      exitStatus: evaluation?.exitStatus,
+    };
+  };
+
+  const evaluation = evaluate(program, {
+    capture(pipeline) {
+      captures.add(pipeline);
+      return "continue";
+    },
+    realize(...call) {
+      if (captures.chosen !== compiled?.pipeline) {
+        preview(report());
+      }
+      realizer.realize(...call);
+    },
+  });
+  return report(evaluation);
+}

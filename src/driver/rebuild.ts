@@ -1,0 +1,32 @@
+// Lowers a workspace's pipeline afresh, as validation and the download do in workers of their own.
+
+import type { Frontend } from "../frontend/frontend.ts";
+import { defined } from "../ir/assert.ts";
+import { DiagnosticError } from "../ir/diagnostic.ts";
+import type { Module } from "../ir/module.ts";
+import type { Pipeline } from "../ir/pipeline.ts";
+import { lower } from "../lower/lower.ts";
+import type { Given } from "../validate/problem/choose.ts";
+import { resolveGiven } from "./arguments.ts";
+import { isError, selectPipeline } from "./evaluate.ts";
+import type { Workspace } from "./workspace.ts";
+import { programOf } from "./workspace-program.ts";
+
+export interface Rebuilt {
+  readonly pipeline: Pipeline;
+  readonly module: Module;
+  readonly given: Given;
+}
+
+/** Throws a DiagnosticError or an ArgumentError. */
+export function rebuild(workspace: Workspace, frontend: Frontend): Rebuilt {
+  const program = programOf(workspace, frontend, () => undefined);
+  const { pipeline, diagnostics } = selectPipeline(program);
+  if (!pipeline) {
+    throw new DiagnosticError(defined(diagnostics.find(isError)));
+  }
+  const { module } = lower(pipeline, { target: "opencl", offload: program.offload });
+  const { params = {}, extents = {} } = workspace;
+  const given = resolveGiven(pipeline, Object.entries(params), Object.entries(extents));
+  return { pipeline, module, given };
+}

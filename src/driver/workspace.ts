@@ -1,0 +1,38 @@
+// All that a user gives the page. It is the JSON of permalinks and of saved work, so a field may be
+// added if it is optional, and none may ever change its meaning.
+
+import * as v from "valibot";
+
+/** Keeps every key, since `constructor` and `__proto__` are legal names for a parameter. */
+function table<Value>(value: v.GenericSchema<Value>): v.GenericSchema<Record<string, Value>> {
+  return v.custom(
+    (input) =>
+      input instanceof Object &&
+      !Array.isArray(input) &&
+      Object.values(input).every((item) => v.is(value, item)),
+  );
+}
+
+const Setting = v.union([v.string(), v.number(), v.boolean()]);
+const Count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+
+export const WorkspaceSchema = v.object({
+  language: v.picklist(["cpp", "python"]),
+  source: v.string(),
+  /** The local headers that the source may include. */
+  headers: v.optional(v.array(v.object({ name: v.string(), text: v.string() }))),
+  func: v.optional(v.string()),
+  generatorParams: v.optional(table(Setting)),
+  offload: v.optional(v.picklist(["none", "parallel"])),
+  /** Which of the captured pipelines is shown, counting from 0. */
+  pipeline: v.optional(Count),
+  /** The scalar inputs and the sizes of outputs to validate with. */
+  params: v.optional(table(Setting)),
+  extents: v.optional(table(v.array(Count))),
+  /** Edited text that stands in for the generated kernels. */
+  kernels: v.optional(v.string()),
+});
+
+export type Workspace = Readonly<v.InferOutput<typeof WorkspaceSchema>>;
+
+export const MAIN_FILE_NAMES = { cpp: "pipeline.cpp", python: "pipeline.py" } as const;
