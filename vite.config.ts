@@ -30,7 +30,11 @@ const contentSecurityPolicy: Plugin = {
 export default defineConfig({
   base: "./",
   plugins: [react(), contentSecurityPolicy],
-  worker: { format: "es" },
+  // web-tree-sitter holds an `eval` and imports of Node's modules, neither of which a browser reaches.
+  worker: {
+    format: "es",
+    rolldownOptions: { checks: { eval: false }, external: ["module", "fs/promises"] },
+  },
   optimizeDeps: { entries: ["index.html", "workers/*.ts"] },
   build: {
     outDir: "dist/site",

@@ -1,0 +1,44 @@
+// A document in an editor, with its diagnostics.
+
+import { type ReactElement, useEffect, useLayoutEffect, useRef, useState } from "react";
+import type { Located } from "../../driver/report.ts";
+import { useStore } from "../state/store.ts";
+import { type Document, DocumentEditor } from "./document-editor.ts";
+import { showDiagnostics } from "./markers.ts";
+
+interface Props {
+  readonly document: Document;
+  /** The name by which diagnostics refer to the document. */
+  readonly file?: string;
+  /** May include those of other files. */
+  readonly diagnostics?: readonly Located[];
+}
+
+export function CodeEditor({ document, file, diagnostics }: Props): ReactElement {
+  const element = useRef<HTMLDivElement>(null);
+  const [editor, setEditor] = useState<DocumentEditor>();
+  const revealed = useStore((state) => state.revealed);
+
+  useLayoutEffect(() => {
+    const created = element.current ? new DocumentEditor(element.current) : undefined;
+    setEditor(created);
+    return () => created?.dispose();
+  }, []);
+
+  useLayoutEffect(() => editor?.show(document), [editor, document]);
+
+  useEffect(() => {
+    const own = diagnostics?.filter((diagnostic) => diagnostic.file === file) ?? [];
+    const fixes = editor?.model && showDiagnostics(editor.model, own);
+    return () => fixes?.dispose();
+  }, [editor, file, diagnostics]);
+
+  useEffect(() => {
+    if (editor && revealed && revealed.file === file) {
+      editor.reveal(revealed.start);
+      useStore.setState({ revealed: undefined });
+    }
+  }, [editor, file, revealed]);
+
+  return <div className="editor" ref={element} />;
+}

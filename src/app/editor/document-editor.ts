@@ -1,0 +1,125 @@
+// One Monaco editor that shows one of several documents, each with its own history and position.
+
+import { editor, Range } from "monaco-editor/editor";
+import type { Position } from "../../ir/source.ts";
+import type { EditorLanguage } from "./languages.ts";
+import { EDITOR_OPTIONS } from "./monaco.ts";
+
+export interface Document {
+  readonly id: string;
+  readonly label: string;
+  readonly language: EditorLanguage;
+  readonly text: string;
+  /** Whether the text is the compiler's, so that the user cannot undo a change to it. */
+  readonly isGenerated?: boolean;
+  /** Without it, the document is read-only. `isPasted` says that most of the text came at once. */
+  readonly onEdit?: (text: string, isPasted: boolean) => void;
+}
+
+interface Page {
+  readonly model: editor.ITextModel;
+  view: editor.ICodeEditorViewState | null;
+}
+
+function newPage(): Page {
+  const model = editor.createModel("");
+  model.setEOL(editor.EndOfLineSequence.LF);
+  model.updateOptions({
+    indentSize: 2,
+    bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
+  });
+  return { model, view: null };
+}
+
+/** Replaces only the part that differs, as one step of the undo history. */
+function patch(model: editor.ITextModel, text: string): void {
+  const old = model.getValue();
+  const shorter = Math.min(old.length, text.length);
+  let head = 0;
+  let tail = 0;
+  while (head < shorter && old[head] === text[head]) {
+    head++;
+  }
+  while (head + tail < shorter && old.at(-1 - tail) === text.at(-1 - tail)) {
+    tail++;
+  }
+  const range = Range.fromPositions(
+    model.getPositionAt(head),
+    model.getPositionAt(old.length - tail),
+  );
+  model.pushStackElement();
+  model.pushEditOperations([], [{ range, text: text.slice(head, text.length - tail) }], () => null);
+  model.pushStackElement();
+}
+
+export class DocumentEditor {
+  readonly #editor: editor.IStandaloneCodeEditor;
+  readonly #pages = new Map<string, Page>();
+  #document: Document | undefined;
+  #isShowing = false;
+
+  constructor(element: HTMLElement) {
+    this.#editor = editor.create(element, { ...EDITOR_OPTIONS, model: null });
+    this.#editor.onDidChangeModelContent(({ changes }) => {
+      if (!this.#isShowing) {
+        const text = this.#editor.getValue();
+        const inserted = Math.max(...changes.map((change) => change.text.length));
+        this.#document?.onEdit?.(text, inserted > 1 && inserted > text.length / 2);
+      }
+    });
+  }
+
+  get model(): editor.ITextModel | null {
+    return this.#editor.getModel();
+  }
+
+  show(document: Document): void {
+    const isNew = !this.#pages.has(document.id);
+    const { model } = this.#turnTo(document.id);
+    this.#document = document;
+    this.#editor.updateOptions({ readOnly: !document.onEdit, ariaLabel: document.label });
+    editor.setModelLanguage(model, document.language);
+
+    const text = document.text.replace(/\r\n?/g, "\n");
+    if (model.getValue() === text) {
+      return;
+    }
+    this.#isShowing = true;
+    if (document.isGenerated || isNew) {
+      const scrollTop = this.#editor.getScrollTop();
+      model.setValue(text);
+      model.setEOL(editor.EndOfLineSequence.LF);
+      this.#editor.setScrollTop(scrollTop);
+    } else {
+      patch(model, text);
+    }
+    this.#isShowing = false;
+  }
+
+  reveal({ line, column }: Position): void {
+    this.#editor.setPosition({ lineNumber: line, column });
+    this.#editor.revealLineInCenterIfOutsideViewport(line);
+    this.#editor.focus();
+  }
+
+  dispose(): void {
+    this.#editor.dispose();
+    for (const { model } of this.#pages.values()) {
+      model.dispose();
+    }
+  }
+
+  #turnTo(id: string): Page {
+    const page = this.#pages.get(id) ?? newPage();
+    this.#pages.set(id, page);
+    const current = this.#document && this.#pages.get(this.#document.id);
+    if (page !== current) {
+      if (current) {
+        current.view = this.#editor.saveViewState();
+      }
+      this.#editor.setModel(page.model);
+      this.#editor.restoreViewState(page.view);
+    }
+    return page;
+  }
+}

@@ -1,0 +1,51 @@
+// The editors' colours. The backgrounds are `--surface` of the style sheet.
+
+import type { editor } from "monaco-editor/editor";
+
+type Palette = Readonly<
+  Record<
+    "background" | "text" | "line" | "comment" | "keyword" | "type" | "function" | "literal",
+    string
+  >
+>;
+
+function theme(base: editor.BuiltinTheme, palette: Palette): editor.IStandaloneThemeData {
+  const { background, text, line, literal, ...tokens } = palette;
+  return {
+    base,
+    inherit: false,
+    rules: Object.entries({ "": text, ...tokens, number: literal, string: literal }).map(
+      ([token, foreground]) => ({ token, foreground }),
+    ),
+    colors: {
+      "editor.background": background,
+      "editor.foreground": text,
+      "editor.lineHighlightBackground": line,
+      "editorLineNumber.foreground": `${tokens.comment}aa`,
+      "editorLineNumber.activeForeground": tokens.comment,
+      "scrollbarSlider.background": `${tokens.comment}33`,
+    },
+  };
+}
+
+export const LIGHT = theme("vs", {
+  background: "#ffffff",
+  text: "#1f2430",
+  line: "#f5f6fa",
+  comment: "#687082",
+  keyword: "#8a3fc2",
+  type: "#0b7480",
+  function: "#3350cf",
+  literal: "#a85400",
+});
+
+export const DARK = theme("vs-dark", {
+  background: "#171a22",
+  text: "#dce0ea",
+  line: "#1f232e",
+  comment: "#8b93a7",
+  keyword: "#cf9ff5",
+  type: "#62c9d0",
+  function: "#8fa8ff",
+  literal: "#eeb06e",
+});

@@ -1,0 +1,16 @@
+// Starts the page. The compiler loads in its worker while the editor loads here.
+
+import { createRoot } from "react-dom/client";
+import { defined } from "../ir/assert.ts";
+import { startEngine } from "./state/engine.ts";
+import { startSession } from "./state/session.ts";
+import "./styles/base.css";
+import "./styles/frame.css";
+import "./styles/panes.css";
+
+startSession();
+startEngine();
+
+void import("./views/App.tsx").then(({ App }) => {
+  createRoot(defined(document.getElementById("root") ?? undefined)).render(<App />);
+});

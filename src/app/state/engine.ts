@@ -1,0 +1,163 @@
+// Keeps the store's results in step with its workspace. All the work happens in workers.
+
+import { proxy } from "comlink";
+import { shallow } from "zustand/shallow";
+import type { CompileApi } from "../../../workers/compile.ts";
+import CompileWorker from "../../../workers/compile.ts?worker";
+import type { ValidateApi } from "../../../workers/validate.ts";
+import ValidateWorker from "../../../workers/validate.ts?worker";
+import type { Outcome } from "../../driver/check.ts";
+import type { Report } from "../../driver/report.ts";
+import type { Workspace } from "../../driver/workspace.ts";
+import { listingText } from "../../ir/listing.ts";
+import { complain, useStore } from "./store.ts";
+import { WorkerLane } from "./worker-lane.ts";
+
+const LIMIT_MS = 60_000;
+/** Validating takes every core of a machine without a GPU, so it waits for a pause in typing. */
+const PAUSE_MS = 150;
+
+const compiler = new WorkerLane<CompileApi>({
+  spawn: () => new CompileWorker(),
+  patienceMs: 1000,
+  limitMs: LIMIT_MS,
+});
+
+function validatorLane(): WorkerLane<ValidateApi> {
+  return new WorkerLane({ spawn: () => new ValidateWorker(), patienceMs: 3000, limitMs: LIMIT_MS });
+}
+
+const validator = validatorLane();
+const downloader = validatorLane();
+let pause: ReturnType<typeof setTimeout> | undefined;
+
+function conclude(verdict: Outcome["verdict"], summary: string): void {
+  useStore.setState({ outcome: { verdict, summary, diagnostics: [] } });
+}
+
+/** The workspace with the shown pipeline named, so that its program need not run past it. */
+function shownWorkspace(): Workspace {
+  const { workspace, report, isCompiling } = useStore.getState();
+  return isCompiling ? workspace : { ...workspace, pipeline: report?.chosen };
+}
+
+function validate(kernels: string): void {
+  const workspace = shownWorkspace();
+  validator.submit({
+    prepare: (api) => api.load(workspace.language),
+    async run(api, isCurrent) {
+      const wgsl = await api.translateKernels(kernels);
+      if (!isCurrent()) {
+        return;
+      }
+      useStore.setState({ wgsl });
+      const outcome = await api.check(workspace);
+      if (isCurrent()) {
+        useStore.setState({ outcome });
+      }
+    },
+    fail: (reason) => conclude("inconclusive", `Validation did not finish. ${reason}`),
+  });
+}
+
+function forgetVerdict(): void {
+  clearTimeout(pause);
+  validator.cancel();
+  useStore.setState({ outcome: undefined });
+}
+
+function renewVerdict(): void {
+  forgetVerdict();
+  const { workspace, generated, isStale } = useStore.getState();
+  if (generated && !isStale) {
+    pause = setTimeout(validate, PAUSE_MS, workspace.kernels ?? listingText(generated.kernels));
+  } else {
+    conclude("error", "The pipeline does not compile.");
+  }
+}
+
+function accept(report: Report): void {
+  const before = useStore.getState();
+  const generated = report.generated ?? before.generated;
+  useStore.setState({ report, generated, isCompiling: false, isStale: !report.generated });
+  // A running program reports again, often about the same pipeline.
+  if (before.isCompiling || before.report?.chosen !== report.chosen) {
+    renewVerdict();
+  }
+}
+
+function abandon(reason: string): void {
+  const { report, isCompiling } = useStore.getState();
+  if (report && !isCompiling) {
+    const notice = { stream: "stderr", text: `\n[${reason}]\n` } as const;
+    accept({ ...report, console: [...report.console, notice], exitStatus: 1 });
+  } else {
+    useStore.setState({ report: undefined, isCompiling: false, isStale: true });
+    conclude("error", `Compiling did not finish. ${reason}`);
+  }
+}
+
+function compile(workspace: Workspace): void {
+  forgetVerdict();
+  useStore.setState({ isCompiling: true });
+  compiler.submit({
+    prepare: (api) => api.load(workspace.language),
+    async run(api, isCurrent) {
+      const receive = (report: Report): void => {
+        if (isCurrent()) {
+          accept(report);
+        }
+      };
+      receive(await api.compile(workspace, proxy(receive)));
+    },
+    fail: abandon,
+  });
+}
+
+function differOnlyInKernels(a: Workspace, b: Workspace): boolean {
+  return shallow({ ...a, kernels: "" }, { ...b, kernels: "" });
+}
+
+export function startEngine(): void {
+  compile(useStore.getState().workspace);
+  useStore.subscribe(({ workspace, isCompiling }, before) => {
+    if (workspace === before.workspace) {
+      return;
+    }
+    if (!isCompiling && differOnlyInKernels(workspace, before.workspace)) {
+      renewVerdict();
+    } else {
+      compile(workspace);
+    }
+  });
+}
+
+function saveFile(name: string, zip: Uint8Array<ArrayBuffer>): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([zip], { type: "application/zip" }));
+  link.download = name;
+  link.click();
+  setTimeout(URL.revokeObjectURL, LIMIT_MS, link.href);
+}
+
+export function download(): void {
+  const workspace = shownWorkspace();
+  const finish = (message: string | undefined): void => {
+    useStore.setState({ isDownloading: false });
+    if (message) {
+      complain(message);
+    }
+  };
+  useStore.setState({ isDownloading: true });
+  downloader.submit({
+    prepare: (api) => api.load(workspace.language),
+    async run(api) {
+      const { file, message } = await api.download(workspace);
+      if (file) {
+        saveFile(file.name, file.zip);
+      }
+      finish(message);
+    },
+    fail: (reason) => finish(`The download did not finish. ${reason}`),
+  });
+}

@@ -1,0 +1,67 @@
+// Permalinks: `#v1/`, then base64url(raw deflate(UTF-8 JSON)). Every link ever made must open.
+
+import { deflateSync, Inflate, strToU8 } from "fflate";
+import { Base64 } from "js-base64";
+import * as v from "valibot";
+import { type Workspace, WorkspaceSchema } from "../../driver/workspace.ts";
+
+const PREFIX = "#v1/";
+const MAX_MEGABYTES = 4;
+/** Deflate expands about a thousandfold at most, so one step cannot overshoot the limit by much. */
+const INFLATE_STEP = 1024;
+
+/** Its message is for the user. */
+export class LinkError extends Error {}
+
+export function isPermalink(hash: string): boolean {
+  return /^#v\d+\//.test(hash);
+}
+
+export function encodePermalink(workspace: Workspace): string {
+  const json = strToU8(JSON.stringify(workspace));
+  if (json.length > MAX_MEGABYTES * 2 ** 20) {
+    throw new LinkError(`This work is larger than the ${MAX_MEGABYTES} MB that a link may hold.`);
+  }
+  return PREFIX + Base64.fromUint8Array(deflateSync(json, { level: 9 }), true);
+}
+
+function inflateText(bytes: Uint8Array): string {
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  let text = "";
+  let size = 0;
+  const inflater = new Inflate((chunk, isLast) => {
+    size += chunk.length;
+    if (size > MAX_MEGABYTES * 2 ** 20) {
+      throw new LinkError(`This link holds more than the limit of ${MAX_MEGABYTES} MB.`);
+    }
+    text += decoder.decode(chunk, { stream: !isLast });
+  });
+  for (let start = 0; start < bytes.length; start += INFLATE_STEP) {
+    const end = start + INFLATE_STEP;
+    inflater.push(bytes.subarray(start, end), end >= bytes.length);
+  }
+  return text;
+}
+
+function unpack(payload: string): unknown {
+  try {
+    return JSON.parse(inflateText(Base64.toUint8Array(decodeURIComponent(payload))));
+  } catch (error) {
+    throw error instanceof LinkError
+      ? error
+      : new LinkError("This link is damaged: it may have been cut short when it was copied.");
+  }
+}
+
+/** Throws a LinkError for whatever is not a whole, valid link. */
+export function decodePermalink(hash: string): Workspace {
+  if (!hash.startsWith(PREFIX)) {
+    throw new LinkError("This link was made by a later version of Offload Explorer.");
+  }
+  const parsed = v.safeParse(WorkspaceSchema, unpack(hash.slice(PREFIX.length)));
+  if (!parsed.success) {
+    const field = v.getDotPath(parsed.issues[0]) ?? "content";
+    throw new LinkError(`This link is damaged: its "${field}" is missing or not valid.`);
+  }
+  return parsed.output;
+}

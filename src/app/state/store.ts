@@ -1,0 +1,48 @@
+// The page's state: the user's workspace, and the workers' latest answers about it.
+
+import { create } from "zustand";
+import type { Outcome } from "../../driver/check.ts";
+import type { Generated, Located, Report } from "../../driver/report.ts";
+import type { Workspace } from "../../driver/workspace.ts";
+import { nth } from "../../ir/assert.ts";
+import type { Listing } from "../../ir/listing.ts";
+import { EXAMPLES } from "../examples/examples.ts";
+
+export interface State {
+  readonly workspace: Workspace;
+  /** The saved draft that holds the workspace, if one does. */
+  readonly draftKey?: string;
+  /** The main file or a header, by name. Without one, the main file. */
+  readonly openFile?: string;
+  /** A diagnostic that an editor is to move its cursor to. */
+  readonly revealed?: Located;
+
+  /** The latest report, which is about an earlier text while `isCompiling`. */
+  readonly report?: Report;
+  readonly isCompiling: boolean;
+  /** The last good output. */
+  readonly generated?: Generated;
+  /** Whether the last attempt to compile gave no output. */
+  readonly isStale: boolean;
+  /** Undefined while the verdict is pending. */
+  readonly outcome?: Outcome;
+  readonly wgsl?: Listing;
+
+  readonly isDownloading: boolean;
+  readonly notice?: { readonly kind: "done" | "problem"; readonly text: string };
+}
+
+export const useStore = create<State>(() => ({
+  workspace: nth(EXAMPLES, 0).workspace,
+  isCompiling: true,
+  isStale: false,
+  isDownloading: false,
+}));
+
+export function complain(text: string): void {
+  useStore.setState({ notice: { kind: "problem", text } });
+}
+
+export function showsStaleOutput({ generated, isStale }: State): boolean {
+  return isStale && generated !== undefined;
+}

@@ -1,0 +1,67 @@
+// Which of several pipelines is shown, and the settings that a link brought, so that none is hidden.
+
+import { X } from "lucide-react";
+import type { ReactElement } from "react";
+import type { Workspace } from "../../driver/workspace.ts";
+import { edit } from "../state/session.ts";
+import { useStore } from "../state/store.ts";
+import { IconButton } from "./Pane.tsx";
+
+interface Setting {
+  readonly text: string;
+  readonly removal: Partial<Workspace>;
+}
+
+const TABLES = [
+  ["generatorParams", "GeneratorParam"],
+  ["params", "Param"],
+  ["extents", "Size of"],
+] as const;
+
+function settingsOf(workspace: Workspace): Setting[] {
+  const entries = TABLES.flatMap(([field, kind]) => {
+    const table = Object.entries(workspace[field] ?? {});
+    return table.map(([name, value]) => ({
+      text: `${kind} ${name} = ${Array.isArray(value) ? value.join("×") : value}`,
+      removal: { [field]: Object.fromEntries(table.filter(([other]) => other !== name)) },
+    }));
+  });
+  const { func } = workspace;
+  return func ? [{ text: `Output ${func}`, removal: { func: undefined } }, ...entries] : entries;
+}
+
+function Picker({ names, chosen }: { names: readonly string[]; chosen: number }): ReactElement {
+  const labels = names.map((name, index) => `${index + 1} of ${names.length}: ${name}`);
+  return (
+    <label>
+      Showing
+      <select value={chosen} onChange={(event) => edit({ pipeline: Number(event.target.value) })}>
+        {labels.map((label, index) => (
+          <option key={label} value={index}>
+            {label}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+export function Choices(): ReactElement | undefined {
+  const settings = settingsOf(useStore((state) => state.workspace));
+  const report = useStore((state) => state.report);
+  const hasSeveral = report !== undefined && report.pipelines.length > 1;
+  if (!hasSeveral && settings.length === 0) {
+    return undefined;
+  }
+  return (
+    <div className="choices">
+      {hasSeveral && <Picker names={report.pipelines} chosen={report.chosen} />}
+      {settings.map(({ text, removal }) => (
+        <span key={text} className="chip">
+          {text}
+          <IconButton icon={X} label={`Remove ${text}`} onClick={() => edit(removal)} />
+        </span>
+      ))}
+    </div>
+  );
+}

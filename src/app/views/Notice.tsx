@@ -1,0 +1,28 @@
+// A passing message. One about a problem stays until it is dismissed.
+
+import { X } from "lucide-react";
+import { type ReactElement, useEffect } from "react";
+import { useStore } from "../state/store.ts";
+import { IconButton } from "./Pane.tsx";
+
+const SHOWN_MS = 4000;
+
+function dismiss(): void {
+  useStore.setState({ notice: undefined });
+}
+
+export function Notice(): ReactElement | undefined {
+  const notice = useStore((state) => state.notice);
+  useEffect(() => {
+    const timer = notice?.kind === "done" ? setTimeout(dismiss, SHOWN_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [notice]);
+  return (
+    notice && (
+      <div className="notice" role="alert" aria-label="Notice" data-kind={notice.kind}>
+        <p>{notice.text}</p>
+        <IconButton icon={X} label="Dismiss" onClick={dismiss} />
+      </div>
+    )
+  );
+}

@@ -1,0 +1,44 @@
+// The validate worker: all that runs the reference or a device. It compiles from the source again,
+// so that killing it costs the compile worker nothing.
+
+import { expose } from "comlink";
+import { check, type OpenDevice, type Outcome, translateKernels } from "../src/driver/check.ts";
+import type { Download } from "../src/driver/download.ts";
+import type { Workspace } from "../src/driver/workspace.ts";
+import { DeviceError } from "../src/opencl/device.ts";
+import { WebGpu } from "../src/webgpu/webgpu.ts";
+import { frontendFor } from "./frontends.ts";
+
+const webGpu = navigator.gpu && new WebGpu(navigator.gpu);
+
+const openDevice: OpenDevice = async (program) => {
+  if (!webGpu) {
+    throw new DeviceError(
+      isSecureContext
+        ? "This browser has no WebGPU."
+        : "Browsers offer WebGPU only over HTTPS or on localhost.",
+    );
+  }
+  return webGpu.open(program);
+};
+
+const api = {
+  async load(language: Workspace["language"]): Promise<void> {
+    await frontendFor(language);
+  },
+
+  translateKernels,
+
+  async check(workspace: Workspace): Promise<Outcome> {
+    return check(workspace, await frontendFor(workspace.language), openDevice);
+  },
+
+  async download(workspace: Workspace): Promise<Download> {
+    const { prepareDownload } = await import("../src/driver/download.ts");
+    return prepareDownload(workspace, await frontendFor(workspace.language));
+  },
+};
+
+export type ValidateApi = typeof api;
+
+expose(api);
