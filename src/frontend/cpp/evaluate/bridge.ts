@@ -108,7 +108,7 @@ function callbackOf(callee: Compound, site: Site): ApiValue {
   };
 }
 
-/** An array of numbers that more arguments follow is a pointer, as in `Buffer<T>(data, w, h)`. */
+/** An array of numbers is a pointer, unless it has rows and no sizes follow it. */
 function argumentsToApi(args: readonly Operand[], site: Site): ApiValue[] {
   return args.map((operand, index) => {
     const value = load(operand);
@@ -119,9 +119,11 @@ function argumentsToApi(args: readonly Operand[], site: Site): ApiValue[] {
       return textOf(value, site);
     }
     const isFollowed = index + 1 < args.length && typeof load(args[index + 1]) !== "string";
-    const holdsNumbers =
-      value.type.element.kind === "number" || value.type.element.kind === "array";
-    return toApi(isFollowed && holdsNumbers ? value.decay() : value, site);
+    const { kind } = value.type.element;
+    return toApi(
+      kind === "number" || (kind === "array" && isFollowed) ? value.decay() : value,
+      site,
+    );
   });
 }
 

@@ -19,6 +19,7 @@ import { calculate, castNumber, isArithmetic } from "./numbers.ts";
 import {
   type Entity,
   newFrame,
+  only,
   Routine,
   Scope,
   type Template,
@@ -130,10 +131,7 @@ function declareUsing({ as, name, span }: StatementOf<"using">, scope: Scope): v
     return;
   }
   // As an import it hides no overload that the scope has or gains.
-  scope.imports.unshift({
-    find: (wanted) => (wanted === as ? entity : undefined),
-    names: () => [as],
-  });
+  scope.imports.unshift(only(as, entity));
 }
 
 /** `scope` sees the function's names, and `home` is where its own name goes. */

@@ -2,6 +2,7 @@
 
 import type { Span } from "../../../ir/source.ts";
 import type { Statement } from "../syntax/ast.ts";
+import { halideNamespace } from "./bridge.ts";
 import { toArithmetic } from "./convert.ts";
 import { openNamespace, runDeclarations } from "./declarations.ts";
 import { invoke, methodsNamed } from "./functions.ts";
@@ -10,7 +11,7 @@ import { derivesFrom } from "./instances.ts";
 import { fail, type Machine, type Registration } from "./machine.ts";
 import { Pointer, ValueStorage } from "./memory.ts";
 import { scalarOf } from "./numbers.ts";
-import { Scope } from "./scope.ts";
+import { type Entity, only, Scope } from "./scope.ts";
 import { NUMBER_TYPES, pointerTo } from "./types.ts";
 import { load } from "./values.ts";
 
@@ -78,6 +79,11 @@ export function runProgram(
 ): number {
   const scope = new Scope("namespace", machine);
   const span = program.at(-1)?.span ?? { file: 0, start: 0, end: 0 };
+  const halide: Entity = {
+    kind: "namespace",
+    namespace: halideNamespace(machine.halide.root, scope.site(span)),
+  };
+  scope.imports.push(only("Halide", halide));
   // Headers add to these, perhaps after a `using namespace` has named them.
   openNamespace(["Halide", "Tools"], scope, span);
   runDeclarations(program, scope);

@@ -111,6 +111,11 @@ export interface Namespace {
   names(): Iterable<string>;
 }
 
+/** A namespace with one name in it. */
+export function only(name: string, entity: Entity): Namespace {
+  return { find: (wanted) => (wanted === name ? entity : undefined), names: () => [name] };
+}
+
 interface Declaration {
   /** A function works out the entity when it is first needed. */
   entity: Entity | (() => Entity);

@@ -51,7 +51,7 @@ export function disguise(source: readonly Token[], builtIn: BuiltInTypes): Disgu
 
   for (const [index, token] of kept.entries()) {
     write(token, speller.spell(token, index));
-    const hint = token.text === "(" ? speller.hintAfter(index) : undefined;
+    const hint = speller.hintAfter(index);
     if (hint !== undefined) {
       write({ ...token, text: "", span: (kept[index + 1] ?? token).span }, hint);
     }
@@ -128,10 +128,18 @@ class Speller {
   }
 
   /**
-   * What to add after an opening parenthesis whose contents could be misread: `*` can only start an
+   * What to add after an opening bracket whose contents could be misread: `*` can only start an
    * expression, and `const` only a type.
    */
-  hintAfter(open: number): "*" | "const" | undefined {
+  hintAfter(index: number): "*" | "const" | undefined {
+    // `funcs[i](x) = 1;` would be a structured binding.
+    if (this.#text(index) === "[" && this.#isName(index - 1) && this.#isName(index + 1)) {
+      return "*";
+    }
+    return this.#text(index) === "(" ? this.#hintInParentheses(index) : undefined;
+  }
+
+  #hintInParentheses(open: number): "*" | "const" | undefined {
     const close = this.#pairs.get(open) ?? open;
     const name = this.#scanName(open + 1);
     if (name === undefined || this.#text(open - 1) === "...") {
