@@ -77,6 +77,10 @@ class KernelWriter extends StatementWriter {
     this.statements(body.filter((stmt) => !isLocalArray(stmt)));
   }
 
+  protected areApart(previous: Stmt): boolean {
+    return previous.kind === "barrier";
+  }
+
   protected special(stmt: Stmt): void {
     switch (stmt.kind) {
       case "allocate":

@@ -58,12 +58,13 @@ offload_span offload_span_of(const offload_buffer *buffer) {
 
 // Generated code adds up coordinates times strides in an int, both from 0 and from the mins.
 static bool indices_fit(const offload_buffer *buffer) {
+  enum { HEADROOM = 1 << 20 };  // For rounding up to whole tiles, and for stencils.
   int64_t total = 0;
   for (int d = 0; d < buffer->dimensions; d++) {
     const offload_dim dim = buffer->dim[d];
     const int64_t end = (int64_t)dim.min + dim.extent;
     const int64_t reach = (end > 0 ? end : 0) - (dim.min < 0 ? dim.min : 0);
-    if (reach > INT32_MAX) return false;
+    if (reach > INT32_MAX - HEADROOM) return false;
     if (reach > 1) total += (reach - 1) * llabs(dim.stride);
     if (total >= INT32_MAX) return false;
   }

@@ -2,7 +2,15 @@
 
 import { Writer } from "../../ir/listing.ts";
 import type { Module } from "../../ir/module.ts";
-import { callDoc, commas, concat, type Doc, fill, writeBlock, writeDoc } from "../syntax/doc.ts";
+import {
+  callDoc,
+  commas,
+  concat,
+  type Doc,
+  writeAssignment,
+  writeBlock,
+  writeDoc,
+} from "../syntax/doc.ts";
 import type { Printer } from "../syntax/printer.ts";
 import { stringLiteral } from "../syntax/text.ts";
 import { usesOf } from "../syntax/uses.ts";
@@ -71,7 +79,7 @@ function writeSimple(writer: Writer, printer: Printer, module: Module, api: Inte
     for (const { buffer, descriptor, pointer, extents, span } of api.buffers) {
       const shape = [String(extents.length), intList(extents)];
       const dense = callDoc("offload_dense_buffer", [pointer, typeConstant(buffer.type), ...shape]);
-      writeDoc(writer, { span }, fill([`offload_buffer ${descriptor} =`, dense]), ";");
+      writeAssignment(writer, { span }, `offload_buffer ${descriptor} =`, dense);
     }
     const layout = new LayoutWriter(printer, writer, api.buffers, (named) => named.descriptor);
     for (const named of api.buffers) {

@@ -108,6 +108,16 @@ export class HostWriter extends StatementWriter {
     }
   }
 
+  /** Checks make a paragraph, and so does each launch with the transfers that prepare it. */
+  protected areApart(previous: Stmt, next: Stmt): boolean {
+    const isCleanUp = (stmt: Stmt): boolean =>
+      stmt.kind === "free" || (stmt.kind === "transfer" && stmt.action === "written");
+    if (previous.kind === "check") {
+      return next.kind !== "check" && next.kind !== "let";
+    }
+    return (previous.kind === "launch" || isCleanUp(previous)) && !isCleanUp(next);
+  }
+
   protected special(stmt: Stmt): void {
     switch (stmt.kind) {
       case "check":

@@ -1,14 +1,14 @@
 // Writes the OpenCL calls of one launch. Arguments follow the kernel's parameters one for one.
 
 import { nth } from "../../ir/assert.ts";
-import { add, max, newVariable, ref } from "../../ir/build.ts";
+import { add, binary, max, newVariable, ref } from "../../ir/build.ts";
 import type { Expr } from "../../ir/expr.ts";
 import type { KernelParameter } from "../../ir/module.ts";
-import type { Launch, LaunchArgument } from "../../ir/stmt.ts";
+import type { Launch, LaunchArgument, Origin } from "../../ir/stmt.ts";
 import type { ScalarType } from "../../ir/type.ts";
 import { prefixed } from "../syntax/code.ts";
 import { spellType, storedType } from "../syntax/dialect.ts";
-import { callDoc, commas, concat, type Doc, flatten } from "../syntax/doc.ts";
+import { callDoc, commas, concat, type Doc, flatten, writeAssignment } from "../syntax/doc.ts";
 import { legalName } from "../syntax/namer.ts";
 import { stringLiteral } from "../syntax/text.ts";
 import { subjectOf } from "../syntax/uses.ts";
@@ -28,15 +28,32 @@ function size(host: HostWriter, count: Expr, factor: string): Doc {
   return flatten(wide) === "1" ? factor : concat(wide, ` * ${factor}`);
 }
 
-function argumentValue(host: HostWriter, arg: LaunchArgument & { readonly value: Expr }): Expr {
+/** `start + value`, with `start` in place of the 0 that `value` may be subtracted from. */
+function startingFrom(start: Expr, value: Expr): Expr {
+  if (value.kind === "binary" && (value.op === "add" || value.op === "sub")) {
+    return binary(value.op, startingFrom(start, value.a), value.b);
+  }
+  return value.kind === "const" && value.value === 0 ? start : add(start, value);
+}
+
+/** Gives an offset a name of its own, and so makes a plain scalar of it. */
+function withNamedOffset(
+  host: HostWriter,
+  origin: Origin,
+  arg: LaunchArgument,
+  parameter: KernelParameter,
+): LaunchArgument {
   if (arg.kind !== "offset" || host.storageOf(arg.buffer).kind !== "caller") {
-    return arg.value;
+    return arg;
   }
   const start = newVariable("start");
   host.printer.bind(start, `(int)${host.field(arg.buffer, "device_offset")}`);
-  return arg.value.kind === "const" && arg.value.value === 0
-    ? ref(start)
-    : add(arg.value, ref(start));
+  const value = host.printer.assigned(startingFrom(ref(start), arg.value));
+  const offset = newVariable(subjectOf(parameter).name);
+  const name = host.namer.declare(offset.name, "device");
+  host.printer.bind(offset, name);
+  writeAssignment(host.writer, origin, `const int ${name} =`, value);
+  return { kind: "scalar", value: ref(offset) };
 }
 
 /** The last two arguments of clSetKernelArg. */
@@ -52,12 +69,15 @@ function sizeAndValue(host: HostWriter, arg: LaunchArgument, parameter: KernelPa
     return [size(host, length, `sizeof(${hostType(subjectOf(parameter).type)})`), "NULL"];
   }
   const type = hostType(arg.value.type);
-  const value = host.printer.assigned(argumentValue(host, arg));
+  const value = host.printer.assigned(arg.value);
   return [`sizeof(${type})`, concat(`&(${type}){`, value, "}")];
 }
 
 function writeArguments(host: HostWriter, { kernel, args, origin }: Launch): void {
-  for (const [index, arg] of args.entries()) {
+  const named = args.map((arg, index) =>
+    withNamedOffset(host, origin, arg, nth(kernel.parameters, index)),
+  );
+  for (const [index, arg] of named.entries()) {
     const parameter = nth(kernel.parameters, index);
     const rest = sizeAndValue(host, arg, parameter);
     const call = concat(
@@ -66,7 +86,7 @@ function writeArguments(host: HostWriter, { kernel, args, origin }: Launch): voi
       ");",
     );
     const name = legalName(subjectOf(parameter).name);
-    const isEvident = arg.kind === "buffer" || flatten(call).includes(`{${name}}`);
+    const isEvident = arg.kind === "buffer" || flatten(call).includes(`${name}}`);
     if (isEvident) {
       host.line(origin, call);
     } else {

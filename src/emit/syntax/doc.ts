@@ -120,6 +120,24 @@ export function writeDoc(writer: Writer, origin: Origin | undefined, ...parts: D
   }
 }
 
+/** Writes `target value;`. A value that is too long moves to the next line if it has room there. */
+export function writeAssignment(
+  writer: Writer,
+  origin: Origin | undefined,
+  target: Doc,
+  value: Doc,
+): void {
+  const room = LINE_WIDTH - writer.margin;
+  const needed = widthOf(value) + ";".length;
+  const isTooLong = widthOf(target) + " ".length + needed > room;
+  if (isTooLong && (HANGING_INDENT + needed <= room || widthOf(target) > room / 3)) {
+    writeDoc(writer, origin, target);
+    writeDoc(writer, origin, " ".repeat(HANGING_INDENT), value, ";");
+  } else {
+    writeDoc(writer, origin, target, " ", value, ";");
+  }
+}
+
 export function writeBlock(
   writer: Writer,
   origin: Origin | undefined,

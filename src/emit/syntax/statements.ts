@@ -17,6 +17,7 @@ import {
   type Doc,
   fitsLine,
   flatten,
+  writeAssignment,
   writeBlock,
   writeDoc,
 } from "./doc.ts";
@@ -105,6 +106,9 @@ export abstract class StatementWriter {
   /** Writes any statement that is not common to both sides. */
   protected abstract special(stmt: Stmt): void;
 
+  /** Whether a blank line goes between two neighbours. */
+  protected abstract areApart(previous: Stmt, next: Stmt): boolean;
+
   line(origin: Origin | undefined, ...parts: Doc[]): void {
     writeDoc(this.writer, origin, ...parts);
   }
@@ -152,12 +156,23 @@ export abstract class StatementWriter {
   }
 
   statements(block: Block): void {
-    for (const stmt of block) {
-      this.statement(stmt);
+    let lastWhy: string | undefined;
+    for (const [index, stmt] of block.entries()) {
+      const previous = block[index - 1];
+      if (previous !== undefined && previous.kind !== "comment" && this.areApart(previous, stmt)) {
+        this.writer.blank();
+      }
+      // One explanation serves a run of lets.
+      const why = stmt.kind === "let" ? (stmt.why ?? lastWhy) : undefined;
+      if (why !== undefined && why !== lastWhy) {
+        this.comment(stmt.origin, why);
+      }
+      lastWhy = why;
+      this.#statement(stmt);
     }
   }
 
-  protected statement(stmt: Stmt): void {
+  #statement(stmt: Stmt): void {
     switch (stmt.kind) {
       case "let":
         this.#let(stmt);
@@ -183,14 +198,11 @@ export abstract class StatementWriter {
     }
   }
 
-  #let({ variable, value, why, origin }: Let): void {
-    if (why !== undefined) {
-      this.comment(origin, why);
-    }
+  #let({ variable, value, origin }: Let): void {
     const code = this.printer.loose(value);
     const type = this.printer.spell(variable.lanes > 1 ? code.type : variable.type, variable.lanes);
     const name = this.declare(variable, origin, code);
-    this.line(origin, `const ${type} ${name} = `, stripped(code).doc, ";");
+    writeAssignment(this.writer, origin, `const ${type} ${name} =`, stripped(code).doc);
   }
 
   protected loop(stmt: For): void {
@@ -230,7 +242,7 @@ export abstract class StatementWriter {
   }
 
   /** `a = a + b` as `a += b`, where that means the same. */
-  #compoundAssignment({ buffer, indices, value }: Store): Doc | undefined {
+  #compoundAssignment({ buffer, indices, value }: Store): [string, Doc] | undefined {
     if (value.kind !== "binary" || value.type === "bool") {
       return undefined;
     }
@@ -246,7 +258,7 @@ export abstract class StatementWriter {
       return undefined;
     }
     const operand = this.printer.exact(isSwapped ? value.a : value.b);
-    return concat(` ${operator} `, stripped(operand).doc);
+    return [operator, stripped(operand).doc];
   }
 
   protected store(stmt: Store): void {
@@ -258,8 +270,11 @@ export abstract class StatementWriter {
       this.line(origin, callDoc(`vstore${value.lanes}`, args), ";");
       return;
     }
-    const update = this.#compoundAssignment(stmt) ?? concat(" = ", this.printer.assigned(value));
-    this.line(origin, element, update, ";");
+    const [operator, operand] = this.#compoundAssignment(stmt) ?? [
+      "=",
+      this.printer.assigned(value),
+    ];
+    writeAssignment(this.writer, origin, concat(element, ` ${operator}`), operand);
   }
 
   /** Declares an array of constant extents. */

@@ -1,0 +1,19 @@
+// The pipelines that the C tests call.
+
+/** Takes any strides, and computes its first pass on the host if it is `mixed`. */
+export function slope(name: "slope" | "mixed") {
+  const placement = name === "mixed" ? "scaled.compute_root().parallel(y);" : "";
+  return `
+    ImageParam input(Int(32), 2, "input");
+    Param<int> gain("gain", 2, 0, 9);
+    Var x("x"), y("y"), xi("xi"), yi("yi");
+    Func scaled("scaled"), result("result");
+    scaled(x, y) = input(x, y) * gain;
+    result(x, y) = scaled(x + 1, y) - scaled(x, y) + x * 100 + y;
+    result.gpu_tile(x, y, xi, yi, 4, 4, TailStrategy::GuardWithIf);
+    ${placement}
+    input.dim(0).set_stride(Expr());
+    result.output_buffer().dim(0).set_stride(Expr());
+    result.compile_to_file("${name}", {input, gain}, "${name}");
+  `;
+}
