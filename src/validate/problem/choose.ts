@@ -106,7 +106,7 @@ class Search {
   #bestSize(params: Bindings, outputMin: number): Candidate | undefined {
     let best: Candidate | undefined;
     for (const scale of SCALES) {
-      // A size below a tile or two shows too little to be worth the time that it saves.
+      // The remaining scales are only for pipelines that refuse all the awkward ones.
       if (best !== undefined && typeof scale === "number") {
         return best;
       }

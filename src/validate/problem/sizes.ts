@@ -11,20 +11,43 @@ import { tryEvaluate } from "./params.ts";
 import { bufferInputs } from "./problem.ts";
 import { bindShapes, denseShape, type ShapeSolver, type Shapes } from "./shapes.ts";
 
-/** How large an output is to be. A number is the extent of each of the first two dimensions. */
-export type Scale = "three-tiles" | "two-tiles" | "estimates" | number;
+/** The least width and height of an output, and how many whole tiles it must pass. */
+interface AwkwardScale {
+  readonly extents: readonly number[];
+  readonly wholeTiles: number;
+}
 
-export const SCALES: readonly Scale[] = ["three-tiles", "two-tiles", 64, 32, "estimates", 8, 1];
+/** How large an output is to be. A number is the extent of each of the first two dimensions. */
+export type Scale = AwkwardScale | "estimates" | number;
+
+const USUAL_EXTENTS = [67, 45];
+const SMALL_EXTENTS = [7, 5];
+/** Stands in for the usual width where there is only one dimension. */
+const USUAL_LENGTH = 1003;
+/** For dimensions after the second, which are mostly channels. */
+const PLANES = 3;
+
+/** The awkward ones, from large to small, and then those that strict requirements may accept. */
+export const SCALES: readonly Scale[] = [
+  { extents: USUAL_EXTENTS, wholeTiles: 2 },
+  { extents: [29, 19], wholeTiles: 2 },
+  { extents: SMALL_EXTENTS, wholeTiles: 1 },
+  64,
+  32,
+  "estimates",
+  8,
+  1,
+];
 
 /** An output with more planes than this is not taken to be a list of separate results. */
 const MAX_PLANES = 64;
+/** How far an output reaches into its last tile, at the least. */
+const OVERHANG = 3;
 /** Stands for an input of unlimited size. */
 const PROBE_EXTENT = 2 ** 20;
 
-/** The odd extents that serve when nothing asks for others. */
-function plainExtent(rank: number, dimension: number, isSmall: boolean): number {
-  const extents = isSmall ? [7, 5] : [rank === 1 ? 1003 : 67, 45];
-  return extents[dimension] ?? 3;
+function plainExtent(extents: readonly number[], rank: number, dimension: number): number {
+  return rank === 1 && extents === USUAL_EXTENTS ? USUAL_LENGTH : (extents[dimension] ?? PLANES);
 }
 
 /** The length of a stage's largest tile in one dimension. */
@@ -64,20 +87,24 @@ export function outputExtents(
   const rank = func.variables.length;
   const alike = algorithmFuncs(pipeline).filter(({ id }) => id.dimensions === rank);
   return func.variables.map((variable, dimension) => {
-    const plain = plainExtent(rank, dimension, scale === "two-tiles");
     const estimate = nth(nth(output.buffers, 0).constraints, dimension).estimate?.extent;
     if (scale === "estimates") {
-      return estimate ?? plain;
+      return estimate ?? plainExtent(USUAL_EXTENTS, rank, dimension);
     }
     if (typeof scale === "number") {
-      return dimension < 2 ? scale : Math.min(plain, scale);
+      return dimension < 2 ? scale : Math.min(PLANES, scale);
     }
     const tiles = (dimension < 2 ? alike : [func]).flatMap(({ stages, variables }) =>
       stages.map((stage) => tileOf(stage, nth(variables, dimension), params)),
     );
     const tile = Math.max(...tiles);
-    const wholeTiles = scale === "three-tiles" && dimension < 2 ? 2 : 1;
-    const extent = Math.max(plain, wholeTiles * tile + 1, planesOf(func, variable));
+    const wholeTiles = dimension < 2 ? scale.wholeTiles : 1;
+    const plain = plainExtent(scale.extents, rank, dimension);
+    const extent = Math.max(
+      plain,
+      wholeTiles * tile + (tile > 1 ? OVERHANG : 0),
+      planesOf(func, variable),
+    );
     return tile > 1 && extent % tile === 0 ? extent + 1 : extent;
   });
 }
@@ -94,31 +121,34 @@ export function inputShapes(
   isSmall: boolean,
 ): Shapes {
   const inputs = bufferInputs(module).map(({ buffer }) => buffer);
-  const reachAt = (factor: number): ((buffer: Buffer, dimension: number) => number) => {
-    const shapes = new Map(
-      inputs.map((input) => [input, denseShape(input.dims.map(() => PROBE_EXTENT))]),
+  const plainExtents = ({ dims }: Buffer): number[] =>
+    dims.map((_, dimension) =>
+      plainExtent(isSmall ? SMALL_EXTENTS : USUAL_EXTENTS, dims.length, dimension),
     );
+
+  /** The last coordinates read of an unlimited input, with the outputs' extents multiplied. */
+  const reachOf = (input: Buffer, factor: number): number[] => {
+    const shapes = new Map(inputs.map((other) => [other, denseShape(plainExtents(other))]));
+    shapes.set(input, denseShape(input.dims.map(() => PROBE_EXTENT)));
     for (const [output, dims] of outputs) {
       shapes.set(output, denseShape(dims.map(({ extent }) => extent * factor)));
     }
-    const footprints = solver.footprints(bindShapes(params, shapes));
-    return (buffer, dimension) => footprints.get(buffer)?.[dimension]?.max ?? 0;
+    return defined(solver.footprints(bindShapes(params, shapes)).get(input)).map(({ max }) => max);
   };
-  const [reach, doubledReach] = [reachAt(1), reachAt(2)];
 
-  const extentOf = (input: Buffer, dimension: number): number => {
-    const growth = doubledReach(input, dimension) - reach(input, dimension);
-    if (growth > 0 && reach(input, dimension) < PROBE_EXTENT / 64) {
-      return growth;
+  const extentsOf = (input: Buffer): number[] => {
+    const footprint = module.footprints.get(input);
+    if (footprint === undefined) {
+      return plainExtents(input);
     }
-    const last = module.footprints.get(input)?.[dimension]?.max;
-    const isOwnChoice = last !== undefined && uses(last, nth(input.dims, dimension).extent);
-    return isOwnChoice ? plainExtent(input.dims.length, dimension, isSmall) : 1;
+    const [reach, doubledReach] = [reachOf(input, 1), reachOf(input, 2)];
+    return plainExtents(input).map((plain, dimension) => {
+      const growth = nth(doubledReach, dimension) - nth(reach, dimension);
+      if (growth > 0 && nth(reach, dimension) < PROBE_EXTENT / 64) {
+        return growth;
+      }
+      return uses(nth(footprint, dimension).max, nth(input.dims, dimension).extent) ? plain : 1;
+    });
   };
-  return new Map(
-    inputs.map((input) => [
-      input,
-      denseShape(input.dims.map((_, dimension) => extentOf(input, dimension))),
-    ]),
-  );
+  return new Map(inputs.map((input) => [input, denseShape(extentsOf(input))]));
 }

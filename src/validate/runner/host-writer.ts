@@ -2,7 +2,7 @@
 // checked, and fresh memory holds poison.
 
 import { allocateElements, type Elements } from "../../ir/array.ts";
-import { defined, nth, unreachable } from "../../ir/assert.ts";
+import { assert, defined, nth, unreachable } from "../../ir/assert.ts";
 import * as build from "../../ir/build.ts";
 import { refuse } from "../../ir/diagnostic.ts";
 import type { Buffer, Expr, Message, Variable } from "../../ir/expr.ts";
@@ -25,7 +25,7 @@ export interface HostContext {
   /** The caller's buffers. */
   readonly memory: ReadonlyMap<Buffer, Elements>;
   readonly print: (text: string) => void;
-  /** Without one, the program may not launch or transfer. */
+  /** Without one, transfers do nothing and the program may not launch. */
   readonly session?: DeviceSession;
 }
 
@@ -120,12 +120,10 @@ class HostWriter {
         this.#allocate(stmt);
         break;
       case "free":
-        if (this.#context.session) {
-          script.line(`${this.#session()}.free(${script.capture(stmt.buffer)});`);
-        }
+        this.#tellDevice(`free(${script.capture(stmt.buffer)})`);
         break;
       case "transfer":
-        script.line(`await ${this.#session()}.transfer(${script.capture(stmt)});`);
+        this.#tellDevice(`transfer(${script.capture(stmt)})`, "await");
         break;
       case "launch":
         this.#launch(stmt);
@@ -215,18 +213,19 @@ class HostWriter {
     if (memory === "device" || memory === "mirrored") {
       const current = script.capture(contents ? "host" : "nowhere");
       const args = [script.capture(buffer), this.#use(buffer), current];
-      script.line(`${this.#session()}.track(${args});`);
+      this.#tellDevice(`track(${args})`);
     }
   }
 
   #launch(stmt: Launch): void {
+    assert(this.#context.session !== undefined, "a kernel needs a device");
     this.#with(stmt, (compute) => {
       const groups = stmt.groups.map(compute);
       const values = stmt.args.map((arg) =>
         arg.kind === "buffer" ? "0" : compute(arg.kind === "local" ? arg.length : arg.value),
       );
       const args = `${this.#script.capture(stmt)}, [${groups}], [${values}]`;
-      this.#script.line(`await ${this.#session()}.launch(${args});`);
+      this.#tellDevice(`launch(${args})`, "await");
     });
   }
 
@@ -293,7 +292,10 @@ class HostWriter {
       : literal(boundValue(this.#context.bindings, thing));
   }
 
-  #session(): string {
-    return this.#script.capture(defined(this.#context.session, "a device"));
+  #tellDevice(call: string, keyword = ""): void {
+    const { session } = this.#context;
+    if (session !== undefined) {
+      this.#script.line(`${keyword} ${this.#script.capture(session)}.${call};`);
+    }
   }
 }
