@@ -190,6 +190,9 @@ export function evaluateConstant(expression: Expression, scope: Scope): Value {
 }
 
 export function constantOf(value: Value, site: Site): Constant {
+  if (value === null) {
+    return { kind: "constant", value, integer: 0 };
+  }
   const number =
     toArithmetic(value, site) ??
     fail(

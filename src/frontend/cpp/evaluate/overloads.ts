@@ -71,10 +71,9 @@ function instanceIn(
   const deduced = parameters.flatMap((parameter, index) =>
     isAuto(parameter) ? argumentsFor(parameters, index, args) : [],
   );
-  const key = [
-    templateKey,
-    ...deduced.map((argument) => typeKey(typeOf(argument, site), site)),
-  ].join(";");
+  const key =
+    [templateKey, ...deduced.map((argument) => typeKey(typeOf(argument, site), site))].join(";") +
+    (parameters.some(isAuto) ? "auto" : "");
   let instance = candidate.instances.get(key);
   if (instance === undefined) {
     const types = parameters.flatMap((parameter, index): Type[] =>

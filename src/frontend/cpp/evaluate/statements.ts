@@ -153,7 +153,10 @@ function compileLoop(loop: StatementOf<"loop">, scope: Scope): Run {
 
 function compileRangeFor(loop: StatementOf<"rangeFor">, outer: Scope): Run {
   const site = outer.site(loop.range.span);
-  const range = compileExpression(loop.range, outer);
+  // A string literal is an array, with a zero at its end.
+  const whole =
+    loop.range.kind === "string" ? { ...loop.range, value: `${loop.range.value}\0` } : loop.range;
+  const range = compileExpression(whole, outer);
   const scope = new Scope("block", outer);
   const store = compileTargets(loop.names, loop.type, scope, loop.range.span);
   const body = compileStatement(loop.body, scope);

@@ -46,7 +46,9 @@ export function disguise(source: readonly Token[], builtIn: BuiltInTypes): Disgu
   function write(token: Token, spelling: string): void {
     tokens.push(token);
     offsets.push(text.length);
-    text += `${spelling} `;
+    // The grammar has `operator()` and `operator[]` with no space in their brackets.
+    const isJoined = tokens.at(-2)?.text === "operator" && (spelling === "(" || spelling === "[");
+    text += isJoined ? spelling : `${spelling} `;
   }
 
   for (const [index, token] of kept.entries()) {
@@ -128,10 +130,27 @@ class Speller {
   }
 
   /**
-   * What to add after an opening bracket whose contents could be misread: `*` can only start an
+   * What to add after a token if the rest could be misread: `*` can only start an
    * expression, and `const` only a type.
    */
-  hintAfter(index: number): "*" | "const" | undefined {
+  hintAfter(index: number): string | undefined {
+    // The grammar wants a name in the parameter `T * = nullptr`.
+    if (
+      this.#text(index) === "*" &&
+      this.#text(index + 1) === "=" &&
+      this.#text(index - 1) !== "operator"
+    ) {
+      return "a";
+    }
+    // It has no braces as a default argument, but it has `a{}`.
+    const afterBraces = this.#text((this.#pairs.get(index + 1) ?? index) + 1);
+    if (
+      this.#text(index) === "=" &&
+      this.#text(index + 1) === "{" &&
+      [")", ","].includes(afterBraces)
+    ) {
+      return "a";
+    }
     // `funcs[i](x) = 1;` would be a structured binding.
     if (this.#text(index) === "[" && this.#isName(index - 1) && this.#isName(index + 1)) {
       return "*";
@@ -222,7 +241,9 @@ class Speller {
     // The library's function templates show by their arguments: `cast<T>(`, `get<0>(`.
     const argument = this.#scanName(open + 1);
     if (argument?.isType) {
-      return this.#text(open + 1) === "decltype" || !["(", "{"].includes(this.#text(argument.end));
+      const isComplete =
+        this.#text(open + 1) === "decltype" || this.#text(argument.end - 1) === ">>";
+      return isComplete || !["(", "{"].includes(this.#text(argument.end));
     }
     const end = argument?.end ?? open + 2;
     return this.#text(end) === ">" && this.#text(end + 1) === "(";

@@ -88,6 +88,9 @@ export function readExpression(reader: Reader, node: SyntaxNode): Expression {
       return { kind: "cast", type, operand: read("value"), isDynamic: false, span };
     }
     case "compound_literal_expression": {
+      if (reader.first(node).text === "") {
+        return readExpression(reader, reader.child(node, "value"));
+      }
       const type = readType(reader, reader.child(node, "type"));
       const initializer = readInitializer(reader, reader.child(node, "value"));
       return { kind: "construct", type, initializer, span };
