@@ -3,8 +3,9 @@
 import type { Frontend, Language, WasmLoader } from "./frontend.ts";
 
 export async function loadFrontend(language: Language, loadWasm: WasmLoader): Promise<Frontend> {
-  if (language !== "cpp") {
-    throw new Error(`there is no front end for ${language}`);
+  if (language === "python") {
+    const { loadPythonFrontend } = await import("./python/frontend.ts");
+    return loadPythonFrontend(loadWasm);
   }
   const { loadCppFrontend } = await import("./cpp/frontend.ts");
   return loadCppFrontend(loadWasm);

@@ -41,6 +41,14 @@ function* receiversOf(instance: Instance): Generator<Instance> {
   yield* instance.delegates?.() ?? [];
 }
 
+/** Undefined if neither is of a class that can be compared. */
+function compareObjects(a: Value, b: Value): boolean | undefined {
+  return (
+    (a instanceof Instance ? a.equals?.(b) : undefined) ??
+    (b instanceof Instance ? b.equals?.(a) : undefined)
+  );
+}
+
 function templateText(arg: TemplateArgument): string {
   switch (arg.kind) {
     case "scalar":
@@ -225,13 +233,9 @@ class Api implements Halide {
     const site = this.#site(`The operator ${operator}`, span, [a, b]);
     const [left, right] = site.args;
     if ((operator === "==" || operator === "!=") && !site.args.every(convertsToExpr)) {
-      const comparable = site.args.find(
-        (arg) => arg instanceof Instance && arg.equals !== undefined,
-      );
-      if (comparable instanceof Instance) {
-        return hostBool(
-          comparable.equals?.(comparable === left ? right : left) === (operator === "=="),
-        );
+      const isEqual = compareObjects(left, right) ?? (site.isPython ? left === right : undefined);
+      if (isEqual !== undefined) {
+        return hostBool(isEqual === (operator === "=="));
       }
     }
     return exprValue(BINARY_OPERATIONS[operator](left, right, site), site);

@@ -1,0 +1,69 @@
+// Finds syntax errors, among them the faults of indentation that the parser lets pass.
+
+import { refuse } from "../../../ir/diagnostic.ts";
+import type { Span } from "../../../ir/source.ts";
+import { refuseIfCurlyQuote } from "../../clean.ts";
+import { LIMITS, refuseLimit } from "../../limits.ts";
+import type { SyntaxNode, SyntaxTree } from "../../tree.ts";
+import { partsOf } from "./source.ts";
+
+function spanOf({ start, end }: SyntaxNode): Span {
+  return { file: 0, start, end };
+}
+
+function refuseError(error: SyntaxNode, text: string): never {
+  const rest = text.slice(error.start, error.end);
+  const curly = rest.search(/[\u2018\u2019\u201c-\u201e]/);
+  if (curly >= 0) {
+    refuseIfCurlyQuote(rest.slice(curly), { ...spanOf(error), start: error.start + curly });
+  }
+  if (error.isMissing) {
+    refuse(
+      "syntax",
+      spanOf(error),
+      error.isNamed ? "Something is missing here." : `Expected "${error.type}" here.`,
+    );
+  }
+  const near = rest.split(/\r?\n/, 1).join("").slice(0, 40);
+  return refuse(
+    "syntax",
+    spanOf(error),
+    `This is not valid Python: there is a mistake in or after "${near}".`,
+  );
+}
+
+/** The width of the space before a statement that starts its line. */
+function indentOf(node: SyntaxNode, text: string): number | undefined {
+  const lineStart = text.lastIndexOf("\n", node.start - 1) + 1;
+  const before = text.slice(lineStart, node.start).replace(/[\ufeff\u200b\u2060]/g, "");
+  return before.trim() === "" ? before.replaceAll("\t", " ".repeat(8)).length : undefined;
+}
+
+function checkBlocks(node: SyntaxNode, text: string): void {
+  if (node.type === "block" || node.type === "module") {
+    const statements = partsOf(node);
+    if (statements.length === 0 && node.type === "block") {
+      refuse("syntax", spanOf(node), "An indented block must follow this line.");
+    }
+    const leading = statements.filter((statement) => indentOf(statement, text) !== undefined);
+    const stray = leading.find(
+      (statement) => indentOf(statement, text) !== indentOf(leading[0] ?? statement, text),
+    );
+    if (stray !== undefined) {
+      refuse("syntax", spanOf(stray), "This line is not indented like the others of its block.");
+    }
+  }
+  for (const child of node.children) {
+    checkBlocks(child, text);
+  }
+}
+
+export function checkSyntax({ root, error, tooDeep }: SyntaxTree, text: string): void {
+  if (tooDeep !== undefined) {
+    refuseLimit(spanOf(tooDeep), "The code is nested too deeply", LIMITS.nesting, "levels");
+  }
+  if (error !== undefined) {
+    refuseError(error, text);
+  }
+  checkBlocks(root, text);
+}

@@ -1,0 +1,123 @@
+// Looping over values, and indexing them.
+
+import { fromHalide, halideItem, setHalideItem } from "../bridge.ts";
+import { type ExceptionName, PythonError, raise, wrongType } from "./errors.ts";
+import { toCount } from "./operators.ts";
+import { PySlice } from "./sequences.ts";
+import { isHalide, PyObject, type PyValue, type Site, typeNameOf } from "./values.ts";
+
+/** Values that are made as they are asked for, and can be taken once. */
+export class PyIterator extends PyObject {
+  readonly typeName = "iterator";
+  readonly #source: Iterator<PyValue>;
+
+  constructor(source: Iterable<PyValue>) {
+    super();
+    this.#source = source[Symbol.iterator]();
+  }
+
+  next(): PyValue | undefined {
+    const step = this.#source.next();
+    return step.done ? undefined : step.value;
+  }
+
+  /** Leaving a loop early does not close the iterator, as it would in JavaScript. */
+  override *iterate(): Iterable<PyValue> {
+    for (let value = this.next(); value !== undefined; value = this.next()) {
+      yield value;
+    }
+  }
+}
+
+export function iterate(value: PyValue, site: Site): Iterable<PyValue> {
+  if (typeof value === "string") {
+    return value;
+  }
+  if (value instanceof PyObject && value.iterate !== undefined) {
+    return value.iterate(site);
+  }
+  const elements = isHalide(value) ? site.runtime.halide.elementsOf(value, site.span) : undefined;
+  return (
+    elements?.map((element) => fromHalide(element, site)) ??
+    wrongType(site, "Something with elements", value)
+  );
+}
+
+/** Charges the budget for each element. */
+export function* metered(value: PyValue, site: Site): Generator<PyValue> {
+  for (const item of iterate(value, site)) {
+    site.runtime.budget.step(site.span);
+    yield item;
+  }
+}
+
+export function toArray(value: PyValue, site: Site): PyValue[] {
+  const items: PyValue[] = [];
+  for (const item of iterate(value, site)) {
+    site.runtime.budget.allocate(site.span, items.push(item), 1);
+  }
+  return items;
+}
+
+/** Asks for elements 0, 1, 2 and so on, until the given exception ends it. */
+export function* iterateByIndex(
+  get: (index: bigint) => PyValue,
+  end: ExceptionName,
+): Generator<PyValue> {
+  for (let index = 0n; ; index++) {
+    try {
+      yield get(index);
+    } catch (error) {
+      const exception = error instanceof PythonError ? error.exception : undefined;
+      if (exception === end || (typeof exception === "object" && exception.class.name === end)) {
+        return;
+      }
+      throw error;
+    }
+  }
+}
+
+export function sizeOf(value: PyValue, site: Site): number {
+  if (value instanceof PyObject && value.size !== undefined) {
+    return value.size(site);
+  }
+  return typeof value === "string" || isHalide(value)
+    ? [...iterate(value, site)].length
+    : wrongType(site, "Something with a length", value);
+}
+
+/** The position that an index means, counting from the end if it is negative. */
+export function toPosition(index: PyValue, length: number, site: Site): number {
+  const given = toCount(index, site);
+  if (given >= length || given < -length) {
+    raise(site, "IndexError", `The index ${given} is out of range for a length of ${length}.`);
+  }
+  return given < 0 ? given + length : given;
+}
+
+export function getItem(object: PyValue, index: PyValue, site: Site): PyValue {
+  if (object instanceof PyObject && object.item !== undefined) {
+    return object.item(index, site);
+  }
+  if (typeof object === "string") {
+    const characters = [...object];
+    const positions =
+      index instanceof PySlice
+        ? index.positions(characters.length, site)
+        : [toPosition(index, characters.length, site)];
+    return positions.map((position) => characters[position]).join("");
+  }
+  return isHalide(object)
+    ? halideItem(object, index, site)
+    : wrongType(site, "Something that can be indexed", object);
+}
+
+export function setItem(object: PyValue, index: PyValue, value: PyValue, site: Site): void {
+  if (object instanceof PyObject && object.setItem !== undefined) {
+    object.setItem(index, value, site);
+  } else if (isHalide(object)) {
+    setHalideItem(object, index, value, site);
+  } else {
+    raise(site, "TypeError", `The elements of a ${typeNameOf(object)} cannot be assigned to.`);
+  }
+}
