@@ -27,6 +27,7 @@ describe("errors point at their cause", () => {
     ["in[0] = 1;", "not-assignable", "in[0]"],
     ["const int n = 1; n++;", "not-assignable", "n"],
     ["int a[2], b[2]; a = b;", "not-assignable", "a"],
+    ["(int)out[0] = 1;", "not-assignable", "(int)out[0]"],
     ["vload4(0, out) = 1;", "not-assignable", "vload4(0, out)"],
     ["int4 v; v.xx = (int2)(1, 2);", "not-assignable", "v.xx"],
     ["int4 v; out[0] = v.s4;", "bad-swizzle", "s4"],
@@ -85,6 +86,14 @@ test("a missing semicolon is reported where it belongs, with a fix", () => {
   const [{ span, fix }] = compileKernels(text).diagnostics;
   expect(positionAt(text, span.start)).toEqual({ line: 2, column: 13 });
   expect(fix.replacement).toBe(";");
+});
+
+test.each([
+  ["int count = 1; out[0] = coun;", "count"],
+  ["out[get_globalid(0)] = 1;", "get_global_id"],
+  ["floaat4 v;", "float4"],
+])("a misspelt name gets a suggestion: %s", (body, meant) => {
+  expect(compileKernels(kernel(body)).diagnostics[0].fix.replacement).toBe(meant);
 });
 
 test("independent errors are all reported", () => {

@@ -99,7 +99,7 @@ export interface Swizzle extends Node<"swizzle", NumberType> {
 /** Names memory. It is read wherever it is not an address's place or an assignment's target. */
 export type Place = VariableUse | Dereference | Member | Swizzle;
 
-/** `&place`, or the first element of an array that is used as a value. */
+/** `&place`, or the first element of an array that is used as a value, or of an indexed vector. */
 export interface Address extends Node<"address", PointerType> {
   readonly place: Place;
 }

@@ -9,7 +9,7 @@ import type { Scope } from "./scope.ts";
 import type { Bytes, Location, Slots } from "./storage.ts";
 
 /** `base + index * stride`, in u32. */
-export function addScaled(body: Body, base: Code, index: Code, stride: number): Code {
+function addScaled(body: Body, base: Code, index: Code, stride: number): Code {
   const [start, count] = [literalValue(base), literalValue(index)];
   if (count !== undefined) {
     const distance = Math.imul(count, stride);
@@ -22,12 +22,18 @@ export function addScaled(body: Body, base: Code, index: Code, stride: number): 
   return start === 0 ? scaled : body.infix(base, "+", scaled);
 }
 
-/** The location `index * bytes` further on. */
+/** The location `index` objects further on, each of which is a whole number of leaves. */
 export function advance(body: Body, from: Location, index: Code, bytes: number): Slots | Bytes {
   assert(from.kind !== "registers", "registers have no neighbours");
   return from.kind === "bytes"
     ? { ...from, address: addScaled(body, from.address, index, bytes) }
     : { ...from, index: addScaled(body, from.index, index, bytes / bytesOf(from.scalar)) };
+}
+
+/** The location a fixed number of bytes further on. */
+export function displace(body: Body, from: Location, bytes: number): Slots | Bytes {
+  const unit = from.kind === "slots" ? bytesOf(from.scalar) : 1;
+  return advance(body, from, uint(bytes / unit), unit);
 }
 
 /** The same location, whatever is stored from now on. */
@@ -41,7 +47,7 @@ export function pin(body: Body, location: Location): Location {
 }
 
 /** The suffix of the functions that access a space. */
-export function spaceName(space: Space): string {
+function spaceName(space: Space): string {
   return space === "constant" ? "global" : space;
 }
 
@@ -52,7 +58,7 @@ function leafLocations(body: Body, location: Location, type: Type): Location[] {
   }
   const { scalar, count } = valueLeaves(type);
   const start = count > 1 ? pin(body, location) : location;
-  return Array.from({ length: count }, (_, n) => advance(body, start, uint(n), bytesOf(scalar)));
+  return Array.from({ length: count }, (_, n) => displace(body, start, n * bytesOf(scalar)));
 }
 
 /** Text that can be read or assigned to. */

@@ -6,8 +6,7 @@ import type { Assign, Expr, Offset } from "../opencl/tree.ts";
 import { type PointerType, sizeOf } from "../opencl/types.ts";
 import type { Code } from "./code.ts";
 import { lowWords, scalarValue, value } from "./expressions.ts";
-import { advance, clear, load, pin, store } from "./memory.ts";
-import { uint } from "./scalars.ts";
+import { advance, clear, displace, load, pin, store } from "./memory.ts";
 import type { Scope } from "./scope.ts";
 import type { Location } from "./storage.ts";
 
@@ -19,7 +18,7 @@ export function locate(scope: Scope, expr: Expr): Location {
     case "dereference":
       return target(scope, expr.pointer);
     case "member":
-      return advance(scope.body, locate(scope, expr.base), uint(expr.field.offset), 1);
+      return displace(scope.body, locate(scope, expr.base), expr.field.offset);
     default: {
       const location = scope.storage.allocatePrivate(expr.type);
       initialize(scope, location, expr);
@@ -61,7 +60,7 @@ export function initialize(scope: Scope, location: Location, initial: Expr): voi
   }
   clear(scope, location, initial.type);
   for (const part of initial.parts) {
-    const slot = advance(scope.body, location, uint(part.offset), 1);
+    const slot = displace(scope.body, location, part.offset);
     store(scope, slot, part.value.type, value(scope, part.value));
   }
 }

@@ -62,6 +62,13 @@ const SPECIAL_FORMS: readonly (readonly [RegExp, Checker])[] = [
   [/^shuffle(2?)$/, checkShuffle],
 ];
 
+/** The names to suggest for a misspelt one. */
+export const BUILTIN_NAMES = [
+  ...WORK_ITEM_FUNCTIONS,
+  "barrier",
+  ...BUILTINS.map(({ name }) => name),
+];
+
 const UNSUPPORTED =
   /^(v(load|store)a?_half|(read|write)_image|get_image_|[tl]gamma|remquo|async_work_group_strided)/;
 

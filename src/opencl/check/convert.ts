@@ -4,12 +4,13 @@ import { wrap } from "../../ir/arithmetic.ts";
 import { refuse } from "../../ir/diagnostic.ts";
 import type { Span } from "../../ir/source.ts";
 import type { ScalarType } from "../../ir/type.ts";
-import { bitsOf, isBig, isFloat, isUnsigned, type Scalar } from "../../ir/type.ts";
+import { bitsOf, isBig, isFloat, isUnsigned, type Scalar, toUnsigned } from "../../ir/type.ts";
 import { evaluateConstant } from "../evaluate.ts";
 import type { Constant, Expr } from "../tree.ts";
 import {
   BOOL,
   describeType,
+  INT,
   isWholeNumber,
   lanesOf,
   type NumberType,
@@ -124,11 +125,16 @@ export function convertImplicitly(expr: Expr, type: Type): Expr {
   const isPointerPair = from.kind === "pointer" && type.kind === "pointer";
   if (isPointerPair && expr.kind !== "null" && from.space === type.space) {
     const isVoid = from.target.kind === "void" || type.target.kind === "void";
-    if (!isVoid && !sameType(from.target, type.target)) {
+    if (!isVoid && !sameType(withoutSign(from.target), withoutSign(type.target))) {
       refuseConversion(expr, type, "Their targets differ; write a cast if that is meant.");
     }
   }
-  return type.kind === "void" ? refuseConversion(expr, type, "") : convertExplicitly(expr, type);
+  const losesValue = type.kind === "void" && from.kind !== "void";
+  return losesValue ? refuseConversion(expr, type, "") : convertExplicitly(expr, type);
+}
+
+function withoutSign(type: Type): Type {
+  return type.kind === "number" ? { ...type, scalar: toUnsigned(type.scalar) } : type;
 }
 
 /** Converts as a cast does. */
@@ -153,6 +159,11 @@ export function convertExplicitly(expr: Expr, type: Type): Expr {
   if (from.lanes > 1) {
     const hint = from.lanes === type.lanes ? `Use convert_${describeType(type)}().` : "";
     refuseConversion(expr, type, hint);
+  }
+  if (from.scalar === "bool" && type.lanes > 1) {
+    // In a vector, true is -1.
+    const operand = convertNumber(expr, INT);
+    return convertNumber({ kind: "unary", type: INT, op: "neg", operand, span: expr.span }, type);
   }
   return convertNumber(expr, type);
 }

@@ -199,7 +199,7 @@ const MATH_FUNCTIONS = [
     "erfc",
     FLOATS,
     "T T",
-    `if (!(a >= 1) || isinf(a)) return 1 - erf(a);
+    `if (!(a >= 1 && a < 30)) return 1 - erf(a);
      T tail = a, head = floor(a * 16) / 16;
      for (int n = 8 * FRACTION; n > 0; n--) tail = a + n * 0.5f / tail;
      return (T)M_2_SQRTPI * 0.5f * exp(-head * head) * exp((head - a) * (head + a)) / tail;`,

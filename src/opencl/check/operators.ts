@@ -19,6 +19,7 @@ import {
 import {
   commonType,
   constant,
+  convertExplicitly,
   convertImplicitly,
   convertNumber,
   expectNumber,
@@ -27,7 +28,7 @@ import {
   promotedType,
   toCondition,
 } from "./convert.ts";
-import { expectPointer, expectWritable, offset } from "./places.ts";
+import { expectPointer, expectWritable, isPlace, offset } from "./places.ts";
 
 const ARITHMETIC: ReadonlyMap<string, BinaryOp> = new Map([
   ["+", "add"],
@@ -129,7 +130,7 @@ function zeroLike(expr: Expr): Expr {
 
 function compare(op: CompareOp, left: Expr, right: Expr, span: Span): Expr {
   const type = sharedType(left, right, span);
-  const [a, b] = [convertImplicitly(left, type), convertImplicitly(right, type)];
+  const [a, b] = [convertOperand(left, type), convertOperand(right, type)];
   if (type.kind !== "number" && type.kind !== "pointer") {
     refuse("type-mismatch", span, `Values of type ${quoteType(type)} cannot be compared.`);
   }
@@ -159,13 +160,30 @@ function sharedType(a: Expr, b: Expr, span: Span): Type {
   return b.type.kind === "pointer" && isNullConstant(a) ? b.type : a.type;
 }
 
+function convertOperand(expr: Expr, type: Type): Expr {
+  const areNumbers = expr.type.kind === "number" && type.kind === "number";
+  return areNumbers ? convertNumber(expr, type) : convertImplicitly(expr, type);
+}
+
+export function cast(operand: Expr, type: Type, span: Span): Expr {
+  const result = convertExplicitly({ ...operand, span }, type);
+  if (!isPlace(result)) {
+    return result;
+  }
+  // Even a cast that changes nothing cannot be assigned to.
+  if (type.kind === "pointer") {
+    return { kind: "pointerCast", type, operand: result, span };
+  }
+  return type.kind === "number" ? { kind: "convert", type, operand: result, span } : result;
+}
+
 export function conditional(test: Expr, first: Expr, second: Expr, span: Span): Expr {
   if (test.type.kind === "number" && test.type.lanes > 1) {
     return vectorConditional(test, test.type, first, second, span);
   }
   const condition = toCondition(test);
   const type = sharedType(first, second, span);
-  const [ifTrue, ifFalse] = [convertImplicitly(first, type), convertImplicitly(second, type)];
+  const [ifTrue, ifFalse] = [convertOperand(first, type), convertOperand(second, type)];
   return { kind: "conditional", type, condition, ifTrue, ifFalse, span };
 }
 

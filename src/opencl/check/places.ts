@@ -38,6 +38,10 @@ function locate(expr: Expr): Located | undefined {
   return base && { place: expr, space: base.space, isConst: base.isConst || isConstField };
 }
 
+export function isPlace(expr: Expr): boolean {
+  return locate(expr) !== undefined;
+}
+
 export function expectWritable(expr: Expr): Place {
   const located = locate(expr);
   if (located === undefined || expr.type.kind === "array") {
@@ -95,9 +99,8 @@ export function offset(pointer: Expr, by: Expr, direction: 1 | -1, span: Span): 
 export function subscript(base: Expr, index: Expr, span: Span): Expr {
   if (base.type.kind === "number" && base.type.lanes > 1) {
     const lane = Number(evaluateConstant(index));
-    if (!Number.isInteger(lane) || lane < 0 || lane >= base.type.lanes) {
-      const message = `A lane of ${quoteType(base.type)} must be named by a constant within it.`;
-      refuse("bad-swizzle", index.span, message);
+    if (!(Number.isInteger(lane) && lane >= 0 && lane < base.type.lanes)) {
+      return subscript(addressOf(base, base.span, numberType(base.type.scalar)), index, span);
     }
     return swizzle(base, base.type, [lane], span);
   }
@@ -147,6 +150,6 @@ function namedLanes(name: string, count: number): number[] | undefined {
   }
   const lanes = /^[sS]/.test(name)
     ? [...name.slice(1)].map((digit) => Number.parseInt(digit, 16))
-    : [...name].map((letter) => "xyzw".indexOf(letter));
+    : [...name].map((letter) => (/^[rgba]/.test(name) ? "rgba" : "xyzw").indexOf(letter));
   return lanes.every((lane) => lane >= 0 && lane < count) ? lanes : undefined;
 }

@@ -7,13 +7,8 @@ import type { Scalar } from "../../ir/type.ts";
 import { PRECEDENCE } from "../../preprocessor/condition.ts";
 import { unquote } from "../../preprocessor/literals.ts";
 import type { Token } from "../../preprocessor/tokens.ts";
-import { checkBuiltin, expectArgumentCount } from "../check/builtins.ts";
-import {
-  constant,
-  convertExplicitly,
-  convertImplicitly,
-  expectWholeNumber,
-} from "../check/convert.ts";
+import { BUILTIN_NAMES, checkBuiltin, expectArgumentCount } from "../check/builtins.ts";
+import { constant, convertImplicitly, convertNumber, expectWholeNumber } from "../check/convert.ts";
 import * as operators from "../check/operators.ts";
 import { addressOf, decay, dereference, select, subscript } from "../check/places.ts";
 import { evaluateConstant } from "../evaluate.ts";
@@ -176,14 +171,14 @@ function parseCast(parser: Parser): Expr {
     cursor.next();
     const parts = cursor.list(")", () => parseOperand(parser));
     const [first] = parts;
-    const vector =
-      first !== undefined && parts.length === 1
-        ? convertExplicitly(first, type)
-        : operators.vectorLiteral(type, parts, cursor.spanFrom(start));
+    const isSplat = parts.length === 1 && first?.type.kind === "number" && first.type.lanes === 1;
+    const vector = isSplat
+      ? convertNumber(first, type)
+      : operators.vectorLiteral(type, parts, cursor.spanFrom(start));
     return parsePostfix(parser, vector, start);
   }
   const operand = decay(parseUnary(parser));
-  return convertExplicitly({ ...operand, span: cursor.spanFrom(start) }, type);
+  return operators.cast(operand, type, cursor.spanFrom(start));
 }
 
 function parsePostfix(parser: Parser, base: Expr, start: Span): Expr {
@@ -262,7 +257,10 @@ function parseCall(parser: Parser, token: Token): Expr {
   const call = { name: token.text, args: given, span };
   const binding = parser.lookUp(token.text);
   if (binding === undefined) {
-    return checkBuiltin(call, parser.compileBuiltin) ?? parser.refuseUndeclared(token, "function");
+    return (
+      checkBuiltin(call, parser.compileBuiltin) ??
+      parser.refuseUndeclared(token, "function", BUILTIN_NAMES)
+    );
   }
   if (binding.kind !== "function") {
     refuse("not-a-function", token.span, `'${token.text}' is a ${binding.kind}, not a function.`);

@@ -3,6 +3,7 @@
 
 import { nth } from "../../ir/assert.ts";
 import { type Diagnostic, DiagnosticError, refuse } from "../../ir/diagnostic.ts";
+import { suggest } from "../../ir/suggest.ts";
 import type { Scalar } from "../../ir/type.ts";
 import type { Token } from "../../preprocessor/tokens.ts";
 import type { CompileFunction } from "../check/builtins.ts";
@@ -70,9 +71,15 @@ export class Parser {
     nth(this.#scopes, -1).set(text, binding);
   }
 
-  refuseUndeclared({ text, span }: Token, what: string): never {
+  refuseUndeclared({ text, span }: Token, what: string, builtIn: Iterable<string> = []): never {
     const code = this.#skippedNames.has(text) ? "follow-up" : "undeclared";
-    return refuse(code, span, `Unknown ${what} '${text}'.`);
+    const declared = this.#scopes.flatMap((scope) => [...scope.keys()]);
+    const meant = suggest(text, [...declared, ...builtIn]);
+    if (meant === undefined) {
+      return refuse(code, span, `Unknown ${what} '${text}'.`);
+    }
+    const fix = { title: `Change to '${meant}'`, span, replacement: meant };
+    return refuse(code, span, `Unknown ${what} '${text}'. Did you mean '${meant}'?`, fix);
   }
 
   /** Parses one statement or declaration. After an error, it notes that and skips to the next. */

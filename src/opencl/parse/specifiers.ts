@@ -168,7 +168,9 @@ function parseBaseType(parser: Parser, modifiers: Modifiers): Qualified {
   const binding = parser.lookUp(token.text);
   const qualified = binding?.kind === "type" ? binding.qualified : type && { type };
   if (qualified === undefined) {
-    return isIdentifier(token) ? parser.refuseUndeclared(token, "type") : cursor.fail("a type");
+    return isIdentifier(token)
+      ? parser.refuseUndeclared(token, "type", NAMED_TYPES.keys())
+      : cursor.fail("a type");
   }
   cursor.next();
   return qualified;

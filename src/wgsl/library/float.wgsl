@@ -95,11 +95,15 @@ fn sqrt_f32(a: f32) -> f32 {
   return select(root, root + rounded(residue(a, root, root) / (2f * root)), is_moderate(a));
 }
 
+// Scaled towards 1, where the product neither overflows nor loses its low part.
 fn fma_f32(a: f32, b: f32, c: f32) -> f32 {
-  let product = exact_product(a, b);
-  let sum = exact_sum(product.x, c);
-  let refined = sum.x + rounded(sum.y + product.y);
-  return select(sum.x, refined, is_moderate(product.x) && is_finite(refined));
+  let scale = exponent(a) + exponent(b);
+  let is_special = is_zero(a) || is_zero(b) || !is_finite(a) || !is_finite(b);
+  if is_special || exponent(c) > scale + 60i { return a * b + c; }
+  if !is_finite(c) { return c; }
+  let product = exact_product(ldexp_f32(a, -exponent(a)), ldexp_f32(b, -exponent(b)));
+  let sum = exact_sum(product.x, ldexp_f32(c, -scale));
+  return ldexp_f32(sum.x + rounded(sum.y + product.y), scale);
 }
 
 fn fmin_f32(a: f32, b: f32) -> f32 {

@@ -1,0 +1,43 @@
+// Runs a kernel on any device.
+
+import type { Elements } from "../../ir/array.ts";
+import { formatDiagnostic } from "../../ir/diagnostic.ts";
+import type { ScalarType } from "../../ir/type.ts";
+import { compileKernels } from "../compile.ts";
+import type { KernelArgument, KernelLaunch } from "../device.ts";
+import type { Program } from "../tree.ts";
+import type { Runner } from "./pocl.ts";
+
+export interface Data {
+  readonly kind: "data";
+  readonly type: ScalarType;
+  readonly elements: Elements;
+}
+
+/** A launch whose memory is given by its contents. */
+export interface Job extends Omit<KernelLaunch, "args"> {
+  readonly args: readonly (KernelArgument | Data)[];
+}
+
+export function compileOrThrow(text: string): Program {
+  const { program, diagnostics } = compileKernels(text);
+  if (program === undefined) {
+    const files = [{ name: "kernels.cl", text }];
+    throw new Error(diagnostics.map((each) => formatDiagnostic(each, files)).join("\n"));
+  }
+  return program;
+}
+
+/** Gives what each buffer holds afterwards. */
+export async function runJob(device: Runner, job: Job): Promise<Elements[]> {
+  const args = job.args.map((argument): KernelArgument => {
+    if (argument.kind !== "data") {
+      return argument;
+    }
+    const memory = device.allocate(argument.type, argument.elements.length);
+    device.write(memory, argument.elements);
+    return { kind: "memory", memory };
+  });
+  await device.launch({ ...job, args });
+  return Promise.all(args.flatMap((arg) => (arg.kind === "memory" ? device.read(arg.memory) : [])));
+}

@@ -1,0 +1,46 @@
+// The hand-written kernels in kernels/, each with a launch on random data.
+//
+// A kernel follows a comment such as `// launch 4x2 of 16x8`: its groups, then their size. Every
+// buffer has BUFFER_LENGTH random elements, every scalar is 37, and every local pointer has 4 KiB.
+
+import { readdirSync, readFileSync } from "node:fs";
+import type { Variable } from "../tree.ts";
+import { Random } from "./random.ts";
+import { compileOrThrow, type Job } from "./run.ts";
+
+export interface SampleFile {
+  readonly name: string;
+  readonly source: string;
+  readonly jobs: readonly Job[];
+}
+
+const FOLDER = new URL("kernels/", import.meta.url);
+const BUFFER_LENGTH = 8192;
+
+function dimensions(text: string): number[] {
+  return [...text.split("x").map(Number), 1, 1].slice(0, 3);
+}
+
+function argumentFor({ type }: Variable, random: Random): Job["args"][number] {
+  if (type.kind === "number") {
+    return { kind: "scalar", type: type.scalar, value: type.scalar.endsWith("64") ? 37n : 37 };
+  }
+  if (type.kind !== "pointer" || type.space === "local") {
+    return { kind: "local", bytes: 4096 };
+  }
+  return random.data(type.target.kind === "number" ? type.target.scalar : "u32", BUFFER_LENGTH);
+}
+
+export function sampleFiles(): SampleFile[] {
+  return readdirSync(FOLDER).map((name) => {
+    const source = readFileSync(new URL(name, FOLDER), "utf8");
+    const random = new Random(1);
+    const jobs = compileOrThrow(source).kernels.map((kernel) => {
+      const comments = [...source.slice(0, kernel.span.start).matchAll(/launch (\S+) of (\S+)/g)];
+      const [groups, groupSize] = comments[comments.length - 1].slice(1).map(dimensions);
+      const args = kernel.parameters.map((parameter) => argumentFor(parameter, random));
+      return { kernel: kernel.name, groups, groupSize, args };
+    });
+    return { name, source, jobs };
+  });
+}
