@@ -9,6 +9,13 @@ export interface DeviceMemory {
   readonly length: number;
 }
 
+/** What memory stands for, which a device that checks kernels needs to know. */
+export interface MemoryRole {
+  readonly name: string;
+  /** Every element that a kernel writes is a result. Other memory may hold values that nothing uses. */
+  readonly isOutput: boolean;
+}
+
 export type KernelArgument =
   | { readonly kind: "memory"; readonly memory: DeviceMemory }
   | { readonly kind: "local"; readonly bytes: number }
@@ -30,9 +37,10 @@ export class DeviceError extends Error {}
 export interface Device {
   readonly kind: "webgpu" | "simulator";
   readonly name: string;
-  /** The contents are unspecified. */
-  allocate(type: ScalarType, length: number): DeviceMemory;
-  write(memory: DeviceMemory, elements: Elements): void;
+  /** The contents are unspecified. Memory without a role counts as an output. */
+  allocate(type: ScalarType, length: number, role?: MemoryRole): DeviceMemory;
+  /** Poison only makes a stray read visible: the memory still counts as uninitialised. */
+  write(memory: DeviceMemory, elements: Elements, isPoison?: boolean): void;
   read(memory: DeviceMemory): Promise<Elements>;
   free(memory: DeviceMemory): void;
   /** Rejects with a DiagnosticError if the kernel is missing or its signature does not fit. */
