@@ -1,0 +1,64 @@
+// The faults that the simulator finds in kernels, as plain data. Spans are in the kernels' text.
+
+import { type Diagnostic, DiagnosticError } from "../ir/diagnostic.ts";
+import type { Span } from "../ir/source.ts";
+
+export interface WorkItem {
+  readonly kernel: string;
+  /** Counts the device's launches from 0. */
+  readonly launch: number;
+  /** Both have three dimensions. */
+  readonly group: readonly number[];
+  readonly local: readonly number[];
+}
+
+/** Who did something, and where. */
+export interface Access {
+  readonly workItem: WorkItem;
+  readonly span: Span;
+}
+
+export interface Element {
+  /** The kernel's name for the array or the parameter. */
+  readonly memory: string;
+  /** Counts through all dimensions. */
+  readonly index: number;
+}
+
+export interface Finding extends Access {
+  readonly code:
+    | "out-of-bounds"
+    | "misaligned-access"
+    | "uninitialized-read"
+    | "division-by-zero"
+    | "data-race"
+    | "divergent-barrier"
+    | "runaway-loop";
+  readonly message: string;
+  readonly element?: Element;
+  /** The other side of a race or a divergence, or the place where an undefined value mattered. */
+  readonly other?: Access & { readonly message: string };
+}
+
+/** A fault after which a kernel cannot go on. It is among the findings too. */
+export class Halted extends DiagnosticError {}
+
+/** Such as `work-item (3, 1) of group (2, 0)`, without the dimensions that are 0 in both. */
+export function describeWorkItem({ group, local }: WorkItem): string {
+  const rank = 1 + local.findLastIndex((id, d) => d === 0 || id !== 0 || group[d] !== 0);
+  const list = (ids: readonly number[]): string =>
+    rank === 1 ? String(ids[0]) : `(${ids.slice(0, rank).join(", ")})`;
+  return `work-item ${list(local)} of group ${list(group)}`;
+}
+
+export function errorOf({ code, message, span }: Finding): Diagnostic {
+  return { severity: "error", code, message, span };
+}
+
+/** An error, and a note if there is a second place to look. */
+export function diagnosticsOf(finding: Finding): Diagnostic[] {
+  const { code, other } = finding;
+  return other === undefined
+    ? [errorOf(finding)]
+    : [errorOf(finding), { severity: "note", code, message: other.message, span: other.span }];
+}
