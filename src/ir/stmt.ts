@@ -37,6 +37,8 @@ export interface Let extends Node {
   readonly why?: string;
   /** The name still fits if a constant moves out of the value and into its uses. */
   readonly isCoordinate?: boolean;
+  /** A step towards another let, and not worth a line if only that one uses it. */
+  readonly isIncidental?: boolean;
 }
 
 /**

@@ -10,6 +10,10 @@ import { exprsOf, someStmt, statementsOf } from "../ir/traverse-stmt.ts";
 
 export const AXES = ["x", "y", "z"] as const;
 
+export function axisName(dimension: number): string {
+  return AXES[dimension] ?? `${dimension}`;
+}
+
 export function letStmt(origin: Origin, variable: Variable, value: Expr): Let {
   return { kind: "let", origin, variable, value };
 }

@@ -34,10 +34,10 @@ function rangeChecks({ variable, min, max, span }: ScalarInput): Check[] {
   const opening = [`The parameter ${variable.name} is `, value];
   return [
     ...(min
-      ? [check("parameter", span, ge(value, min), ...opening, ", but must be at least ", min)]
+      ? [check("parameter", span, ge(value, min), ...opening, ", but must be at least ", min, ".")]
       : []),
     ...(max
-      ? [check("parameter", span, le(value, max), ...opening, ", but must be at most ", max)]
+      ? [check("parameter", span, le(value, max), ...opening, ", but must be at most ", max, ".")]
       : []),
   ];
 }
@@ -53,7 +53,7 @@ function dimChecks(
     const wanted = constraint[field];
     const opening = `The ${field} of ${buffer.name} in dimension ${dimension} is `;
     return wanted
-      ? [check("buffer", span, eq(actual, wanted), opening, actual, ", but must be ", wanted)]
+      ? [check("buffer", span, eq(actual, wanted), opening, actual, ", but must be ", wanted, ".")]
       : [];
   });
 }
@@ -83,12 +83,7 @@ function emptinessChecks({ outputs, span }: Pipeline): Block {
   const extentsOf = (buffer: Buffer): Expr[] => buffer.dims.map((dim) => ref(dim.extent));
   const checks = buffers.map((buffer) => {
     const isFilled = allOf(extentsOf(buffer).map((extent) => gt(extent, 0)));
-    return check(
-      "buffer",
-      span,
-      isFilled,
-      `The output ${buffer.name} is empty, but another output is not`,
-    );
+    return check("buffer", span, isFilled, `${buffer.name} is empty, but another output is not.`);
   });
   if (buffers.some((buffer) => buffer.dims.length === 0)) {
     return checks;

@@ -1,8 +1,9 @@
 // Checks, before anything runs, that every buffer holds all that the loops will touch of it.
 
+import { upperBound } from "../../ir/algebra/prove.ts";
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { nth } from "../../ir/assert.ts";
-import { allOf, and, ge, gt, int, le, ref } from "../../ir/build.ts";
+import { allOf, and, ge, gt, int, le, ref, sub, withLabel } from "../../ir/build.ts";
 import type { Buffer, Expr, Source, Variable } from "../../ir/expr.ts";
 import type { Pipeline } from "../../ir/pipeline.ts";
 import type { Span } from "../../ir/source.ts";
@@ -10,7 +11,7 @@ import type { Block, Box, Check } from "../../ir/stmt.ts";
 import { substituter } from "../../ir/traverse.ts";
 import { learn, simplifierFor } from "../knowing.ts";
 import type { Program } from "../program.ts";
-import { intervalFrom } from "../statements.ts";
+import { axisName, intervalFrom } from "../statements.ts";
 import { check, shapeOf } from "./arguments.ts";
 import { boxOf } from "./sweep.ts";
 import { touchedBoxes } from "./touched.ts";
@@ -18,7 +19,7 @@ import { touchedBoxes } from "./touched.ts";
 /** Memory whose shape the pipeline does not choose. */
 interface Given {
   readonly source: Source;
-  readonly role: "input" | "output" | "Buffer";
+  readonly role: "input" | "output" | "table";
   readonly buffers: readonly Buffer[];
   readonly shape: Box;
 }
@@ -45,7 +46,7 @@ function givenMemory({ inputs, outputs, tables }: Pipeline): Given[] {
     ...tables.map(
       ({ buffer, array }): Given => ({
         source: buffer,
-        role: "Buffer",
+        role: "table",
         buffers: [buffer],
         shape: array.dims.map(({ min, extent }) => intervalFrom(int(min), int(extent))),
       }),
@@ -53,15 +54,20 @@ function givenMemory({ inputs, outputs, tables }: Pipeline): Given[] {
   ];
 }
 
-function coverageChecks({ role, buffers, shape }: Given, box: Box, span: Span): Check[] {
+function coverageChecks({ buffers, shape }: Given, box: Box, span: Span): Check[] {
   const { name } = nth(buffers, 0);
-  return box.map((needed, dimension) => {
+  return box.map(({ min, max }, dimension) => {
+    const axis = axisName(dimension);
+    const needed = {
+      min: withLabel(min, `${name}_first_${axis}`),
+      max: withLabel(max, `${name}_last_${axis}`),
+    };
     const held = nth(shape, dimension);
     return check(
       "buffer",
       span,
       and(ge(needed.min, held.min), le(needed.max, held.max)),
-      `The ${role} ${name} is too small: dimension ${dimension} covers `,
+      `${name} is too small: dimension ${dimension} covers `,
       held.min,
       " to ",
       held.max,
@@ -69,6 +75,7 @@ function coverageChecks({ role, buffers, shape }: Given, box: Box, span: Span): 
       needed.min,
       " to ",
       needed.max,
+      ".",
     );
   });
 }
@@ -81,9 +88,11 @@ function nonEmptyCheck(
   simplifier: Simplifier,
 ): Check[] {
   const { name, dims } = nth(buffers, 0);
-  const isRead = role === "input" && box.every(({ min, max }) => simplifier.proves(le(min, max)));
+  const isRead =
+    role === "input" &&
+    box.every(({ min, max }) => upperBound(sub(min, max), simplifier.facts) <= 0);
   const condition = allOf(dims.map(({ extent }) => gt(ref(extent), 0)));
-  return isRead ? [check("buffer", span, condition, `The input ${name} is empty`)] : [];
+  return isRead ? [check("buffer", span, condition, `${name} is empty.`)] : [];
 }
 
 /** Restates a box without the lets of a block. */
@@ -120,7 +129,7 @@ export function checkFootprints(program: Program): Program {
       return [];
     }
     const box = boxOf(memory.source, footprint);
-    for (const buffer of memory.role === "Buffer" ? [] : memory.buffers) {
+    for (const buffer of memory.role === "table" ? [] : memory.buffers) {
       footprints.set(buffer, close(box));
     }
     return [

@@ -1,14 +1,29 @@
-// Drops a let whose value an earlier one in scope already holds.
+// Drops the lets that a reader does not need: one whose value an earlier one in scope already holds,
+// and an incidental one that only one other let uses.
 
 import { ref } from "../../ir/build.ts";
 import { ExprMap } from "../../ir/equal.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Block } from "../../ir/stmt.ts";
-import { finder, substituter } from "../../ir/traverse.ts";
-import { mapBlocks, mapExprs } from "../../ir/traverse-stmt.ts";
+import { finder, nodesOf, operandsOf, substituter } from "../../ir/traverse.ts";
+import { exprsOf, mapBlocks, mapExprs, statementsOf } from "../../ir/traverse-stmt.ts";
 import type { Program } from "../program.ts";
 
+function findSingleUses(body: Block): Set<Variable> {
+  const isSingle = new Map<Variable, boolean>();
+  for (const stmt of statementsOf(body)) {
+    const roots = exprsOf(stmt);
+    for (const node of [...roots, ...[...nodesOf(roots)].flatMap(operandsOf)]) {
+      if (node.kind === "var") {
+        isSingle.set(node.variable, stmt.kind === "let" && !isSingle.has(node.variable));
+      }
+    }
+  }
+  return new Set([...isSingle.keys()].filter((variable) => isSingle.get(variable)));
+}
+
 export function mergeLets(program: Program): Program {
+  const usedOnce = findSingleUses(program.body);
   const replacements = new Map<Variable, Expr>();
   const replace = substituter(replacements);
   const readsMemory = finder((expr) => expr.kind === "load");
@@ -21,8 +36,8 @@ export function mergeLets(program: Program): Program {
         return mapBlocks(stmt, (inner) => visit(inner, scopes));
       }
       const earlier = scopes.map((scope) => scope.get(stmt.value)).find((variable) => variable);
-      if (earlier) {
-        replacements.set(stmt.variable, ref(earlier));
+      if (earlier || (stmt.isIncidental && usedOnce.has(stmt.variable))) {
+        replacements.set(stmt.variable, earlier ? ref(earlier) : stmt.value);
         return [];
       }
       own.set(stmt.value, stmt.variable);

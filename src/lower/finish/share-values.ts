@@ -11,7 +11,7 @@ import { exprsOf, mapBlocks, mapExprs } from "../../ir/traverse-stmt.ts";
 import { bufferArguments } from "../algorithm/graph.ts";
 import { shapeOf } from "../bounds/arguments.ts";
 import type { LayoutVariable, Program } from "../program.ts";
-import { AXES, accessesOf, isBlockLoop, letStmt } from "../statements.ts";
+import { accessesOf, axisName, isBlockLoop, letStmt } from "../statements.ts";
 import { removeUnusedLets } from "./simplify-block.ts";
 import { describeValue, indexNames } from "./value-names.ts";
 
@@ -145,7 +145,7 @@ export function shareValues(program: Program): Program {
   const layoutVariables = new Map<Variable, LayoutVariable>(program.layoutVariables);
   const lasts = bufferArguments(pipeline).flatMap(({ buffer, span }) =>
     shapeOf(buffer).map(({ max }, dimension) => {
-      const variable = newVariable(`${buffer.name}_max_${AXES[dimension] ?? dimension}`);
+      const variable = newVariable(`${buffer.name}_max_${axisName(dimension)}`);
       layoutVariables.set(variable, { buffer });
       return letStmt({ span }, variable, max);
     }),

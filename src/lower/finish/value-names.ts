@@ -25,13 +25,32 @@ function isSum(expr: Expr): expr is Expr & { kind: "binary" } {
   return expr.kind === "binary" && (expr.op === "add" || expr.op === "sub");
 }
 
+/** `_plus_1` for what is chiefly made from `y + 1`. */
+function offsetOf(expr: Expr): string {
+  const offset = isSum(expr) && expr.a.kind === "var" ? constantOf(expr.b) : undefined;
+  if (isSum(expr) && offset) {
+    return `_${expr.op === "add" ? "plus" : "minus"}_${offset}`;
+  }
+  const operand = chiefOperand(expr);
+  return operand ? offsetOf(operand) : "";
+}
+
+function chiefOperand(expr: Expr): Expr | undefined {
+  return expr.kind === "load" ? undefined : operandsOf(expr).find(({ kind }) => kind !== "const");
+}
+
+/** The offsets in all the terms of an index, as in `_plus_1` for `offset + (y + 1) * stride + x`. */
+function termOffsets(index: Expr): string {
+  return isSum(index) ? termOffsets(index.a) + offsetOf(index.b) : "";
+}
+
 /** Names an index and its leading parts: the element, its row, its plane. */
 export function indexNames(buffer: Buffer, index: Expr): [Expr, string][] {
   const names: [Expr, string][] = [];
   let part = index;
   let role = "index";
   while (isSum(part)) {
-    names.push([part, `${buffer.name}_${role}`]);
+    names.push([part, `${buffer.name}_${role}${termOffsets(part)}`]);
     if (constantOf(part.b) === undefined) {
       role = role === "index" ? "row" : "plane";
     }
@@ -40,19 +59,12 @@ export function indexNames(buffer: Buffer, index: Expr): [Expr, string][] {
   return names;
 }
 
-/** What a value is chiefly made from: `x_minus_1` for `clamp(x - 1, ...)`. */
 function subjectOf(expr: Expr): string | undefined {
   if (expr.kind === "var" || expr.kind === "load") {
     return expr.kind === "var" ? expr.variable.name : expr.buffer.name;
   }
-  const offset = isSum(expr) && expr.a.kind === "var" ? constantOf(expr.b) : undefined;
-  const subject = operandsOf(expr)
-    .filter(({ kind }) => kind !== "const")
-    .slice(0, 1)
-    .map(subjectOf)[0];
-  return isSum(expr) && offset
-    ? `${subject}_${expr.op === "add" ? "plus" : "minus"}_${offset}`
-    : subject;
+  const operand = chiefOperand(expr);
+  return operand && subjectOf(operand);
 }
 
 function nounOf(expr: Expr): string {
@@ -80,5 +92,5 @@ export function describeValue(expr: Expr): string {
   const noun = nounOf(expr);
   const subject = subjectOf(expr);
   // A name that was itself made up says too little to be worth building on.
-  return subject && subject.length <= 16 ? `${subject}_${noun}` : noun;
+  return subject && subject.length <= 16 ? `${subject}${offsetOf(expr)}_${noun}` : noun;
 }

@@ -46,8 +46,10 @@ function summarize({ origin, items, body }: Grid, tile: readonly number[]): stri
     : `${bytes} B of local memory`;
   const means = locals.length > 0 ? `${workers} and ${amount}` : workers;
   const subject = origin.func ? stageName(origin.func, origin.stage) : "kernel";
+  const shape = formatShape(tile);
+  const work = shape.includes("x") ? `a ${shape} tile` : `${shape} elements`;
   return product(tile) > 1 && !origin.stage
-    ? `${subject}: each work-group computes a ${formatShape(tile)} tile, with ${means}.`
+    ? `${subject}: each work-group computes ${work}, with ${means}.`
     : `${subject}: each work-group has ${means}.`;
 }
 

@@ -188,6 +188,7 @@ class LevelPlanner {
         needed.min,
         " to ",
         needed.max,
+        ".",
       ];
       return constantOf(condition) === 1 ? [] : [check("requirement", span, condition, ...message)];
     });
@@ -207,7 +208,7 @@ class LevelPlanner {
               fold.factor,
               " coordinates, but needs ",
               extent,
-              " at once",
+              " at once.",
             ),
           ]
         : [];

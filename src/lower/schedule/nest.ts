@@ -247,7 +247,8 @@ class NestBuilder {
     }
     const value = this.#simplifier.simplify(step.value);
     this.#simplifier.facts.define(step.variable, value);
-    const binding: Stmt = { kind: "let", origin, variable: step.variable, value, why: step.why };
+    const { variable, why, isIncidental } = step;
+    const binding: Stmt = { kind: "let", origin, variable, value, why, isIncidental };
     return [binding, ...this.#steps(owner, later, rest)];
   }
 

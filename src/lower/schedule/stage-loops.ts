@@ -24,6 +24,7 @@ export type Step =
       readonly value: Expr;
       readonly span: Span;
       readonly why?: string;
+      readonly isIncidental: boolean;
     }
   | { readonly kind: "guard"; readonly condition: Expr; readonly span: Span };
 
@@ -132,7 +133,8 @@ class Planner {
   }
 
   #let(old: Variable, value: Expr, span: Span): Step {
-    return { kind: "let", variable: this.#variableFor(old), value, span };
+    const variable = this.#variableFor(old);
+    return { kind: "let", variable, value, span, isIncidental: !this.#ownNames.has(variable.name) };
   }
 
   /** A later directive refines an earlier one's variables, so its steps come first. */
@@ -186,6 +188,7 @@ class Planner {
         value: add(first, start),
         span,
         why: tail === "shift" ? why : undefined,
+        isIncidental: tail !== "shift",
       },
       this.#let(old, add(ref(base), inner), span),
     ];

@@ -10,7 +10,7 @@ import type { Check } from "../../ir/stmt.ts";
 import { check } from "../bounds/arguments.ts";
 import type { RaggedSplit } from "./stage-loops.ts";
 
-const ADVICE = " Give the split TailStrategy::GuardWithIf to allow any size";
+const ADVICE = " TailStrategy::GuardWithIf allows any size.";
 
 /** The variable from which a loop descends through outer halves, and how many of it a step spans. */
 function ancestorOf(variable: Variable, splits: readonly Split[]): { root: Variable; step: Expr } {
@@ -35,7 +35,7 @@ export function tileChecks(
   return ragged.flatMap(({ split: { old, factor, span }, tail, extent }) => {
     const { root, step } = ancestorOf(old, splits);
     const dimension = func.variables.indexOf(root);
-    const subject = `The output ${buffer.name}`;
+    const subject = buffer.name;
     if (dimension < 0) {
       const message = [
         `${subject} is too small: its loop over ${old.name} runs `,

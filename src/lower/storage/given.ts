@@ -2,8 +2,8 @@
 
 import { nth } from "../../ir/assert.ts";
 import { int, newVariable, ref, sub } from "../../ir/build.ts";
-import type { Buffer, Expr, Source, Variable } from "../../ir/expr.ts";
-import type { Pipeline, Table } from "../../ir/pipeline.ts";
+import type { Expr, Source, Variable } from "../../ir/expr.ts";
+import type { BufferArgument, Pipeline, Table } from "../../ir/pipeline.ts";
 import type { Block, Side, Stmt } from "../../ir/stmt.ts";
 import type { LayoutVariable } from "../program.ts";
 import { letStmt } from "../statements.ts";
@@ -36,9 +36,14 @@ export function givenStorage(
   const variables = new Map<Variable, LayoutVariable>();
   const setup: Stmt[] = [];
 
-  const indexer = (buffer: Buffer): ((args: readonly Expr[], side: Side) => Expr) => {
+  const indexer = ({
+    buffer,
+    constraints,
+  }: BufferArgument): ((args: readonly Expr[], side: Side) => Expr) => {
     const dims = buffer.dims.toReversed();
-    const strides = dims.map(({ stride }) => ref(stride));
+    const strides = constraints
+      .toReversed()
+      .map(({ stride }, axis) => (stride?.kind === "const" ? stride : ref(nth(dims, axis).stride)));
     const hostOffset = sub(
       int(0),
       dot(
@@ -59,24 +64,22 @@ export function givenStorage(
     }
     return (args, side) => dot(args.toReversed(), strides, ref(offsets[side]));
   };
-  const add = (source: Source, buffers: readonly Buffer[]): void => {
-    const indexers = buffers.map(indexer);
+  const add = (source: Source, args: readonly BufferArgument[]): void => {
+    const buffers = args.map(({ buffer }) => buffer);
+    const indexers = args.map(indexer);
     layouts.set(source, {
       buffers,
-      indices: (args, element, side) => [nth(indexers, element)(args, side)],
+      indices: (site, element, side) => [nth(indexers, element)(site, side)],
     });
   };
 
   for (const input of inputs) {
     if (input.kind === "buffer") {
-      add(input.buffer, [input.buffer]);
+      add(input.buffer, [input]);
     }
   }
   for (const { func, buffers } of outputs) {
-    add(
-      func,
-      buffers.map(({ buffer }) => buffer),
-    );
+    add(func, buffers);
   }
   for (const table of tables.filter(({ buffer }) => used.has(buffer))) {
     const { buffer, array } = table;

@@ -69,6 +69,7 @@ export function storageChecks(
             extent,
             ", but needs ",
             needed,
+            ".",
           ),
         ]
       : [];
@@ -156,7 +157,7 @@ export function flatStorage(
   const strides: Expr[] = [];
   let stride: Expr = int(1);
   for (const { name, extent } of axes.toReversed()) {
-    const named = bind(`stride_${name}`, stride);
+    const named = strides.length === 0 ? stride : bind(`stride_${name}`, stride);
     strides.unshift(named);
     stride = mul(named, extent);
   }
