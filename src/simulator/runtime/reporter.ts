@@ -44,7 +44,7 @@ function elementSize({ type }: Layout): number {
   return sizeOf(innermostElement(type)) || 1;
 }
 
-function elementAt(layout: Layout, offset: number): Element {
+export function elementAt(layout: Layout, offset: number): Element {
   return { memory: layout.name, index: Math.floor(offset / elementSize(layout)) };
 }
 

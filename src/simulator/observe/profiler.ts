@@ -1,0 +1,211 @@
+// Counts what kernels do, for each kernel and each line. docs/simulator.md defines the counters.
+
+import { defined } from "../../ir/assert.ts";
+import { positionAt, type Span } from "../../ir/source.ts";
+import type { WorkItem } from "../findings.ts";
+import type { Region } from "../runtime/region.ts";
+import type { AccessSite, BranchSite, Observer } from "./observer.ts";
+import { Recomputation } from "./recomputation.ts";
+import { bankConflictsOf, REGION_SPACING, transactionsOf, WARP_SIZE } from "./warps.ts";
+
+const NO_COUNTS = {
+  globalLoads: 0,
+  globalStores: 0,
+  globalBytes: 0,
+  localLoads: 0,
+  localStores: 0,
+  atomics: 0,
+  globalRequests: 0,
+  globalTransactions: 0,
+  bankConflicts: 0,
+  branches: 0,
+  divergentBranches: 0,
+  recomputedValues: 0,
+};
+
+type Counts = typeof NO_COUNTS;
+
+export type Counters = Readonly<Counts> & { readonly idleWorkItems: number };
+
+export interface KernelProfile {
+  readonly kernel: string;
+  readonly launches: number;
+  /** In all launches, as every figure is. */
+  readonly workItems: number;
+  readonly counters: Counters;
+  /** Lines count from 1. Those with no access and no branch are left out. */
+  readonly lines: readonly { readonly line: number; readonly counters: Counters }[];
+}
+
+/** What is counted at one site of one kernel. */
+interface Tally {
+  readonly span: Span;
+  readonly counts: Counts;
+  /** The work-items that have been here, and the serial numbers of the group's, by their index. */
+  visitors: number;
+  readonly lastVisits: number[];
+}
+
+interface KernelTally {
+  launches: number;
+  workItems: number;
+  storers: number;
+  readonly sites: Map<AccessSite | BranchSite, Tally>;
+}
+
+/** One execution of a site by a warp: its work-items' addresses, or the ways that they went. */
+interface Instruction {
+  readonly values: number[];
+  readonly finish: (values: readonly number[]) => void;
+}
+
+function sum(tallies: readonly Tally[], idleWorkItems: number): Counters {
+  const total = { ...NO_COUNTS };
+  for (const key of Object.keys(total) as (keyof Counts)[]) {
+    total[key] = tallies.reduce((count, { counts }) => count + counts[key], 0);
+  }
+  return { ...total, idleWorkItems };
+}
+
+function profileOf(kernel: string, tally: KernelTally, text: string): KernelProfile {
+  const { launches, workItems, storers } = tally;
+  const sites = [...tally.sites.values()];
+  const byLine = new Map<number, Tally[]>();
+  for (const site of sites.toSorted((a, b) => a.span.start - b.span.start)) {
+    const { line } = positionAt(text, site.span.start);
+    byLine.set(line, [...(byLine.get(line) ?? []), site]);
+  }
+  const lines = [...byLine].map(([line, tallies]) => {
+    const visitors = Math.max(...tallies.map((each) => each.visitors));
+    return { line, counters: sum(tallies, workItems - visitors) };
+  });
+  return { kernel, launches, workItems, counters: sum(sites, workItems - storers), lines };
+}
+
+export class Profiler implements Observer {
+  readonly #kernels = new Map<string, KernelTally>();
+  readonly #bases = new Map<Region, number>();
+  /** The running warp's instructions, by their path. */
+  readonly #pending = new Map<Tally, Map<number, Instruction>>();
+  #recomputation = new Recomputation();
+  #kernel: KernelTally | undefined;
+  #item = 0;
+  #groupSerial = 0;
+  #hasStored: boolean[] = [];
+
+  /** In the order of their first launches. `text` is that of the kernels. */
+  profiles(text: string): KernelProfile[] {
+    return [...this.#kernels].map(([kernel, tally]) => profileOf(kernel, tally, text));
+  }
+
+  resume({ kernel }: WorkItem, index: number, phase: number): void {
+    if (index % WARP_SIZE === 0) {
+      this.#finishWarp();
+    }
+    const tally = this.#kernels.get(kernel) ?? {
+      launches: 0,
+      workItems: 0,
+      storers: 0,
+      sites: new Map(),
+    };
+    this.#kernels.set(kernel, tally);
+    this.#kernel = tally;
+    this.#item = index;
+    if (phase === 0) {
+      tally.workItems++;
+    }
+    if (phase === 0 && index === 0) {
+      this.#groupSerial++;
+      this.#hasStored = [];
+      this.#recomputation.startGroup();
+    }
+  }
+
+  access(site: AccessSite, path: number, region: Region, offset: number): void {
+    const { action, size } = site;
+    const tally = this.#visit(site);
+    const { counts } = tally;
+    const isLocal = region.layout.space === "local";
+    const address = this.#baseOf(region) + offset;
+    if (action === "read") {
+      counts[isLocal ? "localLoads" : "globalLoads"]++;
+      this.#recomputation.load(this.#item, address);
+    } else if (action === "write") {
+      counts[isLocal ? "localStores" : "globalStores"]++;
+      const bytes = region.bytes.subarray(offset, offset + size);
+      counts.recomputedValues += Number(
+        this.#recomputation.store(this.#item, address, region, bytes),
+      );
+    } else {
+      counts.atomics++;
+    }
+    if (action !== "read" && !this.#hasStored[this.#item]) {
+      this.#hasStored[this.#item] = true;
+      defined(this.#kernel).storers++;
+    }
+    this.#join(tally, path, address, (addresses) => {
+      if (isLocal) {
+        counts.bankConflicts += bankConflictsOf(addresses, size);
+      } else {
+        counts.globalRequests++;
+        counts.globalBytes += addresses.length * size;
+        counts.globalTransactions += transactionsOf(addresses, size);
+      }
+    });
+  }
+
+  branch(site: BranchSite, path: number, outcome: number): void {
+    const tally = this.#visit(site);
+    this.#join(tally, path, outcome, (outcomes) => {
+      tally.counts.branches++;
+      tally.counts.divergentBranches += Number(outcomes.some((each) => each !== outcome));
+    });
+  }
+
+  endLaunch(): void {
+    this.#finishWarp();
+    this.#recomputation = new Recomputation();
+    if (this.#kernel !== undefined) {
+      this.#kernel.launches++;
+    }
+    this.#kernel = undefined;
+  }
+
+  #baseOf(region: Region): number {
+    const base = this.#bases.get(region) ?? (this.#bases.size + 1) * REGION_SPACING;
+    this.#bases.set(region, base);
+    return base;
+  }
+
+  #visit(site: AccessSite | BranchSite): Tally {
+    const { sites } = defined(this.#kernel);
+    const tally = sites.get(site) ?? {
+      span: site.span,
+      counts: { ...NO_COUNTS },
+      visitors: 0,
+      lastVisits: [],
+    };
+    sites.set(site, tally);
+    if (tally.lastVisits[this.#item] !== this.#groupSerial) {
+      tally.lastVisits[this.#item] = this.#groupSerial;
+      tally.visitors++;
+    }
+    return tally;
+  }
+
+  #join(tally: Tally, path: number, value: number, finish: Instruction["finish"]): void {
+    const instructions = this.#pending.get(tally) ?? new Map<number, Instruction>();
+    const instruction = instructions.get(path) ?? { values: [], finish };
+    this.#pending.set(tally, instructions.set(path, instruction));
+    instruction.values.push(value);
+  }
+
+  #finishWarp(): void {
+    for (const instructions of this.#pending.values()) {
+      for (const { values, finish } of instructions.values()) {
+        finish(values);
+      }
+    }
+    this.#pending.clear();
+  }
+}
