@@ -33,6 +33,11 @@ test.each([
     "runaway-loop",
     "for (uchar i = 250; i < 300; i++)",
   ],
+  [
+    "for (float f = 1e9f; f < 1e9f + 64; f++) out[id] = f;",
+    "runaway-loop",
+    "for (float f = 1e9f; f < 1e9f + 64; f++)",
+  ],
   ["for (;;) barrier(CLK_LOCAL_MEM_FENCE);", "runaway-loop", "for (;;)"],
   ["barrier(1); if (id) barrier(2);", "divergent-barrier", "barrier(2)"],
   ["if (id == 3) return; barrier(1);", "divergent-barrier", "barrier(1)"],
@@ -55,6 +60,27 @@ test.each([
 
 test("a double that is only a constant needs no double precision", async () => {
   expect(await run("float turn = 2 * M_PI; out[id] = turn * id;")).toEqual([0, 6, 12, 18]);
+});
+
+const count = (length: number) => Array.from({ length }, (_, index) => index);
+
+test.each([
+  ["a long sum", `out[id] = ${"id + ".repeat(900)}0;`, 900],
+  ["a large table", `constant int t[] = {${count(20_000)}}; out[id] = t[id * 5000];`, 5000],
+  [
+    "a large private array",
+    "int a[2100]; for (int i = 0; i < 2100; i++) a[i] = i; out[id] = a[id * 500];",
+    500,
+  ],
+  [
+    "a long chain of else-ifs",
+    `${count(50)
+      .map((n) => `if (id * 7 == ${n}) out[id] = ${n}; else`)
+      .join(" ")};`,
+    7,
+  ],
+])("%s runs", async (_, body, step) => {
+  expect(await run(body)).toEqual(count(4).map((id) => id * step));
 });
 
 test("an empty grid launches nothing", async () => {

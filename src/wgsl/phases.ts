@@ -59,7 +59,7 @@ export function splitAtBarriers(body: Block, span: Span): Phases {
   return new Splitter(span).split(body);
 }
 
-export function privateVariable(name: string, type: Type, span: Span): Variable {
+function privateVariable(name: string, type: Type, span: Span): Variable {
   return { name, type, space: "private", isConst: false, span };
 }
 

@@ -15,7 +15,7 @@ import type {
   Switch,
   Variable,
 } from "../opencl/tree.ts";
-import type { Type } from "../opencl/types.ts";
+import { isWholeNumber, type Type } from "../opencl/types.ts";
 import { compareLane } from "./arithmetic.ts";
 import { Body, bare, type Code, call } from "./code.ts";
 import { scalarValue, value } from "./expressions.ts";
@@ -205,6 +205,7 @@ function isShort({ start: [start], condition, step, body }: Loop): boolean {
   const count = Number(evaluateConstant(condition.b)) - Number(evaluateConstant(start.initial));
   return (
     countsUp === true &&
+    isWholeNumber(start.variable.type) &&
     condition.op === "lt" &&
     isCounter(condition.a) &&
     count <= MAX_UNCOUNTED_ITERATIONS &&

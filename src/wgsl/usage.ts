@@ -11,7 +11,7 @@ import type { Block, Expr, Variable } from "../opencl/tree.ts";
 import { innermostElement } from "../opencl/types.ts";
 
 /** The variable that a place lies in, or that a pointer is visibly derived from. */
-export function rootOf(expr: Expr, isPointer = false): Variable | undefined {
+function rootOf(expr: Expr, isPointer = false): Variable | undefined {
   if (isPointer) {
     if (expr.kind === "offset") {
       return rootOf(expr.pointer, true);

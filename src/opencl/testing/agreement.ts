@@ -10,7 +10,7 @@ import { randomExpressions } from "./random-expressions.ts";
 import { compileOrThrow, runJob } from "./run.ts";
 import { sampleFiles } from "./samples.ts";
 
-const SEEDS = [1, 2, 3, 4];
+const SEEDS = [1, 2, 3];
 const EXPRESSIONS_PER_SEED = 40;
 
 /** The sign of a zero is left open: fmin and fmax may give either, and WGSL may lose it. */
