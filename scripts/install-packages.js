@@ -14,7 +14,8 @@ const isComplete = Object.entries(packages).every(
 );
 
 // Only the grammars' WebAssembly is used, so their native install scripts need not run. During a
-// global install from a git URL, npm's environment would send these packages elsewhere.
+// global install from a git URL, npm's environment would send these packages elsewhere. Standard
+// output is left to `npm pack`, which prints the name of its archive there.
 if (!isComplete) {
-  runOrExit("npm ci --ignore-scripts --include=dev --global=false --no-dry-run --prefix=.");
+  runOrExit("npm ci --ignore-scripts --include=dev --global=false --no-dry-run --prefix=. 1>&2");
 }

@@ -31,7 +31,7 @@ export function chromiumLaunchOptions() {
 
 /** Runs a command in this terminal, and ends the script if it fails. */
 export function runOrExit(command) {
-  console.log(`\n$ ${command}`);
+  console.error(`\n$ ${command}`);
   const { status } = spawnSync(command, { shell: true, stdio: "inherit" });
   if (status !== 0) {
     process.exit(status ?? 1);

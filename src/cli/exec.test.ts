@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { offload } from "../driver/testing/commands.ts";
+import { command, OFFLOAD, offload } from "../driver/testing/commands.ts";
 import { folderWith } from "./testing/folder.ts";
 
 const exec = (name, text) => offload(folderWith({ [name]: text }), "exec", name);
@@ -34,6 +34,12 @@ test("an error ends the program after the output so far", async () => {
   const { status, stdout, stderr } = await exec("a.cpp", program);
   expect([status, stdout]).toEqual([1, "before"]);
   expect(stderr).toMatch(/^a\.cpp:6:\d+: error: /);
+});
+
+test("a program ends quietly when nothing reads its output any more", async () => {
+  const folder = folderWith({ "a.cpp": main(`while (true) printf("y\\n");`) });
+  const finished = await command(folder, "sh", "-c", '"$0" exec a.cpp | head -1', OFFLOAD);
+  expect(finished).toEqual({ status: 0, stdout: "y\n", stderr: "" });
 });
 
 test("a Python script runs", async () => {

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { command, offload, ROOT, succeeds } from "../driver/testing/commands.ts";
@@ -28,12 +28,15 @@ test("a port that is taken is refused by number", async () => {
 });
 
 test("installed from its package, outside the checkout, it serves and compiles", async () => {
-  const folder = folderWith({ "package.json": "{}", "a.cpp": adding(1) });
-  writeFileSync(join(folder, "a.py"), "import halide as hl\nx = hl.Var()\nf = hl.Func()\nf[x] = x");
+  const folder = folderWith({
+    "package.json": "{}",
+    "a.cpp": adding(1),
+    "a.py": "import halide as hl\nx = hl.Var()\nf = hl.Func()\nf[x] = x",
+  });
   // Without its scripts, npm packs the build that the other tests are using, and leaves it alone.
-  const pack = ["pack", "--ignore-scripts", "--json", "--pack-destination", folder];
-  const [{ filename }] = JSON.parse((await succeeds(command(ROOT, "npm", ...pack))).stdout);
-  await succeeds(command(folder, "npm", "install", "--offline", "--prefix", folder, filename));
+  await succeeds(command(ROOT, "npm", "pack", "--ignore-scripts", "--pack-destination", folder));
+  const archive = readdirSync(folder).find((name) => name.endsWith(".tgz"));
+  await succeeds(command(folder, "npm", "install", "--offline", "--prefix", folder, archive));
 
   const installed = join(folder, "node_modules/.bin/offload");
   await succeeds(command(folder, installed, "compile", "a.cpp", "-o", "from-cpp"));

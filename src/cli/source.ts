@@ -2,6 +2,7 @@
 
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { type Offload, type Program, selectPipeline, type World } from "../driver/evaluate.ts";
 import { detectLanguage } from "../frontend/detect.ts";
 import type { Language, WasmLoader } from "../frontend/frontend.ts";
@@ -13,6 +14,9 @@ import { attempt, EXIT } from "./failure.ts";
 
 /** Ends an endless loop. `exec` has no limit. */
 const STEP_LIMIT = 1_000_000_000;
+
+/** What a shell reports of a program whose reader, such as `head`, has gone. */
+const BROKEN_PIPE = 141;
 
 export interface SourceOptions {
   readonly func?: string;
@@ -42,7 +46,12 @@ function isFile(path: string): boolean {
 
 /** Headers come from beside their includer, and other files from the working directory. */
 const DISK: World = {
-  write: (stream, text) => process[stream].write(text),
+  write(stream, text) {
+    process[stream].write(text);
+    if (process[stream].errored) {
+      process.exit(BROKEN_PIPE);
+    }
+  },
   readHeader(name, includer) {
     const path = isAbsolute(name) ? name : join(dirname(includer.name), name);
     return isFile(path) ? readSource(path) : undefined;
@@ -65,6 +74,8 @@ function quietDisk(): World {
 
 export async function loadProgram(path: string, options: SourceOptions): Promise<Program> {
   const main = readSource(path);
+  // Optimising the parser takes longer than parsing one file, and Node would wait for it at exit.
+  setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
   return {
     frontend: await loadFrontend(languageOf(main), loadWasm),
     main,

@@ -40,5 +40,5 @@ export function CodeEditor({ document, file, diagnostics }: Props): ReactElement
     }
   }, [editor, file, revealed]);
 
-  return <div className="editor" ref={element} />;
+  return <div className="code-editor" ref={element} />;
 }

@@ -11,13 +11,13 @@ export function filesOf({ language, source, headers = [] }: Workspace): readonly
   return [{ name: MAIN_FILE_NAMES[language], text: source }, ...headers];
 }
 
-/** `isPasted` says that most of the text is new, so that it may be in another language. */
+/** `isPasted` says that most of the text is new, so that it may be another program altogether. */
 export function editFile(name: string, text: string, isPasted = false): void {
   const { language, headers = [] } = useStore.getState().workspace;
   if (name !== MAIN_FILE_NAMES[language]) {
     edit({ headers: headers.map((header) => (header.name === name ? { name, text } : header)) });
   } else if (isPasted) {
-    edit({ source: text, language: detectLanguage(text), pipeline: undefined });
+    edit({ source: text, language: detectLanguage(text), pipeline: undefined, offload: undefined });
   } else {
     edit({ source: text });
   }

@@ -18,16 +18,26 @@ const TABLES = [
   ["extents", "Size of"],
 ] as const;
 
-function settingsOf(workspace: Workspace): Setting[] {
-  const entries = TABLES.flatMap(([field, kind]) => {
+function settingsOf(workspace: Workspace, pipelineCount: number): Setting[] {
+  const { func, pipeline = -1 } = workspace;
+  const settings: Setting[] = [];
+  if (func !== undefined) {
+    settings.push({ text: `Output ${func}`, removal: { func: undefined } });
+  }
+  // The picker cannot show a choice that the program no longer offers.
+  if (pipeline >= pipelineCount) {
+    settings.push({ text: `Number ${pipeline + 1}`, removal: { pipeline: undefined } });
+  }
+  for (const [field, kind] of TABLES) {
     const table = Object.entries(workspace[field] ?? {});
-    return table.map(([name, value]) => ({
-      text: `${kind} ${name} = ${Array.isArray(value) ? value.join("×") : value}`,
-      removal: { [field]: Object.fromEntries(table.filter(([other]) => other !== name)) },
-    }));
-  });
-  const { func } = workspace;
-  return func ? [{ text: `Output ${func}`, removal: { func: undefined } }, ...entries] : entries;
+    for (const [name, value] of table) {
+      settings.push({
+        text: `${kind} ${name} = ${Array.isArray(value) ? value.join("×") : value}`,
+        removal: { [field]: Object.fromEntries(table.filter(([other]) => other !== name)) },
+      });
+    }
+  }
+  return settings;
 }
 
 function Picker({ names, chosen }: { names: readonly string[]; chosen: number }): ReactElement {
@@ -47,8 +57,9 @@ function Picker({ names, chosen }: { names: readonly string[]; chosen: number })
 }
 
 export function Choices(): ReactElement | undefined {
-  const settings = settingsOf(useStore((state) => state.workspace));
+  const workspace = useStore((state) => state.workspace);
   const report = useStore((state) => state.report);
+  const settings = settingsOf(workspace, report?.pipelines.length || Infinity);
   const hasSeveral = report !== undefined && report.pipelines.length > 1;
   if (!hasSeveral && settings.length === 0) {
     return undefined;

@@ -1,0 +1,101 @@
+// The page as a user sees it. Every test also fails on a script error, a breach of the content
+// security policy, or a request to another origin.
+
+import { deflateRawSync } from "node:zlib";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { command, scratchFolder, succeeds } from "../src/driver/testing/commands.ts";
+import { startServer } from "../src/driver/testing/server.ts";
+
+export function linkTo(workspace: object): string {
+  return `#v1/${deflateRawSync(JSON.stringify(workspace)).toString("base64url")}`;
+}
+
+export class Explorer {
+  readonly page: Page;
+  readonly url: string;
+
+  constructor(page: Page, url: string) {
+    this.page = page;
+    this.url = url;
+  }
+
+  get status(): Locator {
+    return this.page.getByRole("status", { name: "Validation" });
+  }
+
+  region(name: "Pipeline" | "Loop nest" | "Host code" | "Kernels"): Locator {
+    return this.page.getByRole("region", { name });
+  }
+
+  button(name: string): Locator {
+    return this.page.getByRole("button", { name });
+  }
+
+  async open(hash = ""): Promise<void> {
+    await this.page.goto(this.url + hash);
+  }
+
+  /** Replaces all the text of a pane. */
+  async paste(text: string, pane: "Pipeline" | "Kernels" = "Pipeline"): Promise<void> {
+    await this.region(pane).locator(".view-lines").click();
+    await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+    await this.page.keyboard.press("ControlOrMeta+A");
+    await this.page.keyboard.press("ControlOrMeta+V");
+  }
+
+  /** Waits for the verdict, and shows its explanation if it is not the one expected. */
+  async expectVerdict(verdict: string | RegExp): Promise<void> {
+    await expect(this.status).not.toHaveAttribute("data-verdict", "pending");
+    await expect(this.status, await this.status.innerText()).toHaveAttribute(
+      "data-verdict",
+      verdict,
+      { timeout: 20_000 },
+    );
+  }
+
+  async expectPassOnWebGpu(verdict: string | RegExp = "exact"): Promise<void> {
+    await this.expectVerdict(verdict);
+    await expect(this.status).toHaveAttribute("data-device", "webgpu");
+  }
+
+  /** Downloads the zip, and hands over the folder that it unpacks to. */
+  async withDownload(use: (project: string) => Promise<void>): Promise<void> {
+    const { path, remove } = scratchFolder();
+    try {
+      const [download] = await Promise.all([
+        this.page.waitForEvent("download"),
+        this.button("Download").click(),
+      ]);
+      expect(download.suggestedFilename()).toMatch(/\.zip$/);
+      await succeeds(command(path, "unzip", await download.path()));
+      await use(path);
+    } finally {
+      remove();
+    }
+  }
+}
+
+export const test = base.extend<{ explorer: Explorer; site: string }>({
+  site: async ({ context: _ }, use) => {
+    const { url, stop } = await startServer();
+    await use(url);
+    stop();
+  },
+  explorer: async ({ page, context, site }, use) => {
+    const faults: string[] = [];
+    context.on("weberror", (event) => faults.push(`${event.error().stack}`));
+    context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    context.on("request", (request) => {
+      if (
+        !request
+          .url()
+          .replace(/^blob:/, "")
+          .startsWith(site)
+      ) {
+        faults.push(`request for ${request.url()}`);
+      }
+    });
+    await use(new Explorer(page, site));
+    expect(faults).toEqual([]);
+  },
+});
