@@ -119,7 +119,9 @@ export function add(precision: Precision, a: Value, b: Value): Value {
     magnitude: left.magnitude + right.magnitude,
     grain: Math.min(left.grain, right.grain),
   };
-  const isExact = sum.grain >= precision.tiny && sum.magnitude < sum.grain * precision.exactLimit;
+  // Two terms have only one order, so only their result needs to fit.
+  const largest = sum.terms === 2 ? Math.abs(sum.low) : sum.magnitude;
+  const isExact = sum.grain >= precision.tiny && largest < sum.grain * precision.exactLimit;
   const error = isExact ? 0 : sum.terms * (precision.ulp * sum.magnitude + precision.tiny);
   if (!(sum.magnitude + error <= precision.largest)) {
     return UNKNOWN;

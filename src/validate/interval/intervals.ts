@@ -6,8 +6,9 @@ import type { Expr } from "../../ir/expr.ts";
 import type { Pipeline } from "../../ir/pipeline.ts";
 import { finder, operandsOf } from "../../ir/traverse.ts";
 import { isFloat, type Scalar, type ScalarType } from "../../ir/type.ts";
-import { INFIX, spellOperation } from "../javascript/operations.ts";
-import type { Script } from "../javascript/script.ts";
+import { INFIX } from "../../javascript/scalars.ts";
+import type { Script } from "../../javascript/script.ts";
+import { spellOperation } from "../javascript/operations.ts";
 import type { Problem } from "../problem/problem.ts";
 import { type Budget, UNLIMITED } from "../reference/budget.ts";
 import type { Domain, StoreWriter } from "../reference/domain.ts";
@@ -72,11 +73,13 @@ class IntervalDomain implements Domain {
     return `${conditions.join(" && ")} ? (${exact}) : ${general}`;
   }
 
-  read(getter: string, coordinates: readonly string[], isOwn: boolean): string {
+  read(getter: string, coordinates: readonly string[]): string {
     const gathered = this.#script.call(gather, getter, `[${coordinates}]`);
-    const value = `${areCertain(coordinates)} ? ${getter}(${coordinates}) : ${gathered}`;
-    // An update goes on adding terms to its own sums, in whatever order the schedule likes.
-    return isOwn ? value : this.#script.call(seal, value);
+    return `${areCertain(coordinates)} ? ${getter}(${coordinates}) : ${gathered}`;
+  }
+
+  finish(value: string): string {
+    return this.#script.call(seal, value);
   }
 
   stray(): string {

@@ -49,6 +49,16 @@ function compare(op: CompareOp, a: Value, b: Value): Value {
   }
 }
 
+/** An unknown integer still lies in its type, which settles such things as `x < false`. */
+function compareIntegers(op: CompareOp, type: ScalarType): Operation {
+  const [least, greatest] = integerRange(type);
+  const anything = between(wrap(type, least), wrap(type, greatest), false);
+  return (a, b) => {
+    const result = compare(op, a === UNKNOWN ? anything : a, b === UNKNOWN ? anything : b);
+    return result === UNDECIDED && (a === UNKNOWN || b === UNKNOWN) ? UNKNOWN : result;
+  };
+}
+
 function extreme(pick: (a: number, b: number) => number, a: Value, b: Value): Value {
   if (isUnknown(a) || isUnknown(b)) {
     return UNKNOWN;
@@ -174,7 +184,9 @@ export function operationOf(node: Expr): Operation {
     case "binary":
       return binaryOperation(node);
     case "compare":
-      return (a, b) => compare(node.op, a, b);
+      return isFloat(node.a.type)
+        ? (a, b) => compare(node.op, a, b)
+        : compareIntegers(node.op, node.a.type);
     case "select":
       return choose;
     case "call":

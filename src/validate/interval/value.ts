@@ -60,9 +60,12 @@ export function between(low: Scalar, high: Scalar, flipped: boolean): Value {
   return low < high ? { low, high, isFlipped: flipped, sum: undefined } : UNKNOWN;
 }
 
-/** Forgets the terms of a sum, so that what is added later counts it as one. */
+/** A Func's sum of more terms than this counts as one term of any sum that reads it. */
+const MAX_INLINED_TERMS = 8;
+
+/** Forgets the terms of a long sum, whose count would otherwise multiply along a chain of Funcs. */
 export function seal(value: Value): Value {
-  return typeof value === "object" && value.sum !== undefined
+  return typeof value === "object" && (value.sum?.terms ?? 0) > MAX_INLINED_TERMS
     ? between(value.low, value.high, value.isFlipped)
     : value;
 }

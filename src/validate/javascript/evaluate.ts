@@ -3,9 +3,9 @@
 import { defined } from "../../ir/assert.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Scalar } from "../../ir/type.ts";
+import { Script } from "../../javascript/script.ts";
 import { type Speller, writeExpressions } from "./expression-writer.ts";
 import { spellOperation } from "./operations.ts";
-import { Script } from "./script.ts";
 
 export type Bindings = ReadonlyMap<Variable, Scalar>;
 

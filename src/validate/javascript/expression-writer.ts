@@ -6,8 +6,8 @@ import { wrap } from "../../ir/arithmetic.ts";
 import { messageValues } from "../../ir/build.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { finder, operandsOf } from "../../ir/traverse.ts";
-import { literal } from "./operations.ts";
-import type { Script } from "./script.ts";
+import { literal } from "../../javascript/scalars.ts";
+import type { Script } from "../../javascript/script.ts";
 
 /** Gives the JavaScript for a node, from its operands' identifiers or literals. */
 export type Speller = (node: Expr, operands: readonly string[]) => string;

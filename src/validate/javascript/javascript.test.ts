@@ -2,11 +2,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as build from "../../ir/build.ts";
 import { SCALAR_TYPES } from "../../ir/type.ts";
+import { Script } from "../../javascript/script.ts";
 import { anyValue, operationsOn } from "../testing/operations.ts";
 import { compileExpressions, evaluate } from "./evaluate.ts";
 import { writeExpressions } from "./expression-writer.ts";
 import { spellOperation } from "./operations.ts";
-import { Script } from "./script.ts";
 
 test.each(SCALAR_TYPES)("every operation on %s means what the IR defines", (type) => {
   for (const { name, variables, expr, apply } of operationsOn(type)) {

@@ -11,7 +11,7 @@ export interface Budget {
 export const UNLIMITED: Budget = { steps: Infinity, bytes: Infinity };
 
 /** For a page that validates as one types. */
-export const INTERACTIVE_BUDGET: Budget = { steps: 2e9, bytes: 2 ** 29 };
+export const INTERACTIVE_BUDGET: Budget = { steps: 1e9, bytes: 2 ** 30 };
 
 export class Meter {
   #steps: number;

@@ -14,8 +14,10 @@ export type StoreWriter = (
 export interface Domain {
   /** Spells a node that is no variable and no read. */
   operation(node: Expr, operands: readonly string[]): string;
-  /** Calls a function that takes plain coordinates. `isOwn` if an update reads its own Func. */
-  read(getter: string, coordinates: readonly string[], isOwn: boolean): string;
+  /** Calls a function that takes plain coordinates. */
+  read(getter: string, coordinates: readonly string[]): string;
+  /** What an element is to its readers, once a layer of definitions is done with it. */
+  finish(value: string): string;
   /** What a read outside a buffer gives. `refusal` is an expression that throws. */
   stray(refusal: string): string;
   /** Writes an update's stores. `giveUp` is a statement for a target that could be anywhere. */

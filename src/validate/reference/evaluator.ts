@@ -4,7 +4,7 @@ import type { NdArray } from "../../ir/array.ts";
 import { defined, nth } from "../../ir/assert.ts";
 import type { Buffer, FuncId } from "../../ir/expr.ts";
 import type { Pipeline } from "../../ir/pipeline.ts";
-import { Script } from "../javascript/script.ts";
+import { Script } from "../../javascript/script.ts";
 import { bindProblem, bufferInputs, type Problem, signatureOf } from "../problem/problem.ts";
 import { checkArguments } from "./arguments.ts";
 import { type Budget, Meter } from "./budget.ts";

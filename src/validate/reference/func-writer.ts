@@ -10,10 +10,10 @@ import type { Buffer, FuncId, Read, Source, Variable } from "../../ir/expr.ts";
 import type { Definition, Func } from "../../ir/pipeline.ts";
 import type { Span } from "../../ir/source.ts";
 import { nodesOf, rewriter } from "../../ir/traverse.ts";
+import { literal } from "../../javascript/scalars.ts";
+import type { Script } from "../../javascript/script.ts";
 import { type Bindings, boundValue, evaluate } from "../javascript/evaluate.ts";
 import { type Compute, type Speller, writeExpressions } from "../javascript/expression-writer.ts";
-import { literal } from "../javascript/operations.ts";
-import type { Script } from "../javascript/script.ts";
 import { Refusal } from "../refusal.ts";
 import type { Meter } from "./budget.ts";
 import type { Domain, StoreWriter } from "./domain.ts";
@@ -89,6 +89,7 @@ export class FuncWriter {
     const script = this.#script;
     const at = func.variables.map((variable) => this.#name(variable));
     const elements = func.id.types.map(() => script.name("element"));
+    const results = elements.map((element) => this.#domain.finish(element));
     const self: Self = { id: func.id, read: (node) => nth(elements, node.element) };
     const writeElements = (): void => {
       script.line(`let ${elements.join(", ")};`);
@@ -105,7 +106,7 @@ export class FuncWriter {
     if (definitions.length === 1 && elements.length === 1 && cost <= RECOMPUTE_LIMIT) {
       const getter = script.declare(at, () => {
         writeElements();
-        script.line(`return ${elements[0]};`);
+        script.line(`return ${results[0]};`);
       });
       return { names: [getter], cost };
     }
@@ -114,7 +115,7 @@ export class FuncWriter {
     const fill = script.declare(["page", "index", ...at], () => {
       this.#spendOn(definitions);
       writeElements();
-      this.#setCell({ page: "page", index: "index" }, elements);
+      this.#setCell({ page: "page", index: "index" }, results);
     });
     const names = elements.map((_, element) =>
       script.declare(at, () => {
@@ -158,7 +159,7 @@ export class FuncWriter {
         script.line(
           `if (${state} === ${SLICE_LOST}) return ${this.#domain.operation(unknown, [])};`,
         );
-        script.line(`return ${peek}(${at});`);
+        script.line(`return ${this.#domain.finish(`${peek}(${at})`)};`);
       }),
     );
     return { names, cost: 2 * LOOKUP_COST };
@@ -167,7 +168,7 @@ export class FuncWriter {
   #writeScatter(id: FuncId, update: Definition, peeks: readonly string[], locate: Locator): void {
     const self: Self = {
       id,
-      read: (node, at) => this.#domain.read(nth(peeks, node.element), at, true),
+      read: (node, at) => this.#domain.read(nth(peeks, node.element), at),
     };
     // Where the target is uncertain, each candidate is updated from its own old value.
     const target = update.args.map(() => build.newVariable("target"));
@@ -226,11 +227,11 @@ export class FuncWriter {
       }
       if (source.kind === "func") {
         const getter = nth(defined(this.#getters.get(source)).names, node.element);
-        return this.#domain.read(getter, operands, false);
+        return this.#domain.read(getter, operands);
       }
       const load = loads.get(source) ?? this.#declareLoad(source, span);
       loads.set(source, load);
-      return this.#domain.read(load, operands, false);
+      return this.#domain.read(load, operands);
     };
   }
 

@@ -1,7 +1,7 @@
 // Sparse storage over all int32 coordinates: small dense pages, found through a direct-mapped cache.
 
 import { nth } from "../../ir/assert.ts";
-import type { Script } from "../javascript/script.ts";
+import type { Script } from "../../javascript/script.ts";
 import type { Meter } from "./budget.ts";
 
 /** The values of one element of a Tuple on one page. */

@@ -5,9 +5,10 @@ import type { Effect, FuncId } from "../../ir/expr.ts";
 import type { BufferArgument, Pipeline } from "../../ir/pipeline.ts";
 import type { Span } from "../../ir/source.ts";
 import type { Scalar } from "../../ir/type.ts";
+import { literal } from "../../javascript/scalars.ts";
+import type { Script } from "../../javascript/script.ts";
 import { forEachElement, poisonedArray, poisonValue } from "../arrays.ts";
-import { literal, spellOperation } from "../javascript/operations.ts";
-import type { Script } from "../javascript/script.ts";
+import { spellOperation } from "../javascript/operations.ts";
 import { formatMessage } from "../message.ts";
 import { type Arrays, outputShape, type Problem } from "../problem/problem.ts";
 import { Refusal } from "../refusal.ts";
@@ -56,6 +57,7 @@ function exactDomain(script: Script, span: Span): Domain {
         : spellOperation(script, node, operands);
     },
     read: (getter, coordinates) => `${getter}(${coordinates})`,
+    finish: (value) => value,
     stray: (refusal) => refusal,
     scatter: (coordinates, store) => store(coordinates, (_old, next) => next),
     newColumn(type, length) {

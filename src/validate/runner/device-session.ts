@@ -21,8 +21,14 @@ export type TraceEvent = { readonly origin: Origin } & (
     }
 );
 
+/** An embedded table counts as an input. */
+export type BufferUse = "input" | "output" | "scratch";
+
 interface Mirror {
   readonly host: Elements;
+  readonly use: BufferUse;
+  /** False while it holds nothing but poison. */
+  hasValues: boolean;
   device: DeviceMemory | undefined;
   /** Where the values are up to date. Nowhere, until a fresh allocation is written. */
   current: Side | "both" | "nowhere";
@@ -38,9 +44,16 @@ export class DeviceSession {
   }
 
   /** Starts to follow a buffer whose host side is `host`. */
-  track(buffer: Buffer, host: Elements, current: "host" | "nowhere"): void {
+  track(buffer: Buffer, host: Elements, use: BufferUse): void {
     this.free(buffer);
-    this.#mirrors.set(buffer, { host, device: undefined, current });
+    const current = use === "scratch" ? "nowhere" : "host";
+    this.#mirrors.set(buffer, {
+      host,
+      use,
+      hasValues: use === "input",
+      device: undefined,
+      current,
+    });
   }
 
   /** The buffer's device side, which holds poison at first. */
@@ -50,8 +63,9 @@ export class DeviceSession {
       // Devices have no empty buffers.
       const length = Math.max(mirror.host.length, 1);
       const bytes = length * bytesOf(buffer.type);
-      mirror.device = this.#device.allocate(buffer.type, length);
-      this.#device.write(mirror.device, poison(allocateElements(buffer.type, length)));
+      const role = { name: buffer.name, isOutput: mirror.use === "output" };
+      mirror.device = this.#device.allocate(buffer.type, length, role);
+      this.#device.write(mirror.device, poison(allocateElements(buffer.type, length)), true);
       this.trace.push({ kind: "allocate", buffer: buffer.name, bytes, origin });
     }
     return mirror.device;
@@ -64,6 +78,7 @@ export class DeviceSession {
     }
     if (action === "written") {
       mirror.current = side;
+      mirror.hasValues = true;
     } else if (action === "copy" && mirror.current === (side === "host" ? "device" : "host")) {
       await this.#copy(mirror, side);
       mirror.current = "both";
@@ -110,13 +125,13 @@ export class DeviceSession {
     return defined(this.#mirrors.get(buffer), `the memory of ${buffer.name}`);
   }
 
-  async #copy({ host, device }: Mirror, to: Side): Promise<void> {
+  async #copy({ host, device, hasValues }: Mirror, to: Side): Promise<void> {
     if (host.length === 0) {
       return;
     }
     if (to === "device") {
       // The device may take the values later, by when the host may have changed them.
-      this.#device.write(defined(device), host.slice());
+      this.#device.write(defined(device), host.slice(), !hasValues);
     } else {
       bytesIn(host).set(bytesIn(await this.#device.read(defined(device))));
     }

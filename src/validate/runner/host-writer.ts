@@ -10,14 +10,15 @@ import type { Allocate, Atomic, Block, For, Launch, Origin, Stmt, Store } from "
 import { substitute } from "../../ir/traverse.ts";
 import { someStmt } from "../../ir/traverse-stmt.ts";
 import type { Scalar } from "../../ir/type.ts";
+import { literal } from "../../javascript/scalars.ts";
+import { Script } from "../../javascript/script.ts";
 import { poisonValue } from "../arrays.ts";
 import { type Bindings, boundValue, evaluate } from "../javascript/evaluate.ts";
 import { type Compute, type Speller, writeExpressions } from "../javascript/expression-writer.ts";
-import { literal, spellOperation } from "../javascript/operations.ts";
-import { Script } from "../javascript/script.ts";
+import { spellOperation } from "../javascript/operations.ts";
 import { formatMessage } from "../message.ts";
 import { checkIndexable, Refusal } from "../refusal.ts";
-import type { DeviceSession } from "./device-session.ts";
+import type { BufferUse, DeviceSession } from "./device-session.ts";
 
 /** The world as a host program sees it. */
 export interface HostContext {
@@ -211,8 +212,8 @@ class HostWriter {
       this.#arrayExtents.delete(buffer);
     }
     if (memory === "device" || memory === "mirrored") {
-      const current = script.capture(contents ? "host" : "nowhere");
-      const args = [script.capture(buffer), this.#use(buffer), current];
+      const use: BufferUse = contents ? "input" : "scratch";
+      const args = [script.capture(buffer), this.#use(buffer), script.capture(use)];
       this.#tellDevice(`track(${args})`);
     }
   }

@@ -95,6 +95,17 @@ test("a run copies what is stale, traces it and frees all", async () => {
   expect(device.live.size).toBe(0);
 });
 
+test("a device is told which writes are only poison", async () => {
+  const writes = [];
+  const device = {
+    ...doublingDevice(),
+    write: (_memory, _elements, isPoison) => writes.push(isPoison),
+  };
+  const plan = [transfer("copy", input, "device"), transfer("copy", output, "device")];
+  await runOnDevice(moduleOf(...plan), problem, device);
+  expect(writes).toEqual([true, false, true, true]);
+});
+
 test("a missing transfer shows in the result", async () => {
   expect(await resultOf(PLAN.slice(2))).toEqual(Array(3).fill((POISON * 2) | 0));
   expect(await resultOf(PLAN.slice(0, -1))).toEqual(Array(3).fill(POISON));

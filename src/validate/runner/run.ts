@@ -66,7 +66,7 @@ export async function runOnDevice(
   const context = contextOf(module, problem, outputs, print);
   const session = new DeviceSession(device);
   for (const [buffer, elements] of context.memory) {
-    session.track(buffer, elements, "host");
+    session.track(buffer, elements, outputs.has(buffer.name) ? "output" : "input");
   }
   try {
     await compileHost(module.host, { ...context, session })();
