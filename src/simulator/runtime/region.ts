@@ -91,6 +91,18 @@ export class Region {
 
   /** Gives where in `view` the scalar is, and sets `taint`. `through` is the pointer's taint. */
   load(offset: number, size: number, site: number, through: Taint): number {
+    const cell = offset >> this.#shift;
+    if (!this.#isCell(cell, offset, size) || this.#taints[cell] !== CLEAN) {
+      return this.#loadCells(offset, size, site, through);
+    }
+    if (this.canRace) {
+      this.#noteRead(cell, site, CLEAN);
+    }
+    this.taint = through;
+    return offset;
+  }
+
+  #loadCells(offset: number, size: number, site: number, through: Taint): number {
     if (!this.#admits("read", offset, size, site, through)) {
       this.taint = CLEAN;
       return this.size;
@@ -112,7 +124,8 @@ export class Region {
 
   /** Stores the scalar that is at the start of the machine's `staging`. */
   store(offset: number, size: number, site: number, through: Taint, taint: Taint): void {
-    if (!this.#admits("write", offset, size, site, through)) {
+    const isUsual = this.#isCell(offset >> this.#shift, offset, size);
+    if (!isUsual && !this.#admits("write", offset, size, site, through)) {
       return;
     }
     const own = taint || through;
@@ -177,6 +190,12 @@ export class Region {
         visit(cell << this.#shift, taint);
       }
     }
+  }
+
+  /** The usual case: the access is exactly one cell. */
+  #isCell(cell: number, offset: number, size: number): boolean {
+    const isWhole = size === 1 << this.#shift && cell * size === offset;
+    return isWhole && offset >= 0 && offset + size <= this.size;
   }
 
   #admits(action: Action, offset: number, size: number, site: number, through: Taint): boolean {
