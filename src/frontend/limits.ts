@@ -23,6 +23,9 @@ export function refuseLimit(span: Span, what: string, limit: number, unit: strin
   return refuse("limit-exceeded", span, `${what}: the limit is ${amount} ${unit}.`);
 }
 
+/** A call takes about as long as this many simple operations. */
+const CALL_STEPS = 10;
+
 /** Counts the work of one evaluation. */
 export class Budget {
   readonly #stepLimit: number;
@@ -50,7 +53,7 @@ export class Budget {
 
   /** Runs the body of a call. */
   call<T>(span: Span, body: () => T): T {
-    this.step(span);
+    this.step(span, CALL_STEPS);
     if (this.#depth >= LIMITS.callDepth) {
       refuseDeepRecursion(span);
     }

@@ -45,7 +45,9 @@ function createMachine(options: EvaluateOptions, environment: Environment): Mach
     registrations: [],
     generatorClasses: [],
     caught: [],
-    typeCount: 0,
+    compiledOperations: 0,
+    keysByType: new WeakMap(),
+    keysBySpelling: new Map(),
   };
 }
 

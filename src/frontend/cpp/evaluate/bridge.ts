@@ -18,7 +18,7 @@ import { CArray, Element, NumberStorage, Pointer, textOf } from "./memory.ts";
 import { Arguments } from "./native.ts";
 import { isArithmetic, makeNumber, scalarOf, scalarTypeOf } from "./numbers.ts";
 import type { Entity, Namespace } from "./scope.ts";
-import { AUTO, describeType, NUMBER_TYPES, type TemplateArgument, type Type } from "./types.ts";
+import { AUTO, describeType, type TemplateArgument, type Type } from "./types.ts";
 import {
   Braces,
   Compound,
@@ -30,8 +30,8 @@ import {
   type Value,
 } from "./values.ts";
 
-/** The steps that a call of the API costs, which is more than a statement of the program's. */
-const API_STEPS = 10;
+/** A call of the API takes about as long as this many of the program's own operations. */
+export const API_STEPS = 50;
 
 export function toApi(operand: Operand, site: Site): ApiValue {
   const value = load(operand);
@@ -115,7 +115,7 @@ function argumentsToApi(args: readonly Operand[], site: Site): ApiValue[] {
     if (!(value instanceof CArray)) {
       return toApi(value, site);
     }
-    if (value.type.element === NUMBER_TYPES.i8 && isTerminated(value)) {
+    if (value.type.holdsText) {
       return textOf(value, site);
     }
     const isFollowed = index + 1 < args.length && typeof load(args[index + 1]) !== "string";
@@ -125,15 +125,6 @@ function argumentsToApi(args: readonly Operand[], site: Site): ApiValue[] {
       site,
     );
   });
-}
-
-/** Whether an array of `char` holds a name, rather than data of type `int8_t`. */
-function isTerminated({ storage }: CArray): boolean {
-  const codes = Array.from(storage.places(), (place) => place.get())
-    .filter(isArithmetic)
-    .map(scalarOf);
-  const end = codes.indexOf(0);
-  return end > 0 && codes.slice(0, end).every((code) => code >= 32);
 }
 
 /** An element of a Tuple. */

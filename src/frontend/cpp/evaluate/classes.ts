@@ -23,7 +23,7 @@ function newClass(name: Name, outer: Scope, origin?: ClassType["origin"]): Class
   const scope = new Scope("class", outer);
   const type: ClassType = {
     kind: "class",
-    id: outer.machine.typeCount++,
+
     name: name.text,
     scope,
     bases: [],

@@ -204,7 +204,7 @@ function declareEnum(
   const scope = new Scope("block", outer);
   const type: EnumType = {
     kind: "enum",
-    id: outer.machine.typeCount++,
+
     name: name.text,
     isScoped,
     underlying: base.scalar,

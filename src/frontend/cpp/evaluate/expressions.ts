@@ -17,15 +17,13 @@ import { fail, type Site } from "./machine.ts";
 import { inheritedMember, memberOf } from "./members.ts";
 import { CArray, Element, pointerToPlace } from "./memory.ts";
 import {
-  disambiguate,
-  evaluateConstant,
   findEntity,
   resolveName,
   resolveQualifiers,
   resolveTemplateArguments,
   resolveType,
 } from "./names.ts";
-import { calculateInts, isArithmetic, makeNumber, makeSize } from "./numbers.ts";
+import { calculate, calculateInts, isArithmetic, makeNumber, makeSize } from "./numbers.ts";
 import {
   addressOf,
   assign,
@@ -38,13 +36,14 @@ import {
 } from "./operators.ts";
 import { balance, sampleOf } from "./samples.ts";
 import type { Code, Entity, Frame, Scope } from "./scope.ts";
-import { sizeOfType } from "./types.ts";
+import { arrayLengthOf, sizeOf } from "./sizes.ts";
 import type { Usage } from "./undeclared.ts";
 import { Instance, load, type Operand, type Value, Variable } from "./values.ts";
 import { compileVariableInitializer } from "./variables.ts";
 
 export function compileExpression(expression: Expression, scope: Scope, usage?: Usage): Code {
   const site = scope.site(expression.span);
+  scope.machine.compiledOperations++;
   const compile = (inner: Expression): Code => compileExpression(inner, scope);
   switch (expression.kind) {
     case "number":
@@ -72,13 +71,18 @@ export function compileExpression(expression: Expression, scope: Scope, usage?: 
     }
     case "step":
       return compileStep(expression, scope);
-    case "binary":
+    case "binary": {
+      const length = arrayLengthOf(expression, scope);
+      if (length !== undefined) {
+        return constant(length);
+      }
       return compileBinary(
         expression.operator,
         compile(expression.left),
         compile(expression.right),
         site,
       );
+    }
     case "assign":
       return compileAssignment(expression, scope);
     case "conditional":
@@ -89,14 +93,8 @@ export function compileExpression(expression: Expression, scope: Scope, usage?: 
       const [object, index] = [compile(expression.object), compile(expression.index)];
       return (frame) => subscript(object(frame), index(frame), site);
     }
-    case "member": {
-      const { name, isArrow } = expression;
-      const object = compileExpression(expression.object, scope, { kind: "object" });
-      const qualifier = resolveQualifiers(name.qualifiers, scope);
-      const at = scope.site(name.span);
-      return (frame) =>
-        memberOf(isArrow ? followArrow(object(frame), site) : object(frame), name, at, qualifier);
-    }
+    case "member":
+      return compileMember(expression, scope);
     case "cast": {
       const type = resolveType(expression.type, scope, expression.span);
       const operand = compile(expression.operand);
@@ -120,7 +118,7 @@ export function compileExpression(expression: Expression, scope: Scope, usage?: 
     case "designated":
       return fail(site, "syntax", "A designator can stand only in braces.");
     case "sizeof":
-      return compileSizeof(expression, scope);
+      return constant(sizeOf(expression, scope));
     case "packSize": {
       const pack = findEntity(expression.name, scope);
       return pack.kind === "pack"
@@ -181,8 +179,33 @@ export function compileEntity(entity: Entity, name: Name, scope: Scope): Code {
   }
 }
 
+function compileMember(
+  { object, name, isArrow, span }: ExpressionOf<"member">,
+  scope: Scope,
+): Code {
+  const site = scope.site(name.span);
+  const owner = compileExpression(object, scope, { kind: "object" });
+  const qualifier = resolveQualifiers(name.qualifiers, scope);
+  // Loops ask one Buffer for its width again and again, so the last method found is kept.
+  let last: { readonly owner: Value; readonly method: HalideObject } | undefined;
+  return (frame) => {
+    const operand = isArrow ? followArrow(owner(frame), scope.site(span)) : owner(frame);
+    const value = load(operand);
+    if (last !== undefined && last.owner === value) {
+      return last.method;
+    }
+    const member = memberOf(operand, name, site, qualifier);
+    const isMethod = member instanceof HalideObject && member.className === "function";
+    last = isMethod && value instanceof HalideObject ? { owner: value, method: member } : undefined;
+    return member;
+  };
+}
+
 /** Whether `&&` and `||` on a value are function calls, which evaluate both sides. */
 function overloadsLogic(value: Value, operator: Operator, site: Site): boolean {
+  if (typeof value === "boolean") {
+    return false;
+  }
   if (value instanceof Instance) {
     const name = `operator${operator}`;
     return site.machine.functions.has(name) || value.type.scope.find(name, site) !== undefined;
@@ -216,9 +239,12 @@ function compileBinary(operator: Operator | ",", left: Code, right: Code, site: 
     const a = load(first);
     const second = right(frame);
     const b = load(second);
-    const quick =
-      typeof a === "number" && typeof b === "number" ? calculateInts(operator, a, b) : undefined;
-    return quick ?? binary(operator, isArithmetic(a) ? a : first, second, site);
+    if (typeof a === "number" && typeof b === "number") {
+      return calculateInts(operator, a, b) ?? calculate(operator, a, b, site);
+    }
+    return isArithmetic(a) && isArithmetic(b)
+      ? calculate(operator, a, b, site)
+      : binary(operator, first, second, site);
   };
 }
 
@@ -305,20 +331,6 @@ function compileConditional(expression: ExpressionOf<"conditional">, scope: Scop
   const ifTrue = branch(expression.ifTrue, expression.ifFalse);
   const ifFalse = branch(expression.ifFalse, expression.ifTrue);
   return (frame) => (isTrue(condition(frame), site) ? ifTrue(frame) : ifFalse(frame));
-}
-
-function compileSizeof({ operand, span }: ExpressionOf<"sizeof">, scope: Scope): Code {
-  const site = scope.site(span);
-  const syntax = disambiguate(operand, scope);
-  if (syntax.kind === "type") {
-    return constant(makeSize(sizeOfType(resolveType(syntax.type, scope, span), site)));
-  }
-  const { expression } = syntax;
-  if (expression.kind === "string") {
-    return constant(makeSize(expression.value.length + 1));
-  }
-  const type = typeOf(sampleOf(expression, scope) ?? evaluateConstant(expression, scope), site);
-  return constant(makeSize(sizeOfType(type, site)));
 }
 
 function compileFold(

@@ -6,7 +6,7 @@ import { callHalide, instantiateHalide } from "./bridge.ts";
 import { bind, describeValue } from "./convert.ts";
 import { compileExpression } from "./expressions.ts";
 import { compileMemberInitializers } from "./instances.ts";
-import { fail, type Site } from "./machine.ts";
+import { fail, metered, type Site } from "./machine.ts";
 import { resolveType } from "./names.ts";
 import { type Choice, chooseOverload, instantiate, takesCount } from "./overloads.ts";
 import { EXACT } from "./ranking.ts";
@@ -184,6 +184,11 @@ function definitionOf(
 ): FunctionInstance {
   const { syntax, scope } = chosen.function;
   const { self, isQualified, explicit } = context;
+  const isVirtual =
+    !isQualified && self !== undefined && scope.class?.virtualMethods.has(syntax.name.text);
+  if (syntax.body !== undefined && !isVirtual) {
+    return chosen;
+  }
   const find = (candidates: readonly UserFunction[]): FunctionInstance | undefined => {
     const defined = candidates.filter(
       (candidate) =>
@@ -202,8 +207,6 @@ function definitionOf(
   if (syntax.specifiers.has("delete")) {
     fail(site, "wrong-arguments", `This ${syntax.name.text} is deleted.`);
   }
-  const isVirtual =
-    !isQualified && self !== undefined && scope.class?.virtualMethods.has(syntax.name.text);
   const override = isVirtual ? findOverride(self.type) : undefined;
   const hasBody = syntax.body !== undefined || syntax.specifiers.has("default");
   const definition =
@@ -255,17 +258,15 @@ function compileFunction(instance: FunctionInstance, firstFrame: Frame): (frame:
   const scope = new Scope("block", instance.scope, new Routine(result));
   scope.routine.frame = firstFrame;
   defineParameters(instance, scope);
+  const constructed = instance.result === undefined ? scope.class : undefined;
   const initializeMembers =
-    instance.result === undefined && scope.class
-      ? compileMemberInitializers(scope.class, syntax, scope)
-      : undefined;
+    constructed &&
+    metered(scope.site(syntax.span), () => compileMemberInitializers(constructed, syntax, scope));
   const body = compileBlock(syntax.body ? [syntax.body] : [], scope);
   const needsResult =
     result.kind !== "void" && result.kind !== "auto" && syntax.name.text !== "main";
   return (frame) => {
-    if (frame.self !== undefined) {
-      initializeMembers?.(frame, frame.self);
-    }
+    initializeMembers?.(frame);
     if (body(frame) !== "return" && needsResult) {
       const end = { ...syntax.span, start: Math.max(syntax.span.start, syntax.span.end - 1) };
       fail(

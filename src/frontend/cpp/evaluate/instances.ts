@@ -1,6 +1,7 @@
 // Objects of the program's own classes: how they are constructed, copied and assigned.
 
 import type { HalideObject } from "../../../halide/value.ts";
+import { defined } from "../../../ir/assert.ts";
 import type { FunctionSyntax } from "../syntax/ast.ts";
 import { construct } from "./construct.ts";
 import {
@@ -14,7 +15,7 @@ import {
 import { refuseArguments, runOverload } from "./functions.ts";
 import { compileArguments, compileInitializer } from "./initializers.ts";
 import { labelled } from "./labels.ts";
-import { fail, type Site } from "./machine.ts";
+import { fail, metered, type Site } from "./machine.ts";
 import { resolveType } from "./names.ts";
 import { chooseOverload } from "./overloads.ts";
 import {
@@ -156,11 +157,14 @@ function initializeForeignBase(instance: Instance, type: ClassType, args: Given,
 }
 
 function defaultField(instance: Instance, field: Field): Place {
-  field.initialize ??= compileInitializer(
-    fieldType(field),
-    field.initializer,
-    new Scope("block", field.scope, new Routine()),
-    field.span,
+  const { initializer, scope, span } = field;
+  field.initialize ??= metered(scope.site(span), () =>
+    compileInitializer(
+      fieldType(field),
+      initializer,
+      new Scope("block", scope, new Routine()),
+      span,
+    ),
   );
   return field.initialize(newFrame(instance));
 }
@@ -177,7 +181,7 @@ export function compileMemberInitializers(
   type: ClassType,
   syntax: FunctionSyntax,
   scope: Scope,
-): (frame: Frame, self: Instance) => void {
+): (frame: Frame) => void {
   const site = scope.site(syntax.name.span);
   const fields = new Map<Field, (frame: Frame) => Place>();
   const bases = new Map<Type | undefined, (frame: Frame) => Given>();
@@ -201,7 +205,8 @@ export function compileMemberInitializers(
     const args = compileArguments(initializer.args, scope);
     bases.set(base, initializer.kind === "braces" ? (frame) => new Braces(args(frame)) : args);
   }
-  return (frame, self) => {
+  return (frame) => {
+    const self = defined(frame.self, "the object under construction");
     const delegation = bases.get(type);
     if (delegation !== undefined) {
       initialize(self, type, delegation(frame), site);

@@ -27,6 +27,7 @@ export function compileLambda(lambda: ExpressionOf<"lambda">, scope: Scope): Cod
 
   function add(source: (frame: Frame) => Place, isCopy: boolean): Entity {
     owns.push(isCopy);
+    scope.machine.compiledOperations++;
     return { kind: "capture", index: sources.push(source) - 1 };
   }
 

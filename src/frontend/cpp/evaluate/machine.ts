@@ -7,8 +7,8 @@ import type { Span } from "../../../ir/source.ts";
 import type { Environment } from "../../frontend.ts";
 import type { Budget } from "../../limits.ts";
 import type { Method } from "./native.ts";
-import type { ClassType, Namespace, UserFunction } from "./scope.ts";
-import type { LibraryClass } from "./types.ts";
+import type { ClassType, Frame, Namespace, UserFunction } from "./scope.ts";
+import type { LibraryClass, TemplateArgument } from "./types.ts";
 import type { Operand, Value } from "./values.ts";
 
 /** The few things of the standard library that the language itself needs. */
@@ -45,7 +45,11 @@ export interface Machine {
   snippetStart?: Span;
   /** What the latest Generator inherits. All Generators inherit the same names. */
   generatorBase?: HalideObject;
-  typeCount: number;
+  /** How many operations have been compiled, which tells what a piece of code costs to run. */
+  compiledOperations: number;
+  /** What `typeKey` has worked out. */
+  readonly keysByType: WeakMap<TemplateArgument, string>;
+  readonly keysBySpelling: Map<TemplateArgument | string, string>;
 }
 
 /** Where in the program an operation happens. */
@@ -56,6 +60,18 @@ export interface Site {
 
 export function fail(site: Site, code: string, message: string, fix?: Fix): never {
   return refuse(code, site.span, message, fix);
+}
+
+/** Compiles code that is charged one step for each operation in it, whenever it runs. */
+export function metered<T>(site: Site, compile: () => (frame: Frame) => T): (frame: Frame) => T {
+  const { machine, span } = site;
+  const before = machine.compiledOperations;
+  const code = compile();
+  const cost = 1 + machine.compiledOperations - before;
+  return (frame) => {
+    machine.budget.step(span, cost);
+    return code(frame);
+  };
 }
 
 /** A C++ exception on its way to a handler. */

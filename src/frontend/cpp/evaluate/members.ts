@@ -4,7 +4,7 @@ import { HalideObject } from "../../../halide/value.ts";
 import type { Name } from "../syntax/ast.ts";
 import { fromApi, hostView } from "./bridge.ts";
 import { describeValue, isTrue, typeOf } from "./convert.ts";
-import { Functions, invoke, methodsNamed } from "./functions.ts";
+import { callValue, Functions } from "./functions.ts";
 import { createGenerator, GENERATOR_FACTORIES } from "./generators.ts";
 import { fieldOf } from "./instances.ts";
 import { fail, type Site } from "./machine.ts";
@@ -36,7 +36,11 @@ function memberNames(value: Value, site: Site): Iterable<string> {
     return halide.namesIn(value);
   }
   if (value instanceof Instance) {
-    return [...value.type.scope.names(), ...memberNames(value.base, site)];
+    return [
+      ...value.type.scope.names(),
+      ...value.type.scope.imports.flatMap((base) => [...base.names()]),
+      ...memberNames(value.base, site),
+    ];
   }
   return typeof value === "string"
     ? library.stringMethods.keys()
@@ -88,9 +92,18 @@ function instanceMember(
   }
 }
 
-function* iterate(instance: Instance, site: Site): Generator<Operand> {
+export function callMethod(
+  object: Operand,
+  text: string,
+  args: readonly Operand[],
+  site: Site,
+): Operand {
+  return callValue(memberOf(object, { text, span: site.span, qualifiers: [] }, site), args, site);
+}
+
+function* iterate(range: Operand, site: Site): Generator<Operand> {
   const [position, end] = ["begin", "end"].map((name) =>
-    placeOf(load(invoke(methodsNamed(instance.type, name, site), [], site, { self: instance }))),
+    placeOf(load(callMethod(range, name, [], site))),
   );
   while (isTrue(binary("!=", position, end, site), site)) {
     yield dereference(position, site);
@@ -104,20 +117,16 @@ export function elementsOf(range: Operand, site: Site): Iterable<Operand> {
   if (typeof value === "string") {
     return new StringStorage(range).places();
   }
-  if (
-    value instanceof Instance &&
-    ["begin", "end"].every((name) => methodsNamed(value.type, name, site).length > 0)
-  ) {
-    return iterate(value, site);
-  }
   const elements =
     value instanceof HalideObject
       ? site.machine.halide.elementsOf(value, site.span)?.map((element) => fromApi(element, site))
       : value instanceof Compound
         ? value.elements?.(site)
         : undefined;
-  return (
-    elements ??
-    fail(site, "type-mismatch", `${describeValue(value, site)} has no elements to visit.`)
-  );
+  if (elements !== undefined) {
+    return elements;
+  }
+  return [...memberNames(value, site)].includes("begin")
+    ? iterate(range, site)
+    : fail(site, "type-mismatch", `${describeValue(value, site)} has no elements to visit.`);
 }

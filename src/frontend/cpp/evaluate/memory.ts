@@ -39,14 +39,15 @@ export abstract class Storage {
 }
 
 export class Element extends Place {
-  readonly type: Type;
-
   constructor(
     readonly storage: Storage,
     readonly index: number,
   ) {
     super();
-    this.type = storage.element;
+  }
+
+  get type(): Type {
+    return this.storage.element;
   }
 
   get(): Value {
@@ -98,8 +99,6 @@ export class ValueStorage extends GrowableStorage {
 
 /** Numbers lie in a typed array, which a Buffer can share. */
 export class NumberStorage extends GrowableStorage {
-  readonly element: Type;
-
   constructor(
     readonly scalar: ScalarType,
     public elements: Elements,
@@ -107,7 +106,10 @@ export class NumberStorage extends GrowableStorage {
     readonly isRow = false,
   ) {
     super();
-    this.element = NUMBER_TYPES[scalar];
+  }
+
+  get element(): Type {
+    return NUMBER_TYPES[this.scalar];
   }
 
   override get reach(): number {

@@ -98,6 +98,9 @@ export class Arguments {
   }
 }
 
+/** A call takes about as long as this many operators. */
+const NATIVE_STEPS = 10;
+
 export type NativeBody = (args: Arguments) => Operand;
 export type Method<T> = (self: T, args: Arguments) => Operand;
 
@@ -112,6 +115,7 @@ export class Native extends Callable {
   }
 
   call(operands: readonly Operand[], site: Site, explicit?: readonly TemplateArgument[]): Operand {
+    site.machine.budget.step(site.span, NATIVE_STEPS);
     const args = new Arguments(this.name, operands, site, explicit);
     return args.finish(this.body(args));
   }

@@ -45,7 +45,8 @@ function castScalar(value: Arithmetic, to: ScalarType): Scalar {
   const scalar = scalarOf(value);
   if (typeof scalar === "bigint" || isBig(to)) {
     const from = scalarTypeOf(value);
-    return from === to ? scalar : evaluateCast(to, from, scalar);
+    const isKept = from === to || (isBig(to) && !isFloat(from) && scalar >= 0 && scalar < 2 ** 53);
+    return isKept ? BigInt(scalar) : evaluateCast(to, from, scalar);
   }
   // As on x86, a float that a narrow integer cannot hold wraps.
   switch (to) {
@@ -74,27 +75,33 @@ export function castNumber(value: Arithmetic, to: ScalarType): Arithmetic {
   return scalarTypeOf(value) === to ? value : makeNumber(to, castScalar(value, to));
 }
 
-const RANKS: Readonly<Record<ScalarType, number>> = {
-  bool: 0,
-  i8: 0,
-  u8: 0,
-  i16: 0,
-  u16: 0,
-  i32: 1,
-  u32: 2,
-  i64: 3,
-  u64: 4,
-  f32: 5,
-  f64: 6,
-};
+/** Types narrower than `int` have rank 0. */
+function rankOf(type: ScalarType): number {
+  switch (type) {
+    case "i32":
+      return 1;
+    case "u32":
+      return 2;
+    case "i64":
+      return 3;
+    case "u64":
+      return 4;
+    case "f32":
+      return 5;
+    case "f64":
+      return 6;
+    default:
+      return 0;
+  }
+}
 
 export function promote(type: ScalarType): ScalarType {
-  return RANKS[type] === 0 ? "i32" : type;
+  return rankOf(type) === 0 ? "i32" : type;
 }
 
 /** The type that the usual arithmetic conversions give two operands. */
 export function commonType(a: ScalarType, b: ScalarType): ScalarType {
-  return promote(RANKS[a] > RANKS[b] ? a : b);
+  return promote(rankOf(a) > rankOf(b) ? a : b);
 }
 
 const INTEGER_OPS: Readonly<Partial<Record<Operator, BinaryOp>>> = {
@@ -106,8 +113,6 @@ const INTEGER_OPS: Readonly<Partial<Record<Operator, BinaryOp>>> = {
   "&": "and",
   "|": "or",
   "^": "xor",
-  "<<": "shl",
-  ">>": "shr",
 };
 
 /** Undefined if the operator is not a comparison. */
@@ -145,6 +150,10 @@ export function calculateInts(operator: Operator, a: number, b: number): Arithme
       return b === 0 ? undefined : (a % b) | 0;
     case "&":
       return a & b;
+    case "|":
+      return a | b;
+    case "^":
+      return a ^ b;
     default:
       return compare(operator, a, b);
   }
@@ -171,31 +180,41 @@ export function calculate(
   right: Arithmetic,
   site: Site,
 ): Arithmetic {
-  const isShift = operator === "<<" || operator === ">>";
-  const rightType = scalarTypeOf(right);
-  const type = commonType(scalarTypeOf(left), isShift && !isFloat(rightType) ? "i32" : rightType);
-  const [a, b] = [castScalar(left, type), castScalar(right, type)];
+  const type = commonType(scalarTypeOf(left), scalarTypeOf(right));
+  const a = castScalar(left, type);
+  const b = castScalar(right, type);
   const quick =
     type === "i32" ? calculateInts(operator, Number(a), Number(b)) : compare(operator, a, b);
   if (quick !== undefined) {
     return quick;
   }
-  const op = INTEGER_OPS[operator];
-  if (op === undefined) {
-    const [p, q] = [Number(a) !== 0, Number(b) !== 0];
-    return operator === "&&" ? p && q : p || q;
-  }
-  if (isFloat(type)) {
+  if (type === "f32" || type === "f64") {
     const result = calculateFloats(operator, Number(a), Number(b), site);
     return new Boxed(type, type === "f32" ? Math.fround(result) : result);
   }
-  if ((op === "quot" || op === "rem") && Number(b) === 0) {
+  if (operator === "<<" || operator === ">>") {
+    return shift(operator, left, scalarOf(right), site);
+  }
+  if ((operator === "/" || operator === "%") && Number(b) === 0) {
     fail(site, "division-by-zero", "This divides an integer by zero.");
   }
-  if (isShift && (b < 0 || b >= bitsOf(type))) {
-    fail(site, "bad-shift", `A ${bitsOf(type)}-bit integer cannot be shifted by ${b}.`);
-  }
+  const op =
+    INTEGER_OPS[operator] ??
+    fail(site, "type-mismatch", `The operator ${operator} does not apply here.`);
   return makeNumber(type, evaluateBinary(op, type, a, b));
+}
+
+/** The result has the left operand's type, whatever the count's is. */
+function shift(operator: "<<" | ">>", value: Arithmetic, count: Scalar, site: Site): Arithmetic {
+  const type = promote(scalarTypeOf(value));
+  if (count < 0 || count >= bitsOf(type)) {
+    fail(site, "bad-shift", `A ${bitsOf(type)}-bit integer cannot be shifted by ${count}.`);
+  }
+  const scalar = castScalar(value, type);
+  if (type === "i32") {
+    return operator === "<<" ? Number(scalar) << Number(count) : Number(scalar) >> Number(count);
+  }
+  return makeNumber(type, evaluateBinary(operator === "<<" ? "shl" : "shr", type, scalar, count));
 }
 
 export function calculateUnary(operator: UnaryOperator, value: Arithmetic, site: Site): Arithmetic {

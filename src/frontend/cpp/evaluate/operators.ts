@@ -5,7 +5,7 @@ import type { AssignmentOperator, UnaryOperator } from "../../../halide/protocol
 import { HalideObject } from "../../../halide/value.ts";
 import { isFloat } from "../../../ir/type.ts";
 import type { Operator } from "../syntax/ast.ts";
-import { fromApi, hostView, toApi } from "./bridge.ts";
+import { API_STEPS, fromApi, hostView, toApi } from "./bridge.ts";
 import {
   applyConversion,
   convert,
@@ -29,6 +29,7 @@ import {
 import {
   calculate,
   calculateUnary,
+  castNumber,
   compare,
   isArithmetic,
   scalarOf,
@@ -45,6 +46,19 @@ import {
   placeOf,
   type Value,
 } from "./values.ts";
+
+const UNDERLYING = {
+  "+=": "+",
+  "-=": "-",
+  "*=": "*",
+  "/=": "/",
+  "%=": "%",
+  "&=": "&",
+  "|=": "|",
+  "^=": "^",
+  "<<=": "<<",
+  ">>=": ">>",
+} as const;
 
 /** Wraps the result of an overload, which may itself be void. */
 type Overloaded = { readonly result: Operand } | undefined;
@@ -84,7 +98,8 @@ function unwrap(value: Value, site: Site): Value {
 }
 
 export function binary(operator: Operator, left: Operand, right: Operand, site: Site): Operand {
-  const [a, b] = [load(left), load(right)];
+  const a = load(left);
+  const b = load(right);
   if (isArithmetic(a) && isArithmetic(b)) {
     return calculate(operator, a, b, site);
   }
@@ -114,7 +129,7 @@ function builtInBinary(operator: Operator, left: Value, right: Value, site: Site
   }
   const [a, b] = [hostView(left, site), hostView(right, site)];
   if (a instanceof HalideObject || b instanceof HalideObject) {
-    site.machine.budget.step(site.span, 4);
+    site.machine.budget.step(site.span, API_STEPS);
     return fromApi(
       site.machine.halide.binary(operator, toApi(left, site), toApi(right, site), site.span),
       site,
@@ -312,6 +327,13 @@ export function assign(
   site: Site,
 ): Operand {
   const current = load(target);
+  const source = load(value);
+  if (isArithmetic(current) && isArithmetic(source) && target instanceof Place) {
+    const result =
+      operator === "=" ? source : calculate(UNDERLYING[operator], current, source, site);
+    target.set(castNumber(result, scalarTypeOf(current)));
+    return target;
+  }
   if (
     current instanceof HalideObject &&
     !(target instanceof Place && target.type.kind === "pointer")
@@ -332,8 +354,7 @@ export function assign(
       `This ${describeValue(current, site)} cannot be assigned to.`,
     );
   }
-  const result =
-    operator === "=" ? value : binary(operator.slice(0, -1) as Operator, target, value, site);
+  const result = operator === "=" ? value : binary(UNDERLYING[operator], target, value, site);
   const type = typeOf(target, site);
   if (current instanceof Instance && type.kind === "class") {
     assignInstance(current, type, result, site);
@@ -355,7 +376,7 @@ function assignHalide(
     return own.result;
   }
   const { halide, budget } = site.machine;
-  budget.step(site.span, 10);
+  budget.step(site.span, API_STEPS);
   const source = load(value);
   const converted =
     source instanceof Instance ? applyConversion(source, typeOf(current, site), site) : undefined;

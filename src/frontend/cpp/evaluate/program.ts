@@ -86,7 +86,7 @@ export function runProgram(
   scope.imports.push(only("Halide", halide));
   // Headers add to these, perhaps after a `using namespace` has named them.
   openNamespace(["Halide", "Tools"], scope, span);
-  runDeclarations(program, scope);
+  machine.budget.call(span, () => runDeclarations(program, scope));
   const status = runMain(scope, name, span);
   for (const registration of chooseGenerators(machine, func)) {
     machine.halide.runGenerator(new GeneratorSteps(registration, machine));

@@ -98,7 +98,12 @@ function sample(expression: Expression, scope: Scope): Operand {
       if (a === undefined || b === undefined) {
         return undefined;
       }
-      return expression.operator === "," ? b : calculate(expression.operator, a, b, site);
+      const { operator } = expression;
+      return operator === ","
+        ? b
+        : operator === "&&" || operator === "||"
+          ? true
+          : calculate(operator, a, b, site);
     }
     case "conditional": {
       const [a, b] = [oneOf(expression.ifTrue, scope), oneOf(expression.ifFalse, scope)];

@@ -74,7 +74,7 @@ export interface Template {
 
 export interface ClassType {
   readonly kind: "class";
-  readonly id: number;
+
   readonly name: string;
   readonly scope: Scope;
   readonly bases: ClassType[];

@@ -6,7 +6,7 @@ import type { Expression, Handler, Statement, StatementOf } from "../syntax/ast.
 import { bind, convert, isTrue } from "./convert.ts";
 import { declare } from "./declarations.ts";
 import { compileExpression } from "./expressions.ts";
-import { fail, type Site, Thrown } from "./machine.ts";
+import { fail, metered, type Site, Thrown } from "./machine.ts";
 import { elementsOf } from "./members.ts";
 import { resolveType } from "./names.ts";
 import { isEqual } from "./operators.ts";
@@ -19,17 +19,6 @@ import { compileTargets, compileVariable } from "./variables.ts";
 /** How a statement ended, if not by reaching its end. */
 export type Jump = "break" | "continue" | "return" | undefined;
 export type Run = (frame: Frame) => Jump;
-
-function lazily<T>(scope: Scope, compile: () => (frame: Frame) => T): (frame: Frame) => T {
-  let compiled: ((frame: Frame) => T) | undefined;
-  return (frame) => {
-    if (compiled === undefined) {
-      scope.routine.frame = frame;
-      compiled = compile();
-    }
-    return compiled(frame);
-  };
-}
 
 const DECLARING: ReadonlySet<Statement["kind"]> = new Set([
   "variable",
@@ -48,18 +37,21 @@ export function compileBlock(
   body: readonly Statement[],
   outer: Scope,
 ): (frame: Frame, start?: number) => Jump {
-  const { budget } = outer.machine;
   let current = new Scope("block", outer);
-  const steps = body.map((statement) => {
+  const runs = body.map((statement, index): Run => {
     // A declaration must stay hidden from the statements before it, which may be compiled later.
     current = DECLARING.has(statement.kind) ? new Scope("continuation", current) : current;
     const scope = current;
-    return { span: statement.span, run: lazily(scope, () => compileStatement(statement, scope)) };
+    return (frame) => {
+      scope.routine.frame = frame;
+      const run = metered(scope.site(statement.span), () => compileStatement(statement, scope));
+      runs[index] = run;
+      return run(frame);
+    };
   });
   return (frame, start = 0) => {
-    for (let step = steps[start], index = start; step !== undefined; step = steps[++index]) {
-      budget.step(step.span);
-      const jump = step.run(frame);
+    for (let index = start; index < runs.length; index++) {
+      const jump = runs[index]?.(frame);
       if (jump !== undefined) {
         return jump;
       }
@@ -134,13 +126,15 @@ function compileCondition(condition: Expression, scope: Scope): (frame: Frame) =
 }
 
 function compileLoop(loop: StatementOf<"loop">, scope: Scope): Run {
-  const { budget } = scope.machine;
-  const condition = loop.condition ? compileCondition(loop.condition, scope) : (): boolean => true;
-  const step = loop.step && compileExpression(loop.step, scope);
+  const site = scope.site(loop.span);
+  const { condition: test, step: next } = loop;
+  const condition = metered(site, () =>
+    test ? compileCondition(test, scope) : (): boolean => true,
+  );
+  const step = next && metered(site, () => compileExpression(next, scope));
   const body = compileStatement(loop.body, scope);
   return (frame) => {
     for (let goesOn = !loop.testsFirst || condition(frame); goesOn; goesOn = condition(frame)) {
-      budget.step(loop.span);
       const jump = body(frame);
       if (jump === "break" || jump === "return") {
         return jump === "return" ? jump : undefined;

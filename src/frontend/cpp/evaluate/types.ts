@@ -3,8 +3,8 @@
 
 import type { HalideObject } from "../../../halide/value.ts";
 import { unreachable } from "../../../ir/assert.ts";
-import { bytesOf, SCALAR_TYPES, type ScalarType } from "../../../ir/type.ts";
-import { fail, type Site } from "./machine.ts";
+import { SCALAR_TYPES, type ScalarType } from "../../../ir/type.ts";
+import type { Site } from "./machine.ts";
 import type { Arguments } from "./native.ts";
 import type { ClassType, Entity, Scope } from "./scope.ts";
 import type { Value } from "./values.ts";
@@ -16,8 +16,7 @@ export interface NumberType {
 
 export interface EnumType {
   readonly kind: "enum";
-  /** Tells apart the program's types that have one name. */
-  readonly id: number;
+
   readonly name: string;
   readonly isScoped: boolean;
   readonly underlying: ScalarType;
@@ -58,6 +57,8 @@ export interface ArrayType {
   readonly kind: "array";
   readonly element: Type;
   readonly length: number | undefined;
+  /** Whether it was declared with `char`, rather than with `int8_t`. */
+  readonly holdsText?: boolean;
 }
 
 export interface SignatureType {
@@ -125,9 +126,11 @@ const NUMBER_NAMES: Readonly<Record<ScalarType, string>> = {
   f64: "double",
 };
 
-function spellType(type: TemplateArgument, site: Site, withIds: boolean): string {
-  site.machine.budget.step(site.span);
-  const spell = (inner: TemplateArgument): string => spellType(inner, site, withIds);
+function spellType(
+  type: TemplateArgument,
+  site: Site,
+  spell: (inner: TemplateArgument) => string,
+): string {
   const list = (args: readonly TemplateArgument[]): string => args.map(spell).join(", ");
   const angled = (args: readonly TemplateArgument[]): string =>
     args.length ? `<${list(args)}>` : "";
@@ -147,7 +150,7 @@ function spellType(type: TemplateArgument, site: Site, withIds: boolean): string
       return NUMBER_NAMES[type.scalar];
     case "enum":
     case "class":
-      return withIds ? `#${type.id}` : type.name;
+      return type.name;
     case "halide":
       return site.machine.halide.toText(type.class);
     case "library":
@@ -167,33 +170,28 @@ function spellType(type: TemplateArgument, site: Site, withIds: boolean): string
   }
 }
 
-/** For messages. */
-export function describeType(type: TemplateArgument, site: Site): string {
-  return spellType(type, site, false);
+/** For messages. What lies more than a few levels deep is left out. */
+export function describeType(type: TemplateArgument, site: Site, depth = 4): string {
+  return depth === 0
+    ? "..."
+    : spellType(type, site, (inner) => describeType(inner, site, depth - 1));
 }
 
-/** Equal for two types exactly if they are the same. */
+/** Equal for two types exactly if they are the same. It stays short however deep the type is. */
 export function typeKey(type: TemplateArgument, site: Site): string {
-  return spellType(type, site, true);
+  const { keysByType, keysBySpelling } = site.machine;
+  let key = keysByType.get(type);
+  if (key === undefined) {
+    // Two of the program's own types may have one name.
+    const isOwn = type.kind === "class" || type.kind === "enum";
+    const spelling = isOwn ? type : spellType(type, site, (inner) => typeKey(inner, site));
+    key = keysBySpelling.get(spelling) ?? `#${keysBySpelling.size}.`;
+    keysBySpelling.set(spelling, key);
+    keysByType.set(type, key);
+  }
+  return key;
 }
 
 export function isSameType(a: TemplateArgument, b: TemplateArgument, site: Site): boolean {
   return a === b || (a.kind === b.kind && typeKey(a, site) === typeKey(b, site));
-}
-
-export function sizeOfType(type: Type, site: Site): number {
-  switch (type.kind) {
-    case "number":
-      return bytesOf(type.scalar);
-    case "enum":
-      return bytesOf(type.underlying);
-    case "pointer":
-      return 8;
-    case "reference":
-      return sizeOfType(type.to, site);
-    case "array":
-      return (type.length ?? 0) * sizeOfType(type.element, site);
-    default:
-      return fail(site, "unsupported", `The size of ${describeType(type, site)} is not supported.`);
-  }
 }

@@ -25,9 +25,15 @@ function declarationFor(name: string, usage: Usage): string {
   }
 }
 
-function* visibleNames(scope: Scope): Generator<string> {
+function* ownNames(scope: Scope): Generator<string> {
   for (let current: Scope | undefined = scope; current; current = current.outer) {
     yield* current.names();
+  }
+}
+
+function* visibleNames(scope: Scope): Generator<string> {
+  yield* ownNames(scope);
+  for (let current: Scope | undefined = scope; current; current = current.outer) {
     for (const namespace of current.imports) {
       yield* namespace.names();
     }
@@ -41,29 +47,35 @@ function replaceWith(name: NamePart, replacement: string): Fix {
   return { title: `Change to ${replacement}`, span: name.span, replacement };
 }
 
-export function refuseUndeclared(name: NamePart, scope: Scope, usage?: Usage): never {
-  const site = scope.site(name.span);
-  const { snippetStart } = scope.machine;
-  const canDeclare = snippetStart !== undefined && usage !== undefined && usage.kind !== "object";
-  const qualified =
-    !canDeclare && scope.machine.library.std.find(name.text, site)
-      ? `std::${name.text}`
-      : undefined;
-  const meant = qualified ?? suggest(name.text, visibleNames(scope));
+function refuseMisspelt(name: NamePart, meant: string | undefined, site: Site): never {
   const hint = meant === undefined ? "" : ` Did you mean ${meant}?`;
-  // New Funcs and Vars are often named like their neighbours: blur_x and blur_y, xi and xo.
-  const isNew = usage?.kind === "defined" || name.text.length <= 3;
-  if (canDeclare && (meant === undefined || isNew)) {
-    const declaration = declarationFor(name.text, usage);
-    const fix = {
-      title: `Declare ${name.text}`,
-      span: snippetStart,
-      replacement: `${declaration}\n`,
-    };
-    fail(site, "undeclared", `${name.text} is not declared. Add: ${declaration}`, fix);
-  }
   const fix = meant === undefined ? undefined : replaceWith(name, meant);
   return fail(site, "undeclared", `${name.text} is not declared.${hint}`, fix);
+}
+
+export function refuseUndeclared(name: NamePart, scope: Scope, usage?: Usage): never {
+  const { text } = name;
+  const site = scope.site(name.span);
+  const { snippetStart, library } = scope.machine;
+  if (snippetStart === undefined || usage === undefined || usage.kind === "object") {
+    const meant = library.std.find(text, site)
+      ? `std::${text}`
+      : suggest(text, visibleNames(scope));
+    return refuseMisspelt(name, meant, site);
+  }
+  // `input(x)` is more likely an input than a slip for the class `Input`.
+  const functions = [...visibleNames(scope)].filter((other) => other.toLowerCase() !== text);
+  const meant =
+    suggest(text, ownNames(scope)) ??
+    (usage.kind === "called" ? suggest(text, functions) : undefined);
+  // New Funcs and Vars are often named like their neighbours: blur_x and blur_y, xi and xo.
+  const isNew = usage.kind === "defined" || usage.kind === "coordinate" || text.length <= 3;
+  if (meant !== undefined && !isNew) {
+    refuseMisspelt(name, meant, site);
+  }
+  const declaration = declarationFor(text, usage);
+  const fix = { title: `Declare ${text}`, span: snippetStart, replacement: `${declaration}\n` };
+  return fail(site, "undeclared", `${text} is not declared. Add: ${declaration}`, fix);
 }
 
 export function refuseMissingMember(

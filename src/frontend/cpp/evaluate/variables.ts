@@ -29,10 +29,12 @@ function compileArrayType(syntax: TypeSyntax, scope: Scope, span: Span): (frame:
   }
   const { length } = syntax;
   const element = compileArrayType(syntax.element, scope, span);
+  const holdsText = syntax.element.kind === "number" && syntax.element.scalar === "i8";
   const code = length && compileExpression(length, scope);
   return (frame) => ({
     kind: "array",
     element: element(frame),
+    holdsText,
     length: length && code && resolveLength(length, load(code(frame)), scope),
   });
 }

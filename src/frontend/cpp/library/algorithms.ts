@@ -2,8 +2,8 @@
 
 import { convert, isTrue, typeOf } from "../evaluate/convert.ts";
 import { callValue } from "../evaluate/functions.ts";
-import type { Site } from "../evaluate/machine.ts";
-import { memberOf } from "../evaluate/members.ts";
+
+import { callMethod } from "../evaluate/members.ts";
 import { CArray, Pointer } from "../evaluate/memory.ts";
 import type { Arguments, NativeBody } from "../evaluate/native.ts";
 import { castNumber, makeSize } from "../evaluate/numbers.ts";
@@ -21,19 +21,6 @@ import type { Operator } from "../syntax/ast.ts";
 import { type Entries, functionEntries } from "./entries.ts";
 import { orderAt } from "./math.ts";
 import { placesFrom, rangeAt } from "./sequences.ts";
-
-function callMethod(
-  object: Operand,
-  text: string,
-  operands: readonly Operand[],
-  site: Site,
-): Operand {
-  return callValue(
-    memberOf(object, { text, span: site.span, qualifiers: [] }, site),
-    operands,
-    site,
-  );
-}
 
 class BackInserter extends Compound {
   readonly type = CALLABLE;

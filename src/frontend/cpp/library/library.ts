@@ -2,7 +2,7 @@
 
 import type { ScalarType } from "../../../ir/type.ts";
 import { generatorClassOf } from "../evaluate/generators.ts";
-import type { Library } from "../evaluate/machine.ts";
+import { fail, type Library } from "../evaluate/machine.ts";
 import type { Namespace } from "../evaluate/scope.ts";
 import { NUMBER_TYPES, pointerTo, VOID } from "../evaluate/types.ts";
 import { ALGORITHMS } from "./algorithms.ts";
@@ -46,8 +46,14 @@ const INTEGER_NAMES: Readonly<Record<string, ScalarType>> = {
   clock_t: "i64",
 };
 
-/** What the macros that register Generators expand to. */
-const REGISTRATION: Entries = functionEntries({
+/** What the macros of Halide.h expand to. */
+const MACRO_TARGETS: Entries = functionEntries({
+  __refuse_extern: (args) =>
+    fail(
+      args.site,
+      "unsupported",
+      `Calling the C function ${args.text(0)} from a pipeline is not supported.`,
+    ),
   __register_generator(args) {
     const { machine, span } = args.site;
     const type = generatorClassOf(args.type(0), args.site);
@@ -111,7 +117,7 @@ export function createLibrary(): Library {
     stderr: errors,
   };
   return {
-    globals: union(FROM_C, namespaceOver(own, rand, REGISTRATION)),
+    globals: union(FROM_C, namespaceOver(own, rand, MACRO_TARGETS)),
     std,
     vector: VECTOR,
     stringMethods: STRING_METHODS,

@@ -67,8 +67,9 @@ const REAL_FUNCTIONS: Readonly<Record<string, RealFunction>> = {
 
 /** Without a type, floats give a float and anything else a double. */
 function real(calculation: RealFunction, fixed?: ScalarType): NativeBody {
+  const indices = Array.from({ length: calculation.length }, (_, index) => index);
   return (args) => {
-    const given = Array.from({ length: calculation.length }, (_, index) => args.arithmetic(index));
+    const given = indices.map((index) => args.arithmetic(index));
     const deciding = calculation === REAL_FUNCTIONS.ldexp ? given.slice(0, 1) : given;
     const type =
       fixed ?? (deciding.every((value) => scalarTypeOf(value) === "f32") ? "f32" : "f64");
@@ -137,6 +138,10 @@ function operandsOf(args: Arguments, operands: readonly Operand[]): Operand[] {
 function extreme(isMaximum: boolean): NativeBody {
   return (args) => {
     const first = args.value(0);
+    const second = args.count === 2 ? args.value(1) : undefined;
+    if (typeof first === "number" && typeof second === "number" && args.explicit.length === 0) {
+      return isMaximum ? Math.max(first, second) : Math.min(first, second);
+    }
     const isList = first instanceof Braces;
     const candidates = operandsOf(
       args,

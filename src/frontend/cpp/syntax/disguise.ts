@@ -22,6 +22,8 @@ const KEYWORDS: ReadonlySet<string> = new Set([
     union using virtual while`.split(/\s+/),
 ]);
 
+const SIZE_WORDS: readonly string[] = ["long", "short", "signed", "unsigned"];
+
 /** Words that change nothing that a program can observe here. */
 const IGNORED_WORDS: ReadonlySet<string> = new Set(
   "inline mutable register thread_local volatile __restrict __restrict__".split(" "),
@@ -116,6 +118,10 @@ class Speller {
   spell(token: Token, index: number): string {
     switch (token.kind) {
       case "name":
+        if (SIZE_WORDS.includes(token.text) && this.#text(index + 1) === "(") {
+          // The grammar has `int(x)`, but not `unsigned(x)`.
+          return "int";
+        }
         return KEYWORDS.has(token.text) ? token.text : "a";
       case "string":
         return '""';
@@ -130,32 +136,55 @@ class Speller {
   }
 
   /**
-   * What to add after a token if the rest could be misread: `*` can only start an
-   * expression, and `const` only a type.
+   * What to add after a token if the rest could be misread: `*` can only start an expression,
+   * `const` only belongs to a type, and `a` is a name where the grammar insists on one.
    */
-  hintAfter(index: number): string | undefined {
-    // The grammar wants a name in the parameter `T * = nullptr`.
-    if (
-      this.#text(index) === "*" &&
-      this.#text(index + 1) === "=" &&
-      this.#text(index - 1) !== "operator"
-    ) {
-      return "a";
+  hintAfter(index: number): "*" | "const" | "a" | undefined {
+    if (this.#text(index) === "(") {
+      return this.#hintInParentheses(index);
     }
-    // It has no braces as a default argument, but it has `a{}`.
-    const afterBraces = this.#text((this.#pairs.get(index + 1) ?? index) + 1);
-    if (
-      this.#text(index) === "=" &&
-      this.#text(index + 1) === "{" &&
-      [")", ","].includes(afterBraces)
-    ) {
-      return "a";
-    }
-    // `funcs[i](x) = 1;` would be a structured binding.
-    if (this.#text(index) === "[" && this.#isName(index - 1) && this.#isName(index + 1)) {
+    if (this.#precedesExpression(index)) {
       return "*";
     }
-    return this.#text(index) === "(" ? this.#hintInParentheses(index) : undefined;
+    return this.#precedesNestedDeclarator(index)
+      ? "const"
+      : this.#lacksName(index)
+        ? "a"
+        : undefined;
+  }
+
+  /** `funcs[i](x) = 1;` and `ok && report();` would be declarations. */
+  #precedesExpression(index: number): boolean {
+    if (this.#text(index) === "[") {
+      return this.#isName(index - 1) && this.#isName(index + 1);
+    }
+    const startsStatement = [";", "{", "}", ")", "else"].includes(this.#text(index));
+    return (
+      startsStatement &&
+      this.#text(index + 2) === "&&" &&
+      this.#scanName(index + 1)?.isType === false
+    );
+  }
+
+  /** `int (&row)[3] = a;` and `Expr (*f)(Expr) = g;` would be assignments. */
+  #precedesNestedDeclarator(index: number): boolean {
+    return (
+      this.#text(index + 1) === "(" &&
+      ["*", "&"].includes(this.#text(index + 2)) &&
+      this.#text(index + 4) === ")" &&
+      ["[", "("].includes(this.#text(index + 5)) &&
+      this.#names.isType(index)
+    );
+  }
+
+  /** The grammar has neither of the parameters `T * = nullptr` and `T t = {}`. */
+  #lacksName(index: number): boolean {
+    const [text, next] = [this.#text(index), this.#text(index + 1)];
+    if (text === "*") {
+      return next === "=";
+    }
+    const afterBraces = this.#text((this.#pairs.get(index + 1) ?? index) + 1);
+    return text === "=" && next === "{" && (afterBraces === ")" || afterBraces === ",");
   }
 
   #hintInParentheses(open: number): "*" | "const" | undefined {

@@ -48,6 +48,10 @@ const MACROS: readonly string[] = [
   "__cplusplus 201703L",
   "HALIDE_REGISTER_GENERATOR(type, name, ...) __register_generator<type>(#name);",
   "HALIDE_REGISTER_GENERATOR_ALIAS(alias, name, ...) __register_alias(#alias, #name);",
+  ...[1, 2, 3, 4, 5].flatMap((count) => [
+    `HalideExtern_${count}(type, name, ...) __refuse_extern(#name);`,
+    `HalidePureExtern_${count} HalideExtern_${count}`,
+  ]),
   "HALIDE_ALWAYS_INLINE",
   "HALIDE_NEVER_INLINE",
   "HALIDE_NO_USER_CODE_INLINE",

@@ -6,7 +6,7 @@ import type { Token } from "../../../preprocessor/tokens.ts";
 import { LIMITS, refuseLimit } from "../../limits.ts";
 import type { Parse, SyntaxNode } from "../../tree.ts";
 import type { Statement } from "./ast.ts";
-import { disguise } from "./disguise.ts";
+import { type Disguise, disguise } from "./disguise.ts";
 import { readBody } from "./read-statements.ts";
 import { Reader } from "./reader.ts";
 import type { BuiltInTypes } from "./type-names.ts";
@@ -31,9 +31,35 @@ export function parseProgram(
     );
   }
   if (error !== undefined) {
-    refuseSyntax(reader, error);
+    const unended = error.isMissing ? undefined : findUnendedLine(source, error, parse);
+    return unended === undefined ? refuseSyntax(reader, error) : refuseMissing(";", unended);
   }
   return readBody(reader, reader.child(nth(root.children, 0), "body"));
+}
+
+/** How many characters of the parsed text may lie between a forgotten `;` and the error that it causes. */
+const ERROR_DISTANCE = 8;
+
+/** The last token of a line near the error, if a `;` after it gets the parser past that error. */
+function findUnendedLine(
+  { text, tokens, offsets }: Disguise,
+  error: SyntaxNode,
+  parse: Parse,
+): Token | undefined {
+  const index = tokens.findIndex(
+    ({ startsLine }, at) =>
+      startsLine &&
+      nth(offsets, at) >= error.start - ERROR_DISTANCE &&
+      !/^[;{}]$/.test(tokens[at - 1]?.text ?? ";"),
+  );
+  const offset = offsets[index];
+  if (offset === undefined || offset > error.end + ERROR_DISTANCE) {
+    return undefined;
+  }
+  const next = parse(`${text.slice(0, offset)};${text.slice(offset)}`, LIMITS.nesting).error;
+  return next === undefined || next.start > error.end + ERROR_DISTANCE
+    ? tokens[index - 1]
+    : undefined;
 }
 
 function refuseMissing(text: string, previous: Token): never {
@@ -51,10 +77,6 @@ function refuseSyntax(reader: Reader, error: SyntaxNode): never {
   }
   const last = reader.tokenAt(error.end - 1);
   const next = reader.tokenAt(error.end + 1);
-  const endsOperand = last.kind !== "punctuator" || [")", "]", "}"].includes(last.text);
-  if (endsOperand && next !== last && next.startsLine && next.kind === "name") {
-    refuseMissing(";", last);
-  }
   const text = last.text || next.text;
   return refuse("syntax", last.span, `This is not valid C++: there is a mistake near "${text}".`);
 }

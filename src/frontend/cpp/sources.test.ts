@@ -1,0 +1,166 @@
+// The kinds of source: Generators, programs and snippets, with their headers, as people save them.
+
+import { describe, expect, test } from "vitest";
+import { capturePipeline, evaluateSource } from "../testing/capture.ts";
+
+const generator = (name: string) => `
+struct ${name} : Halide::Generator<${name}> {
+  Output<Buffer<int, 1>> out{"out"};
+  void generate() { Var x; out(x) = x; }
+};`;
+
+async function capturedNames(source: string, func?: string) {
+  const { pipelines, errors } = await evaluateSource(source, { func });
+  return errors || pipelines.map(({ name }) => name);
+}
+
+describe("Generators", () => {
+  const two = `${generator("A")}${generator("B")}
+    HALIDE_REGISTER_GENERATOR(A, first) HALIDE_REGISTER_GENERATOR(B, second);`;
+
+  test("each registered one is captured, unless one is asked for", async () => {
+    expect(await capturedNames(two)).toEqual(["first", "second"]);
+    expect(await capturedNames(two, "second")).toEqual(["second"]);
+    expect(await capturedNames(two, "A")).toEqual(["first"]);
+    expect(await capturedNames(two, "third")).toContain("There are: first, second");
+  });
+
+  test("one that is not registered runs under its class's name", async () => {
+    expect(await capturedNames(generator("Lone"))).toEqual(["Lone"]);
+  });
+
+  test("an alias gets a note", async () => {
+    const { diagnostics } = await evaluateSource(
+      `${two} HALIDE_REGISTER_GENERATOR_ALIAS(other, first, {{"a", "b"}})`,
+    );
+    expect(diagnostics).toMatchObject([{ severity: "note", code: "generator-alias" }]);
+  });
+});
+
+describe("snippets", () => {
+  const snippet =
+    "Var x; Func f, g; f(x) = 0; g(x) = twice(f(x));\nExpr twice(Expr e) { return 2 * e; }";
+
+  test("the output is the last Func that nothing reads, or the one asked for", async () => {
+    expect((await capturePipeline(snippet)).outputs[0].func.name).toBe("g");
+    expect((await capturePipeline(snippet, { func: "f" })).outputs[0].func.name).toBe("f");
+  });
+
+  test("a later variable does not hide a name from an earlier function", async () => {
+    const source = "Expr limit(Expr e) { return clamp(e, 0, 1); }\nFunc clamp; clamp() = limit(2);";
+    expect((await capturePipeline(source)).outputs[0].func.name).toBe("clamp");
+  });
+
+  test("a lambda copies what it captures by value", async () => {
+    const { stdout } = await evaluateSource(
+      'int n = 1; auto get = [=] { return n; }; n = 2; printf("%d", get());',
+    );
+    expect(stdout).toBe("1");
+  });
+
+  test("following the fixes declares everything that is missing", async () => {
+    let source =
+      "using namespace Halide;\nout(x, y) = input(x, y) * gain;\nout.gpu_tile(x, y, xi, yi, 8, 8);";
+    for (let round = 0; round < 7; round++) {
+      const { span, replacement } =
+        (await evaluateSource(source)).diagnostics[0].fix ?? expect.fail("no fix");
+      source = source.slice(0, span.start) + replacement + source.slice(span.end);
+    }
+    expect(source).toMatch(/^using namespace Halide;\n/);
+    const { inputs } = await capturePipeline(source);
+    expect(inputs.map(({ kind }) => kind).toSorted()).toEqual(["buffer", "scalar"]);
+  });
+});
+
+describe("programs", () => {
+  test.each([
+    ["int main() { return 3; }", 3],
+    ["int main() { return -1; }", 255],
+    ["void quit() { exit(4); } int main() { quit(); return 0; }", 4],
+    ["int main() { assert(1 > 2); }", 1],
+    ["", 0],
+  ])("%s exits with %d", async (source, status) => {
+    expect((await evaluateSource(source)).exitStatus).toBe(status);
+  });
+
+  test("the streams stay apart", async () => {
+    const { stdout, stderr } = await evaluateSource(
+      'puts("a"); fprintf(stderr, "b"); std::cerr << "c";',
+    );
+    expect([stdout, stderr]).toEqual(["a\n", "bc"]);
+  });
+
+  test("nothing runs after the environment says stop", async () => {
+    const source =
+      'Var x; Func f; f(x) = x; try { f.realize({2}); } catch (...) { puts("caught"); } puts("after");';
+    const { stdout, errors } = await evaluateSource(source, {
+      environment: { capture: () => "stop" },
+    });
+    expect([stdout, errors]).toEqual(["", ""]);
+  });
+
+  test("no state passes from one evaluation to the next", async () => {
+    const source = "std::cout << rand() << ' ' << 255 << std::hex;";
+    expect((await evaluateSource(source)).stdout).toBe("1804289383 255");
+    expect((await evaluateSource(source)).stdout).toBe("1804289383 255");
+  });
+
+  test("Buffers can be read, written and looped over", async () => {
+    const { stdout, errors } = await evaluateSource(`
+      int8_t taps[] = {64, 0, 65}; char name[8] = "named";
+      Buffer<int8_t> b(taps); Func f(name);
+      b(1) += 200; size_t last = 2; b(last)++;
+      for (int tap : b) printf("%d ", tap);
+      Func funcs[3];
+      std::cout << f.name() << sizeof(funcs) / sizeof(funcs[0]);`);
+    expect([errors, stdout]).toEqual(["", "64 -56 66 named3"]);
+  });
+});
+
+describe("headers", () => {
+  const headers = {
+    "a.h": '#pragma once\n#include "b.h"\nconst int a = B;',
+    "b.h": "#define B 2",
+    "bad.h": "\nint b = c;",
+  };
+
+  test("they are read once, and listed after the main file", async () => {
+    const { stdout, files } = await evaluateSource(
+      '#include "a.h"\n#include "a.h"\nprintf("%d", a);',
+      { headers },
+    );
+    expect(stdout).toBe("2");
+    expect(files.map(({ name }) => name)).toEqual(["pipeline.cpp", "a.h", "b.h"]);
+  });
+
+  test("a mistake in one is reported there", async () => {
+    expect((await evaluateSource('#include "bad.h"', { headers })).errors).toMatch(/^bad\.h:2:9:/);
+  });
+
+  test("the tutorial's clock needs no file", async () => {
+    const { stdout } = await evaluateSource(
+      '#include "clock.h"\nprintf("%d", current_time() >= 0);',
+    );
+    expect(stdout).toBe("1");
+  });
+});
+
+describe("text as people save and paste it", () => {
+  const clean =
+    '#define TWICE(e) \\\n  (2 * (e))\nVar x; // größe\nFunc größe;\ngröße(x) = TWICE(x) + 1;\nstd::cout << Expr(größe(x)) << "\\n";\n';
+
+  test.each([
+    ["CRLF", clean.replaceAll("\n", "\r\n")],
+    ["a byte-order mark", `\ufeff${clean}`],
+    ["non-breaking spaces", clean.replaceAll(" ", "\u00a0")],
+    ["tabs", clean.replaceAll(" ", "\t")],
+    ["a Markdown fence", `\`\`\`c++\r\n${clean}\`\`\``],
+    ["no final newline", clean.trimEnd()],
+  ])("%s changes nothing", async (_, source) => {
+    const { stdout, errors, pipelines } = await evaluateSource(source);
+    expect([errors, stdout]).toEqual(["", "größe(x)\n"]);
+    const [{ stages }] = pipelines[0].funcs.values();
+    const { span } = stages[0].definition;
+    expect(source.slice(span.start, span.end).replace(/\s/g, "")).toBe("größe(x)=TWICE(x)+1");
+  });
+});
