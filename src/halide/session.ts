@@ -46,6 +46,32 @@ export class Names {
   }
 }
 
+/** The name of an input. One that the program spells out is kept, and any other is made unique. */
+export class InputName {
+  #name: string | undefined;
+  #label: string | undefined;
+
+  constructor(
+    private readonly session: Session,
+    given: string | undefined,
+    private readonly fallback: string,
+  ) {
+    this.#name = given;
+    if (given !== undefined) {
+      session.funcNames.reserve(given);
+    }
+  }
+
+  label(name: string): void {
+    this.#label ??= name;
+  }
+
+  get text(): string {
+    this.#name ??= this.session.funcNames.claim(this.#label ?? this.fallback);
+    return this.#name;
+  }
+}
+
 export class Session {
   readonly diagnostics: Diagnostic[] = [];
   readonly roles = new Map<Variable, Role>();
@@ -54,6 +80,7 @@ export class Session {
   /** In the order of their first definitions. */
   readonly definedFuncs: FuncObject[] = [];
   readonly loopNames = new Names();
+  /** Inputs take their names from here too. */
   funcNames = new Names();
   /** The Generator that is being constructed or run. */
   generator: GeneratorObject | undefined;

@@ -171,5 +171,11 @@ export function setHalideItem(
 
 /** Lets Halide name an object after the variable that is given it. */
 export function labelled(value: PyValue, name: string, site: Site): PyValue {
+  const [first = null] = value instanceof PyList ? value.items : [];
+  if (value instanceof PyList && isHalide(first) && first.className === "Func") {
+    for (const [index, item] of value.items.entries()) {
+      value.items[index] = isHalide(item) ? labelled(item, `${name}_${index}`, site) : item;
+    }
+  }
   return isHalide(value) ? site.runtime.halide.label(value, name) : value;
 }

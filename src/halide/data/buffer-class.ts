@@ -274,7 +274,7 @@ const DEVICE_CALLS = [
 const BUFFER_MEMBERS = instanceMembers(BufferObject, {
   defined: (self) => hostBool(self.held !== undefined),
   same_as: (self, call) => hostBool(self.held === toBuffer(call.args[0], call).held),
-  name: (self, call) => self.contents(call).buffer.name,
+  name: (self, call) => self.contents(call).name ?? self.contents(call).buffer.name,
   set_name: (self, call): undefined => {
     self.contents(call).name = call.string(0);
   },

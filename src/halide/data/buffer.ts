@@ -32,7 +32,7 @@ export class BufferContents {
   get buffer(): Buffer {
     const { type, dims } = this.array;
     if (this.#buffer?.dims.length !== dims.length) {
-      const name = this.name ?? "table";
+      const name = this.session.funcNames.claim(this.name ?? "table");
       this.#buffer = {
         kind: "buffer",
         name,

@@ -8,6 +8,8 @@ import type { FuncObject } from "../func/func.ts";
 import { toVariable } from "../func/var.ts";
 import { imageFunc } from "../func/wrappers.ts";
 import { type ClassSpec, type Instance, instanceMembers } from "../object.ts";
+import { hint } from "../schedule/loop-directives.ts";
+import { InputName } from "../session.ts";
 import { toScalarType } from "../type.ts";
 import { hostBool, type Value } from "../value.ts";
 import { type BufferContents, BufferObject, readBuffer, toBuffer } from "./buffer.ts";
@@ -22,22 +24,23 @@ export class ImageParamObject extends BufferParameter {
   contents: BufferContents | undefined;
   /** What another Generator passed for this Input. */
   argument: Value;
+  readonly #name: InputName;
   #buffer: Buffer | undefined;
   #func: FuncObject | undefined;
 
   constructor(
     private readonly site: Call,
-    public givenName: string | undefined,
+    name: string | undefined,
   ) {
     super(site.session);
     this.span = site.span;
+    this.#name = new InputName(site.session, name, "input");
     // Halide defines a Func for each input, and counts it.
     site.session.counts.definitions++;
   }
 
   get name(): string {
-    this.givenName ??= this.session.funcNames.claim("input");
-    return this.givenName;
+    return this.#name.text;
   }
 
   /** The Func, if the program has asked for one. */
@@ -84,7 +87,7 @@ export class ImageParamObject extends BufferParameter {
   }
 
   override label(name: string): Instance {
-    this.givenName ??= name;
+    this.#name.label(name);
     return this;
   }
 
@@ -99,7 +102,7 @@ export function bindImage(image: ImageParamObject, value: Value, call: Call): un
   if (contents.array.type !== type || contents.array.dims.length !== dims.length) {
     call.refuse(
       "buffer-mismatch",
-      `${image.name} needs a ${typeName(type)} Buffer of ${counted(dims.length, "dimension")}, but this one is ${typeName(contents.array.type)} and has ${contents.array.dims.length}.`,
+      `${image.name} needs a Buffer of ${typeName(type)} in ${counted(dims.length, "dimension")}, but this one holds ${typeName(contents.array.type)} in ${contents.array.dims.length}.`,
     );
   }
   image.contents = contents;
@@ -132,6 +135,7 @@ export const IMAGE_PARAM_CLASS: ClassSpec = {
     ...BUFFER_PARAMETER_METHODS,
     defined: (self) => hostBool(self.type !== undefined),
     set: (self, call) => bindImage(self, call.args[0], call),
+    trace_loads: (self, call) => void hint("only Funcs that are stored are traced")(self, call),
     get: (self) => new BufferObject(self.contents),
     reset: (self): undefined => {
       self.contents = undefined;

@@ -11,7 +11,7 @@ import { ExprObject, exactConstant, toExpr, toOptionalExpr } from "../expr/expr-
 import { constantValue, convert, holdsValue } from "../expr/promote.ts";
 import { requireInvariant } from "../func/rdom.ts";
 import { type ClassSpec, Instance, instanceMembers } from "../object.ts";
-import type { Session } from "../session.ts";
+import { InputName, type Session } from "../session.ts";
 import { takeType, typeValue } from "../type.ts";
 import { hostNumber, type Value } from "../value.ts";
 
@@ -25,21 +25,22 @@ export class ParamObject extends Instance {
   /** What another Generator passed for this Input. */
   argument: Value;
   readonly #session: Session;
+  readonly #name: InputName;
   #variable: Variable | undefined;
 
   constructor(
     readonly type: ScalarType,
-    private givenName: string | undefined,
+    name: string | undefined,
     call: Call,
   ) {
     super();
     this.#session = call.session;
     this.span = call.span;
+    this.#name = new InputName(call.session, name, "param");
   }
 
   get name(): string {
-    this.givenName ??= this.#session.funcNames.claim("param");
-    return this.givenName;
+    return this.#name.text;
   }
 
   get variable(): Variable {
@@ -89,7 +90,7 @@ export class ParamObject extends Instance {
   }
 
   override label(name: string): Instance {
-    this.givenName ??= name;
+    this.#name.label(name);
     return this;
   }
 

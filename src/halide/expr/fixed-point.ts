@@ -131,7 +131,7 @@ function half(value: Expr): Expr {
   return build.binary("shr", value, build.constant(value.type, 1));
 }
 
-function saturatingAdd(a: Expr, b: Expr): Expr {
+export function saturatingAdd(a: Expr, b: Expr): Expr {
   const [least, most] = [typeLimit(a.type, "min"), typeLimit(a.type, "max")];
   if (!isSigned(a.type)) {
     return add(build.min(a, sub(most, b)), b);

@@ -1,4 +1,4 @@
-// `sum`, `product`, `minimum`, `maximum`, `argmin` and `argmax`. Each defines a Func of the free
+// Inline reductions: `sum`, `maximum`, `argmin` and their kind. Each defines a Func of the free
 // variables of its operand, with one update, and reads it.
 
 import { nth } from "../../ir/assert.ts";
@@ -7,7 +7,8 @@ import type { BinaryOp, Expr, Variable } from "../../ir/expr.ts";
 import { substituter, variablesOf } from "../../ir/traverse.ts";
 import type { Call } from "../call.ts";
 import { toExpr, tupleValue } from "../expr/expr-object.ts";
-import { arithmetic } from "../expr/operators.ts";
+import { saturatingAdd } from "../expr/fixed-point.ts";
+import { arithmetic, requireInteger } from "../expr/operators.ts";
 import type { Functions } from "../object.ts";
 import { typeLimit } from "../type.ts";
 import type { Value } from "../value.ts";
@@ -107,6 +108,12 @@ export const REDUCTIONS: Functions = {
       folding("add", (type) => build.constant(type, 0)),
       call,
     ),
+  saturating_sum: (call) => {
+    const step: Reduction["step"] = (current, operand) => [
+      saturatingAdd(nth(current, 0), requireInteger(operand, call)),
+    ];
+    return reduce({ start: (operand) => [build.constant(operand.type, 0)], step }, call);
+  },
   product: (call) =>
     reduce(
       folding("mul", (type) => build.constant(type, 1)),

@@ -21,10 +21,10 @@ function declarationFor(
 ): { text: string; isNew: boolean } | undefined {
   const name = source.textOf(node);
   const ancestors = ancestorsOf(node, source.root);
-  const [parent] = ancestors;
+  const [parent, statement] = ancestors;
   if (parent?.type === "subscript" && node.field === "value") {
     const dimensions = parent.children.filter((child) => child.field === "subscript").length;
-    return parent.field === "left"
+    return parent.field === "left" && statement?.type.endsWith("assignment")
       ? { text: `${name} = hl.Func("${name}")`, isNew: true }
       : {
           text: `${name} = hl.ImageParam(hl.Float(32), ${dimensions}, "${name}")`,

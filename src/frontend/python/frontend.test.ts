@@ -1,0 +1,94 @@
+import { describe, expect, test } from "vitest";
+import { evaluateSource } from "../testing/capture.ts";
+import tour from "./testing/tour.py?raw";
+import tourOutput from "./testing/tour.txt?raw";
+
+const run = (source, options = {}) => evaluateSource(source, { language: "python", ...options });
+
+describe("the language", () => {
+  test.each([
+    ["as it is", tour],
+    ["with a byte-order mark and CRLF", `\ufeff${tour.replaceAll("\n", "\r\n")}`],
+    ["with tabs", tour.replaceAll("    ", "\t")],
+    ["indented as a whole", tour.replace(/^/gm, "  ")],
+    ["in a Markdown fence", `\`\`\`python\n${tour}\`\`\`\n`],
+  ])("prints what CPython prints, %s", async (_, source) => {
+    expect(await run(source)).toMatchObject({ errors: "", stdout: tourOutput });
+  });
+
+  test("sys.exit sets the status", async () => {
+    expect(await run("import sys\nsys.exit(3)")).toMatchObject({ exitStatus: 3, errors: "" });
+  });
+
+  test("a Halide error can be caught, but a limit cannot", async () => {
+    const guarded = (body) => `try:\n  ${body}\nexcept Exception:\n  print("caught")`;
+    expect((await run(guarded("hl.u8(1) + 300"))).stdout).toBe("caught\n");
+    expect((await run(guarded("while True: pass"), { stepLimit: 1000 })).errors).toContain(
+      "too long",
+    );
+  });
+
+  test("a Buffer and an array share their memory, with the axes reversed", async () => {
+    const { stdout } = await run(`import numpy as np
+a = np.zeros((2, 3), np.int16)
+b = hl.Buffer(a)
+b[2, 1] = 7
+print(b.width(), a[1, 2], np.asarray(b).shape, hl.Buffer(a, reverse_axes=False)[1, 2])`);
+    expect(stdout).toBe("3 7 (2, 3) 7\n");
+  });
+});
+
+describe("mistakes are reported at their line", () => {
+  test.each([
+    ["x = (1 +", "not valid Python"],
+    ["  y = 2", "not indented like the others"],
+    ["print(“a”)", "curly quote"],
+    ["[1][3]", "IndexError"],
+    ["assert 1 > 2, 'no'", "AssertionError: no"],
+    ["import torch", "The module torch is not supported"],
+    ["hl.Fnuc()", "Did you mean Func?"],
+    ["hl.Func().split(factr=2)", "Did you mean factor?"],
+    ["hl.Func()(1)", "square brackets"],
+    ["if hl.Var() > 0: pass", "hl.select"],
+    ["(lambda: (yield))()", "yield is not supported"],
+    ["open('/etc/passwd')", "open is not supported"],
+    ["(lambda f: f(f))(lambda f: f(f))", "recursion is too deep"],
+    ["[0] * 10 ** 9", "too large"],
+    ["2 ** 10 ** 9", "too large"],
+    ["any(False for i in range(10 ** 12))", "runs for too long"],
+  ])("%s", async (line, message) => {
+    const { errors, exitStatus } = await run(`pass\n${line}\n`, { stepLimit: 100_000 });
+    expect(errors).toMatch(/^pipeline\.py:2:/);
+    expect(errors).toContain(message);
+    expect(exitStatus).toBe(1);
+  });
+
+  test("a directive in a chain is reported at its own line", async () => {
+    const { errors } = await run(
+      "x = hl.Var()\n(hl.lambda_func(x, x)\n  .compute_root()\n  .unroll(hl.Var()))",
+    );
+    expect(errors).toMatch(/^pipeline\.py:4:4:/);
+  });
+
+  test("the offered declarations complete a snippet", async () => {
+    let source = "blur[x, y] = image[x, y] + image[x + 1, y]\nblur.gpu_tile(x, y, xi, yi, 8, 8)";
+    let outcome = await run(source);
+    for (let round = 0; round < 10 && outcome.errors !== ""; round++) {
+      const { span, replacement } = outcome.diagnostics[0].fix;
+      source = source.slice(0, span.start) + replacement + source.slice(span.end);
+      outcome = await run(source);
+    }
+    expect(outcome.pipelines).toMatchObject([
+      { name: "blur", inputs: [{ buffer: { name: "image" } }] },
+    ]);
+  });
+});
+
+test.each(["[]", "''", "print", "hl", "hl.Func()", "int", "{}"])(
+  "%s has no attribute of JavaScript's",
+  async (value) => {
+    const names = "['constructor', '__proto__', 'prototype', 'toString', 'kind', 'session']";
+    const { stdout } = await run(`print([name for name in ${names} if hasattr(${value}, name)])`);
+    expect(stdout).toBe("[]\n");
+  },
+);
