@@ -14,7 +14,7 @@ import {
   interfaceOf,
   type NamedBuffer,
 } from "./host/interface.ts";
-import { callsRuntime, type HostPlan, planHost } from "./host/plan.ts";
+import { callsRuntime, type HostPlan } from "./host/plan.ts";
 import { callDoc, writeBlock } from "./syntax/doc.ts";
 import { Printer } from "./syntax/printer.ts";
 import { stringLiteral, writeComment } from "./syntax/text.ts";
@@ -107,8 +107,7 @@ export function emitHost(module: Module): Listing {
       printer.bind(arg.variable, arg.identifier);
     }
   }
-  const namer = argumentScope(api);
-  const host = new HostWriter(printer, namer, planHost(body, namer));
+  const host = new HostWriter(printer, argumentScope(api), body);
   const entries = entryPoints(printer, module, api, writeRun(host, module, api, body));
 
   const sections = [preamble(printer, module, api), host.tasks, host.writer, entries];

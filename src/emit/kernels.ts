@@ -180,7 +180,7 @@ export function emitKernels(module: Module): Listing {
   fileScope.reserve(...module.kernels.map((kernel) => kernel.name));
   const bodies = new Writer();
   for (const kernel of module.kernels) {
-    new KernelWriter(printer, bodies, new Namer(fileScope)).kernel(kernel);
+    new KernelWriter(printer, bodies, new Namer(fileScope), kernel.body).kernel(kernel);
   }
 
   const top = new Writer();

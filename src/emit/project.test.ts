@@ -141,6 +141,37 @@ describe("parallel loops", () => {
   });
 });
 
+test("tables, small arrays, wide atomics and prints reach threads and kernels", async () => {
+  const folder = new ProjectFolder(
+    await compiled(`
+      ImageParam input(UInt(8), 1, "input");
+      Buffer<int64_t> steps(20, "steps");
+      for (int i = 0; i < 20; i++) steps(i) = (int64_t)i << 33;
+      Var x("x"), y("y"), xi("xi");
+      RDom r(0, 32, "r");
+      RVar ro("ro"), ri("ri");
+      Func first("first"), grid("grid"), keys("keys"), wide("wide"), halves("halves"), out("out");
+      first() = input(0);
+      grid(x, y) = input(x + y) > 99;
+      keys(x) = select(grid(x % 2, x % 3), first() % 20, cast<uint8_t>(steps(x % 20) >> 33));
+      wide(x) = cast<int64_t>(0);
+      wide(r % 2) += steps(keys(r) % 20);
+      halves(x) = 0.0f;
+      halves(r % 2) += print_when(r == 0, 0.5f, "is 50% of", steps(1), r > 0);
+      out(x) = Tuple(wide(x % 2), halves(x % 2));
+      first.compute_root();
+      grid.compute_root().store_in(MemoryType::Stack);
+      keys.compute_root().parallel(x);
+      for (Func sum : {wide, halves}) {
+        sum.compute_root().update().atomic().split(r, ro, ri, 8).gpu_blocks(ro).gpu_threads(ri);
+      }
+    `),
+  );
+  const text = folder.succeed(`make -s check CC=clang CFLAGS='${STRICT} -O0'`);
+  expect(text).toMatch(PASSES);
+  expect(text).toContain("0.500000 is 50% of 8589934592 false\n");
+});
+
 test("a work-group or local memory beyond the device's limits is refused by name", async () => {
   const folder = new ProjectFolder(await compiled(benchmarkSource("box_blur")));
   folder.succeed("make CFLAGS=-O0");

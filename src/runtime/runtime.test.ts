@@ -59,7 +59,9 @@ describe("on OpenCL", () => {
       "leak:libpocl\nleak:libLLVM\nleak:libclang\nleak:libstdc++\nleak:<unknown module>\n",
     );
     const options = "LSAN_OPTIONS=suppressions=leaks.txt:print_suppressions=0";
-    expect(folder.succeed(`${options} ./checked_${program}`)).toBe("passed\n");
+    // LLVM, inside PoCL, replaces the signal stack of the thread that loads it.
+    const stack = "ASAN_OPTIONS=use_sigaltstack=0";
+    expect(folder.succeed(`${options} ${stack} ./checked_${program}`)).toBe("passed\n");
   });
 
   test.each(["buffers", "opencl"])("%s gives Oclgrind nothing to report", (program) => {

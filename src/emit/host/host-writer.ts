@@ -5,7 +5,17 @@ import { defined } from "../../ir/assert.ts";
 import { binary, ref } from "../../ir/build.ts";
 import type { Buffer, Variable } from "../../ir/expr.ts";
 import { Writer } from "../../ir/listing.ts";
-import type { Allocate, Atomic, Check, For, Free, Origin, Stmt, Transfer } from "../../ir/stmt.ts";
+import type {
+  Allocate,
+  Atomic,
+  Block,
+  Check,
+  For,
+  Free,
+  Origin,
+  Stmt,
+  Transfer,
+} from "../../ir/stmt.ts";
 import { storedType } from "../syntax/dialect.ts";
 import { callDoc, concat, type Doc, writeBlock } from "../syntax/doc.ts";
 import { formatArguments } from "../syntax/message.ts";
@@ -16,7 +26,7 @@ import { stringLiteral } from "../syntax/text.ts";
 import { intList, typeConstant } from "./interface.ts";
 import { writeLaunch } from "./opencl-launch.ts";
 import { writeParallelLoop } from "./parallel.ts";
-import type { HostPlan } from "./plan.ts";
+import { type HostPlan, planHost } from "./plan.ts";
 
 const FAILURES: Readonly<Record<Check["failure"], string>> = {
   buffer: "OFFLOAD_BAD_BUFFER",
@@ -44,9 +54,9 @@ export class HostWriter extends StatementWriter {
   readonly storage = new Map<Buffer, Storage>();
   #isInTask = false;
 
-  constructor(printer: Printer, namer: Namer, plan: HostPlan) {
-    super(printer, new Writer(), namer);
-    this.plan = plan;
+  constructor(printer: Printer, namer: Namer, body: Block) {
+    super(printer, new Writer(), namer, body);
+    this.plan = planHost(body, namer);
   }
 
   storageOf(buffer: Buffer): Storage {

@@ -4,7 +4,7 @@ import { unreachable } from "../../ir/assert.ts";
 import { and, binary, cast, constant, ne, vector } from "../../ir/build.ts";
 import type { Binary, BinaryOp, Const, Expr } from "../../ir/expr.ts";
 import { bitsOf, isFloat, isSigned, type ScalarType, toUnsigned } from "../../ir/type.ts";
-import { type Code, called, infix, type Operator, stripped } from "./code.ts";
+import { type Code, called, infix, type Operator, prefixed, stripped } from "./code.ts";
 import { isNarrow, promoted } from "./dialect.ts";
 import type { HelperName } from "./helpers.ts";
 import { printLogical } from "./logic.ts";
@@ -95,13 +95,18 @@ function applyLoosely(printer: Printer, op: InfixOp, a: Code, b: Code, expr: Exp
 }
 
 function printSimple(printer: Printer, op: InfixOp, expr: Binary): Code {
-  const right = constantOf(expr.b)?.value;
-  const isNegative = right !== undefined && right < 0;
-  if (op === "add" && isNegative && (isFloat(expr.type) || right > fullRange(expr.type)[0])) {
-    return printer.loose(binary("sub", expr.a, constantLike(expr.b, -right)));
+  const { a, b, type } = expr;
+  const right = constantOf(b)?.value ?? 0;
+  const canNegate = right < 0 && (isFloat(type) || right > fullRange(type)[0]);
+  if (canNegate && (op === "add" || op === "sub")) {
+    return printer.loose(binary(op === "add" ? "sub" : "add", a, constantLike(b, -right)));
+  }
+  if (op === "sub" && type === "i32" && constantOf(a)?.value === 0) {
+    const operand = printer.loose(b);
+    return prefixed("-", operand, type, wrapped([-operand.range[1], -operand.range[0]], type));
   }
   const isBitwise = op === "and" || op === "or" || op === "xor";
-  return applyLoosely(printer, op, ...operands(printer, expr.a, expr.b, isBitwise), expr);
+  return applyLoosely(printer, op, ...operands(printer, a, b, isBitwise), expr);
 }
 
 /** Calls a helper, which for a narrow scalar is the one for int. */

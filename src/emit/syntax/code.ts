@@ -2,7 +2,7 @@
 // its compilers ask for.
 
 import type { ScalarType } from "../../ir/type.ts";
-import { callDoc, concat, type Doc, fill } from "./doc.ts";
+import { callDoc, concat, type Doc, fill, stack } from "./doc.ts";
 import { fullRange, type Range } from "./range.ts";
 
 const PRECEDENCE = {
@@ -119,7 +119,7 @@ export function conditional(test: Code, a: Code, b: Code, type: ScalarType, rang
     concat(enclose(a, a.form === "?"), " :"),
   ]);
   const terms = [first, ...(b.form === "?" && b.terms ? b.terms : [b.doc])];
-  return { ...atom(fill(terms), type, range), form: "?", terms };
+  return { ...atom(stack(terms), type, range), form: "?", terms };
 }
 
 /** Where the other operand, or the place that takes the value, already has the type. */

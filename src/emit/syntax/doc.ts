@@ -1,4 +1,4 @@
-// Text that can be wrapped. A line breaks only between the items of a `fill`, outermost first, and
+// Text that can be wrapped. A line breaks only between the items of a list, outermost first, and
 // the next line starts below the first item.
 
 import type { Writer } from "../../ir/listing.ts";
@@ -8,10 +8,12 @@ const LINE_WIDTH = 110;
 /** Past this column, lining up with the first item would leave too little room. */
 const DEEPEST_ALIGNMENT = 60;
 const HANGING_INDENT = 4;
+/** An item this short may follow one that took several lines, rather than stand alone. */
+const SHORT_ITEM = 14;
 
 interface Group {
-  /** Whether the items are apart, by a space or a line break. */
-  readonly isFill: boolean;
+  /** The items of a fill are apart by a space or a line break. A stack breaks at all or none. */
+  readonly kind: "concat" | "fill" | "stack";
   readonly items: readonly Doc[];
   readonly width: number;
 }
@@ -22,17 +24,21 @@ function widthOf(doc: Doc): number {
   return typeof doc === "string" ? doc.length : doc.width;
 }
 
-function group(isFill: boolean, items: readonly Doc[]): Doc {
-  const gaps = isFill ? Math.max(items.length - 1, 0) : 0;
-  return { isFill, items, width: items.reduce((sum, item) => sum + widthOf(item), gaps) };
+function group(kind: Group["kind"], items: readonly Doc[]): Doc {
+  const gaps = kind === "concat" ? 0 : Math.max(items.length - 1, 0);
+  return { kind, items, width: items.reduce((sum, item) => sum + widthOf(item), gaps) };
 }
 
 export function concat(...items: readonly Doc[]): Doc {
-  return group(false, items);
+  return group("concat", items);
 }
 
 export function fill(items: readonly Doc[]): Doc {
-  return group(true, items);
+  return group("fill", items);
+}
+
+export function stack(items: readonly Doc[]): Doc {
+  return group("stack", items);
 }
 
 export function commas(items: readonly Doc[]): Doc {
@@ -45,7 +51,9 @@ export function callDoc(name: string, args: readonly Doc[]): Doc {
 
 /** All on one line. */
 export function flatten(doc: Doc): string {
-  return typeof doc === "string" ? doc : doc.items.map(flatten).join(doc.isFill ? " " : "");
+  return typeof doc === "string"
+    ? doc
+    : doc.items.map(flatten).join(doc.kind === "concat" ? "" : " ");
 }
 
 /** The width up to the first place where a line could break, and whether there is one. */
@@ -56,9 +64,10 @@ function leadOf(docs: readonly Doc[]): { width: number; canBreak: boolean } {
       width += doc.length;
       continue;
     }
-    const lead = leadOf(doc.isFill ? doc.items.slice(0, 1) : doc.items);
+    const isList = doc.kind !== "concat";
+    const lead = leadOf(isList ? doc.items.slice(0, 1) : doc.items);
     width += lead.width;
-    if (lead.canBreak || (doc.isFill && doc.items.length > 1)) {
+    if (lead.canBreak || (isList && doc.items.length > 1)) {
       return { width, canBreak: true };
     }
   }
@@ -78,8 +87,8 @@ class Layout {
   place(doc: Doc, trailing: number): void {
     if (typeof doc === "string" || this.#fits(doc.width + trailing)) {
       this.current += flatten(doc);
-    } else if (doc.isFill) {
-      this.#placeFill(doc.items, trailing);
+    } else if (doc.kind !== "concat") {
+      this.#placeList(doc, trailing);
     } else {
       for (const [index, item] of doc.items.entries()) {
         const rest = leadOf(doc.items.slice(index + 1));
@@ -92,14 +101,15 @@ class Layout {
     return this.current.length + width <= this.#width;
   }
 
-  #placeFill(items: readonly Doc[], trailing: number): void {
+  #placeList({ kind, items }: Group, trailing: number): void {
     const hanging = this.current.length - this.current.trimStart().length + HANGING_INDENT;
     const column = this.current.length;
     const indent = column <= DEEPEST_ALIGNMENT ? column : Math.min(hanging, DEEPEST_ALIGNMENT);
     let wasWrapped = false;
     for (const [index, item] of items.entries()) {
       const after = index === items.length - 1 ? trailing : 0;
-      if (index > 0 && !wasWrapped && this.#fits(1 + widthOf(item) + after)) {
+      const mayFollow = kind === "fill" && (!wasWrapped || widthOf(item) <= SHORT_ITEM);
+      if (index > 0 && mayFollow && this.#fits(1 + widthOf(item) + after)) {
         this.current += " ";
       } else if (index > 0) {
         this.lines.push(this.current);

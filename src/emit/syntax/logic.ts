@@ -30,6 +30,8 @@ const COMPARISONS: Readonly<Record<CompareOp, Operator>> = {
   ge: ">=",
 };
 
+const MIRRORED = { eq: "eq", ne: "ne", lt: "gt", le: "ge", gt: "lt", ge: "le" } as const;
+
 const LOGICAL = { and: "&&", or: "||", xor: "!=" } as const;
 const BITWISE = { and: "&", or: "|", xor: "^" } as const;
 
@@ -61,6 +63,9 @@ function decide(op: CompareOp, a: Code, b: Code): boolean | undefined {
 export function printCompare(printer: Printer, { op, a, b, lanes }: Compare): Code {
   if (a.type === "bool") {
     return printer.loose(compare(op, cast("u8", a), cast("u8", b)));
+  }
+  if (a.kind === "const" && b.kind !== "const") {
+    return printer.loose(compare(MIRRORED[op], b, a));
   }
   if (lanes > 1) {
     return infix(COMPARISONS[op], ...operands(printer, a, b), maskType(a.type));

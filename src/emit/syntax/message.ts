@@ -1,7 +1,7 @@
 // Turns a Message into the arguments of a printf.
 
 import type { Expr, Message } from "../../ir/expr.ts";
-import { isInteger, type ScalarType } from "../../ir/type.ts";
+import { isFloat, type ScalarType } from "../../ir/type.ts";
 import { conditional, literal } from "./code.ts";
 import type { Dialect } from "./dialect.ts";
 import type { Doc } from "./doc.ts";
@@ -46,8 +46,8 @@ export function formatArguments(printer: Printer, message: Message): Doc[] {
   for (const part of message) {
     if (typeof part === "string") {
       text += part;
-    } else if (part.kind === "const" && isInteger(part.type)) {
-      text += part.value;
+    } else if (part.kind === "const" && !isFloat(part.type)) {
+      text += part.type === "bool" ? Boolean(part.value) : part.value;
     } else {
       flush();
       format += conversion(printer.dialect, part.type);

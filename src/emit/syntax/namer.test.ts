@@ -23,8 +23,8 @@ test.each([
 
 test("a collision takes the owner's name before a number", () => {
   const namer = new Namer();
-  const names = ["output", "rows", "rows"].map((owner) => namer.declare("y", owner));
-  expect(names).toEqual(["y", "rows_y", "y_2"]);
+  const names = ["output", "output", "rows"].map((owner) => namer.declare("y", owner));
+  expect(names).toEqual(["y", "y_2", "rows_y"]);
 });
 
 test("sibling scopes share a name, and inner scopes hide none", () => {

@@ -19,7 +19,8 @@ export function legalName(name: string): string {
 }
 
 export class Namer {
-  readonly #taken = new Set<string>();
+  /** Each identifier, with the name of its owner, or "" if it has none. */
+  readonly #taken = new Map<string, string>();
   readonly #outer: Namer | undefined;
 
   constructor(outer?: Namer) {
@@ -29,13 +30,17 @@ export class Namer {
   /** Keeps identifiers that generated code spells out. */
   reserve(...identifiers: readonly string[]): void {
     for (const identifier of identifiers) {
-      this.#taken.add(identifier);
+      this.#taken.set(identifier, "");
     }
   }
 
-  #isFree(identifier: string): boolean {
+  #ownerOf(identifier: string): string | undefined {
     const outer = this.#outer;
-    return !this.#taken.has(identifier) && (outer ? outer.#isFree(identifier) : true);
+    return this.#taken.get(identifier) ?? (outer ? outer.#ownerOf(identifier) : undefined);
+  }
+
+  #isFree(identifier: string): boolean {
+    return this.#ownerOf(identifier) === undefined;
   }
 
   #first(name: string, owner: string | undefined, isAllowed: (name: string) => boolean): string {
@@ -44,7 +49,11 @@ export class Namer {
     const base = legalName(name);
     const prefix = owner === undefined ? undefined : legalName(owner);
     const candidates = [base];
-    if (prefix !== undefined && !`${base}_`.startsWith(`${prefix}_`)) {
+    if (
+      prefix !== undefined &&
+      this.#ownerOf(base) !== owner &&
+      !`${base}_`.startsWith(`${prefix}_`)
+    ) {
       candidates.push(legalName(`${prefix}_${base}`));
     }
     // No suffix can take a name out of a reserved family such as `cl_`.
@@ -56,13 +65,13 @@ export class Namer {
     for (let number = 2; identifier === undefined; number++) {
       identifier = [`${stem}_${number}`].find(isUsable);
     }
-    this.#taken.add(identifier);
+    this.#taken.set(identifier, owner ?? "");
     return identifier;
   }
 
-  /** On a collision, the name of the `owner` goes in front, before any number is tried. */
-  declare(name: string, owner?: string): string {
-    return this.#first(name, owner, () => true);
+  /** If another owner has the name, this `owner`'s goes in front, before a number is tried. */
+  declare(name: string, owner?: string, avoided?: ReadonlySet<string>): string {
+    return this.#first(name, owner, (candidate) => !avoided?.has(candidate));
   }
 
   /** For file scope, where the C library's names are taken too. */

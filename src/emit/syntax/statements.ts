@@ -7,6 +7,7 @@ import type { BinaryOp, Buffer, Expr, Variable } from "../../ir/expr.ts";
 import type { Writer } from "../../ir/listing.ts";
 import type { Allocate, Atomic, Block, For, If, Let, Origin, Stmt, Store } from "../../ir/stmt.ts";
 import { substitute } from "../../ir/traverse.ts";
+import { statementsOf } from "../../ir/traverse-stmt.ts";
 import { isFloat, type Scalar } from "../../ir/type.ts";
 import { type Code, stripped } from "./code.ts";
 import { isNarrow, spellConstant, storedType } from "./dialect.ts";
@@ -22,7 +23,7 @@ import {
   writeDoc,
 } from "./doc.ts";
 import { formatArguments } from "./message.ts";
-import { Namer } from "./namer.ts";
+import { legalName, Namer } from "./namer.ts";
 import type { Printer } from "./printer.ts";
 import { commentText, writeComment } from "./text.ts";
 
@@ -92,12 +93,28 @@ export function withoutAtomicity({ buffer, indices, update, value, origin }: Ato
   return { kind: "store", buffer, indices, value: updated, origin };
 }
 
+/** An allocation belongs to the paragraph that follows it. */
+function withCommentsFirst(block: Block): Block {
+  const ordered: Stmt[] = [];
+  for (const stmt of block) {
+    const isEarlier = (other: Stmt): boolean =>
+      stmt.kind !== "comment" || other.kind !== "allocate";
+    ordered.splice(ordered.findLastIndex(isEarlier) + 1, 0, stmt);
+  }
+  return ordered;
+}
+
 export abstract class StatementWriter {
   readonly printer: Printer;
   writer: Writer;
   namer: Namer;
+  /** Funcs have the first claim to their names, even where a variable is declared earlier. */
+  readonly #bufferNames: ReadonlySet<string>;
 
-  constructor(printer: Printer, writer: Writer, namer: Namer) {
+  /** `body` is all that will be written. */
+  constructor(printer: Printer, writer: Writer, namer: Namer, body: Block) {
+    const allocations = statementsOf(body).filter((stmt) => stmt.kind === "allocate");
+    this.#bufferNames = new Set(allocations.map(({ buffer }) => legalName(buffer.name)));
     this.printer = printer;
     this.writer = writer;
     this.namer = namer;
@@ -137,7 +154,7 @@ export abstract class StatementWriter {
   }
 
   declare(variable: Variable, origin: Origin, value?: Code): string {
-    const name = this.namer.declare(variable.name, origin.func?.name);
+    const name = this.namer.declare(variable.name, origin.func?.name, this.#bufferNames);
     this.printer.bind(variable, name, value);
     return name;
   }
@@ -155,7 +172,8 @@ export abstract class StatementWriter {
     }
   }
 
-  statements(block: Block): void {
+  statements(original: Block): void {
+    const block = withCommentsFirst(original);
     let lastWhy: string | undefined;
     for (const [index, stmt] of block.entries()) {
       const previous = block[index - 1];

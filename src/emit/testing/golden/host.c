@@ -30,39 +30,35 @@ static offload_status run(offload_context *context, offload_buffer *input_buffer
   }
   if (input_stride_x != 1) {
     return offload_fail(context, OFFLOAD_BAD_BUFFER,
-                        "The stride of input in dimension 0 is %d, but must be 1", input_stride_x);
+                        "The stride of input in dimension 0 is %d, but must be 1.", input_stride_x);
   }
   if (output_stride_x != 1) {
     return offload_fail(context, OFFLOAD_BAD_BUFFER,
-                        "The stride of output in dimension 0 is %d, but must be 1", output_stride_x);
+                        "The stride of output in dimension 0 is %d, but must be 1.", output_stride_x);
   }
   if (output_width < 32) {
     return offload_fail(context, OFFLOAD_BAD_BUFFER,
-                        "The output output has an extent of %d in x, but its tiles need at least 32. Give "
-                        "the split TailStrategy::GuardWithIf to allow any size",
-                        output_width);
+                        "output has an extent of %d in x, but its tiles need at least 32. "
+                        "TailStrategy::GuardWithIf allows any size.", output_width);
   }
   if (output_height < 8) {
     return offload_fail(context, OFFLOAD_BAD_BUFFER,
-                        "The output output has an extent of %d in y, but its tiles need at least 8. Give the "
-                        "split TailStrategy::GuardWithIf to allow any size",
-                        output_height);
+                        "output has an extent of %d in y, but its tiles need at least 8. "
+                        "TailStrategy::GuardWithIf allows any size.", output_height);
   }
-  const int input_min_x_greatest = max(input_min_x, min(output_min_x + output_width, input_max_x));
-  if (input_min_x_greatest > input_max_x) {
+  const int input_last_x = max(input_min_x, min(output_min_x + output_width, input_max_x));
+  if (input_last_x > input_max_x) {
     return offload_fail(context, OFFLOAD_BAD_BUFFER,
-                        "The input input is too small: dimension 0 covers %d to %d, but the pipeline needs "
-                        "%d to %d",
+                        "input is too small: dimension 0 covers %d to %d, but the pipeline needs %d to %d.",
                         input_min_x, input_max_x, clamp(output_min_x - 1, input_min_x, input_max_x),
-                        input_min_x_greatest);
+                        input_last_x);
   }
-  const int output_min_y_clamped = clamp(output_min_y + output_height, input_min_y, input_max_y);
-  if (output_min_y_clamped > input_max_y) {
+  const int input_last_y = clamp(output_min_y + output_height, input_min_y, input_max_y);
+  if (input_last_y > input_max_y) {
     return offload_fail(context, OFFLOAD_BAD_BUFFER,
-                        "The input input is too small: dimension 1 covers %d to %d, but the pipeline needs "
-                        "%d to %d",
+                        "input is too small: dimension 1 covers %d to %d, but the pipeline needs %d to %d.",
                         input_min_y, input_max_y, clamp(output_min_y - 1, input_min_y, input_max_y),
-                        output_min_y_clamped);
+                        input_last_y);
   }
 
   // output reads input on the device.

@@ -19,10 +19,10 @@ void compute_output(__global const ushort *restrict input, int input_offset, int
   // Compute rows.
   const int y = y_base + yi;
   const int x = x_base + xi;
-  const int input_row = input_offset + safe_clamp(y - 1, input_min_y, input_max_y) * input_stride_y;
-  rows[yi][xi] = (uint)input[input_row + safe_clamp(x - 1, input_min_x, input_max_x)] +
-                 input[input_row + safe_clamp(x, input_min_x, input_max_x)] +
-                 input[input_row + safe_clamp(x + 1, input_min_x, input_max_x)];
+  const int input_row_minus_1 = input_offset + safe_clamp(y - 1, input_min_y, input_max_y) * input_stride_y;
+  rows[yi][xi] = (uint)input[input_row_minus_1 + safe_clamp(x - 1, input_min_x, input_max_x)] +
+                 input[input_row_minus_1 + safe_clamp(x, input_min_x, input_max_x)] +
+                 input[input_row_minus_1 + safe_clamp(x + 1, input_min_x, input_max_x)];
   barrier(CLK_LOCAL_MEM_FENCE);  // output reads rows that other work-items wrote
 
   // Compute output.
