@@ -36,13 +36,13 @@ export abstract class Instance extends HalideObject {
 
 export type Constructor<T> = abstract new (...args: never[]) => T;
 
-export type Implementation = (call: Call) => Value;
+type Implementation = (call: Call) => Value;
 export type Functions = Readonly<Record<string, Implementation>>;
 export type Methods<T> = Readonly<Record<string, (self: T, call: Call) => Value>>;
 
 /** What a name gives when it is looked up. */
 export type Members = ReadonlyMap<string, Implementation>;
-export type InstanceMembers = ReadonlyMap<string, (self: Instance, call: Call) => Value>;
+type InstanceMembers = ReadonlyMap<string, (self: Instance, call: Call) => Value>;
 
 export interface ClassSpec {
   readonly name: string;

@@ -13,7 +13,7 @@ import type { RDomObject } from "./func/rdom.ts";
 import type { GeneratorObject } from "./pipeline/generator.ts";
 import type { HalideOptions, Host } from "./protocol.ts";
 
-export type Role =
+type Role =
   | { readonly kind: "var" }
   | { readonly kind: "rvar"; readonly domain: RDomObject }
   | { readonly kind: "param"; readonly param: ParamObject }

@@ -48,7 +48,7 @@ export function exprValue(expr: Expr, call: Call): ExprObject {
 }
 
 /** A place that holds an Expr. */
-export function exprReference(
+function exprReference(
   get: () => Expr | undefined,
   set: (expr: Expr | undefined) => void,
   call: Call,

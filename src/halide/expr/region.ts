@@ -6,7 +6,7 @@ import { type ClassSpec, Instance, instanceMembers, sameFor } from "../object.ts
 import { hostBool, hostInt, list, type Reference, type Value } from "../value.ts";
 import { ExprObject, toOptionalExpr } from "./expr-object.ts";
 
-export class RangeObject extends Instance {
+class RangeObject extends Instance {
   readonly className = "Range";
 
   constructor(

@@ -97,6 +97,7 @@ const QUERIES: Methods<FuncObject> = {
   value: (self, call) =>
     new ExprObject(single(self, self.requireDefined(call).definition.values, call)),
   values: (self, call) => new TupleObject(self.requireDefined(call).definition.values),
+  has_pure_definition: (self) => hostBool(self.isDefined),
   has_update_definition: (self) => hostBool(self.stages.length > 1),
   num_update_definitions: (self) => hostInt(Math.max(0, self.stages.length - 1)),
   update: updateOf,
@@ -169,7 +170,11 @@ export const STAGE_CLASS: ClassSpec = {
 
 export const FUNC_REF_CLASS: ClassSpec = {
   name: "FuncRef",
-  members: instanceMembers(FuncRefObject, { size: (self) => hostInt(self.toTuple().length) }),
+  members: instanceMembers(FuncRefObject, {
+    size: (self) => hostInt(self.toTuple().length),
+    // Halide gives its internal Function, which programs ask only what a Func knows too.
+    function: (self) => self.func,
+  }),
 };
 
 export const TUPLE_ELEMENT_CLASS: ClassSpec = {

@@ -31,7 +31,7 @@ export interface Placement {
   readonly span: Span;
 }
 
-export interface FuncScheduleState {
+interface FuncScheduleState {
   computeAt?: Placement;
   storeAt?: Placement;
   hoistStorageAt?: Placement;

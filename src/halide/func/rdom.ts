@@ -96,7 +96,7 @@ export class RDomObject extends Instance {
   }
 }
 
-export class RVarObject extends Instance {
+class RVarObject extends Instance {
   readonly className = "RVar";
 
   /** One dimension of a domain, or else just a name for a loop that a directive makes. */

@@ -6,8 +6,11 @@ import * as build from "../../ir/build.ts";
 import { allEqual, equal } from "../../ir/equal.ts";
 import type { BinaryOp, Expr } from "../../ir/expr.ts";
 import type { Definition } from "../../ir/pipeline.ts";
-import { finder } from "../../ir/traverse.ts";
-import type { ScalarType } from "../../ir/type.ts";
+import { finder, nodesOf } from "../../ir/traverse.ts";
+import { bitsOf, isUnsigned, SCALAR_TYPES, type ScalarType } from "../../ir/type.ts";
+import { saturate } from "../expr/casts.ts";
+import { saturatingAdd } from "../expr/fixed-point.ts";
+import { convert } from "../expr/promote.ts";
 import type { FuncObject } from "../func/func.ts";
 import { typeLimit } from "../type.ts";
 
@@ -37,6 +40,22 @@ interface Search {
   readonly direction: "min" | "max";
   readonly taken: Expr;
   rebuild(best: Expr, candidate: Expr, kept: Expr, taken: Expr): Expr;
+}
+
+function complexProduct(element: number, type: ScalarType): Combiner {
+  const merge: Combiner["merge"] = (current, partial) => {
+    const term = (a: number, b: number): Expr => build.mul(nth(current, a), nth(partial, b));
+    return element === 0 ? build.sub(term(0, 0), term(1, 1)) : build.add(term(0, 1), term(1, 0));
+  };
+  return { identity: build.constant(type, element === 0 ? 1 : 0), isCommutative: true, merge };
+}
+
+function saturatingSpellings(a: Expr, b: Expr): Expr[] {
+  const wider = SCALAR_TYPES.filter((type) => isUnsigned(type) && bitsOf(type) > bitsOf(a.type));
+  const widened = wider.map((type) =>
+    saturate(a.type, build.add(convert(type, a), convert(type, b))),
+  );
+  return [saturatingAdd(a, b), ...widened];
 }
 
 class Matcher {
@@ -143,10 +162,58 @@ class Matcher {
     );
   }
 
+  /** The other operand of a product with the old value of an element. */
+  #factorBeside(product: Expr, element: number): Expr | undefined {
+    if (product.kind !== "binary" || product.op !== "mul") {
+      return undefined;
+    }
+    const [old, factor] = this.#readsSelf(product.a)
+      ? [product.a, product.b]
+      : [product.b, product.a];
+    return this.#elementOf(old) === element && !this.#readsSelf(factor) ? factor : undefined;
+  }
+
+  /** Whether the Tuple is a complex number that is multiplied by another. */
+  #isComplexProduct(): boolean {
+    const [re, im, extra] = this.definition.values;
+    const isShaped =
+      re?.kind === "binary" && re.op === "sub" && im?.kind === "binary" && im.op === "add";
+    if (!isShaped || extra !== undefined) {
+      return false;
+    }
+    const matches = (a: Expr | undefined, b: Expr | undefined): boolean =>
+      a !== undefined && b !== undefined && equal(a, b);
+    const beside = (element: number): Expr | undefined =>
+      this.#factorBeside(im.a, element) ?? this.#factorBeside(im.b, element);
+    return (
+      matches(this.#factorBeside(re.a, 0), beside(1)) &&
+      matches(this.#factorBeside(re.b, 1), beside(0))
+    );
+  }
+
+  /** An unsigned sum that stops at the greatest value, in any of its usual spellings. */
+  #saturatingSum(element: number): Combiner | undefined {
+    const value = nth(this.definition.values, element);
+    const nodes = isUnsigned(value.type) ? [...nodesOf([value])] : [];
+    const old = nodes.find((node) => this.#elementOf(node) === element);
+    const terms = nodes.filter((node) => node.type === value.type && !this.#readsSelf(node));
+    const spells = (a: Expr, b: Expr): boolean =>
+      saturatingSpellings(a, b).some((sum) => equal(sum, value));
+    if (old === undefined || !terms.some((term) => spells(old, term) || spells(term, old))) {
+      return undefined;
+    }
+    const merge: Combiner["merge"] = (current, partial) =>
+      saturatingAdd(nth(current, element), nth(partial, element));
+    return { identity: build.constant(value.type, 0), isCommutative: true, merge };
+  }
+
   combiner(element: number): Combiner | undefined {
+    if (this.#isComplexProduct()) {
+      return complexProduct(element, nth(this.definition.values, element).type);
+    }
     const search = this.#search(element);
     if (search === undefined || !this.#tracks(search)) {
-      return this.#fold(element);
+      return this.#fold(element) ?? this.#saturatingSum(element);
     }
     const { key, direction, taken } = search;
     const worst = typeLimit(taken.type, direction === "min" ? "max" : "min");

@@ -90,6 +90,15 @@ f[x] = (hl.min(f[x][0], e), hl.select(c, r.x, f[x][1]), hl.select(c, r.y, f[x][2
       "f.update().rfactor(r.x, u)",
     ],
     [search, "f.update().rfactor(r.y, u).compute_root()"],
+    [
+      "f[x] = (2, 1); a, b = f[x]; p = hl.select(e < x, 1, 0); f[x] = (a * p - b * (1 - p), p * b + a * (1 - p))",
+      "f.update().rfactor(r.x, u)",
+    ],
+    ["f[x] = hl.u8(x); f[x] = hl.saturating_add(f[x], hl.u8(e * x))", "f.update().rfactor(r.x, u)"],
+    [
+      "f[x] = hl.u8(x); f[x] = hl.u8_sat(hl.u16(hl.u8(e * x)) + hl.u16(f[x]))",
+      "f.update().rfactor(r.y, u)",
+    ],
   ])("keeps the values of %s under %s", async (update, schedule) => {
     expect(await python(reduction(update, schedule))).toBe(await python(reduction(update, "")));
   });

@@ -153,7 +153,7 @@ function checkCombiners(
   if (combiners === undefined) {
     return call.refuse(
       "rfactor-not-associative",
-      `rfactor cannot split ${stage.name}, which is not known to be associative. It must combine its own old value with one new term by +, -, *, min, max, &, | or ^, or be a search like argmin.`,
+      `rfactor cannot split ${stage.name}, which is not known to be associative. It must combine its own old value with one new term by +, -, *, min, max, &, | or ^, or be a complex product, an unsigned saturating sum or a search like argmin.`,
     );
   }
   const outermost = definition.domain.slice(definition.domain.length - preserved.size);

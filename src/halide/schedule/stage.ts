@@ -22,7 +22,7 @@ import type { FuncObject, Placement } from "../func/func.ts";
 import { requireInvariant } from "../func/rdom.ts";
 import { Instance } from "../object.ts";
 
-export interface StageOptions {
+interface StageOptions {
   failure?: string;
   atomic?: Span;
   allowRaceConditions?: Span;

@@ -2,14 +2,13 @@
 
 import { nth } from "../../../ir/assert.ts";
 import { childrenIn, type SyntaxNode } from "../../tree.ts";
-import { lazily } from "../library/builtins.ts";
 import { toKeywords } from "../library/modules.ts";
 import { getAttribute } from "../runtime/attributes.ts";
 import { ELLIPSIS } from "../runtime/classes.ts";
 import { PyDict, PySet, pairsOf } from "../runtime/dict.ts";
 import { raise } from "../runtime/errors.ts";
 import { call } from "../runtime/functions.ts";
-import { getItem, metered, type PyIterator, toArray } from "../runtime/iteration.ts";
+import { getItem, lazily, metered, type PyIterator, toArray } from "../runtime/iteration.ts";
 import { binary, contains, isTrue, unary } from "../runtime/operators.ts";
 import { PyList, PySlice, PyTuple } from "../runtime/sequences.ts";
 import { NO_KEYWORDS, type Operator, type PyValue, type Site } from "../runtime/values.ts";

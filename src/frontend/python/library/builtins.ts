@@ -18,7 +18,7 @@ import {
   natives,
   Property,
 } from "../runtime/functions.ts";
-import { iterate, metered, PyIterator, sizeOf, toArray } from "../runtime/iteration.ts";
+import { iterate, lazily, metered, PyIterator, sizeOf, toArray } from "../runtime/iteration.ts";
 import { floatToInt } from "../runtime/numbers.ts";
 import { binary, isTrue, toCount, toFloat, toInt, toStr, unary } from "../runtime/operators.ts";
 import { PyList, PyTuple } from "../runtime/sequences.ts";
@@ -51,22 +51,6 @@ function* zip(sources: PyValue, site: Site): Generator<PyValue[]> {
     }
     yield row;
   }
-}
-
-/** Lazily gives what `change` makes of each element, and leaves out undefined. */
-export function lazily<T>(
-  source: Iterable<T>,
-  change: (item: T) => PyValue | undefined,
-): PyIterator {
-  function* generate(): Generator<PyValue> {
-    for (const item of source) {
-      const value = change(item);
-      if (value !== undefined) {
-        yield value;
-      }
-    }
-  }
-  return new PyIterator(generate());
 }
 
 function extremum(operator: "<" | ">"): Native {

@@ -181,7 +181,7 @@ const MODULES: ReadonlyMap<string, (site: Site) => PyModule> = new Map(
   }),
 );
 
-export const MODULE_NAMES: readonly string[] = [...MODULES.keys()];
+const MODULE_NAMES: readonly string[] = [...MODULES.keys()];
 
 /** The name may have dots. */
 export function importModule(name: string, site: Site): PyValue {

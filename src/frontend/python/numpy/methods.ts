@@ -80,7 +80,7 @@ export function extreme(direction: "min" | "max", a: PyValue, b: PyValue, site: 
 }
 
 /** `f(2, 3)` and `f((2, 3))` mean the same. */
-function spread(args: PyValue, site: Site): number[] {
+export function spread(args: PyValue, site: Site): number[] {
   const [only] = toArray(args, site);
   return toShape(args instanceof PyTuple && args.items.length === 1 ? (only ?? null) : args, site);
 }

@@ -13,13 +13,14 @@ import { ONE_ARGUMENT_MATH } from "../library/math.ts";
 import { PyModule } from "../runtime/classes.ts";
 import { raise } from "../runtime/errors.ts";
 import { type Native, type Natives, natives } from "../runtime/functions.ts";
-import { toArray, toPosition } from "../runtime/iteration.ts";
+import { lazily, PyIterator, toArray, toPosition } from "../runtime/iteration.ts";
 import { binary, isTrue, toCount, toFloat } from "../runtime/operators.ts";
+import { PyTuple } from "../runtime/sequences.ts";
 import { type PyValue, plain, type Site } from "../runtime/values.ts";
-import { castElement, Dtype, NumpyArray } from "./array.ts";
+import { castElement, Dtype, NumpyArray, product } from "./array.ts";
 import { asArray, stack, toDtype, toShape } from "./convert.ts";
 import { commonType, mapElements, matrixProduct } from "./elementwise.ts";
-import { ARRAY_METHODS, contiguous, extreme, inOrder } from "./methods.ts";
+import { ARRAY_METHODS, contiguous, extreme, inOrder, spread } from "./methods.ts";
 import { randomModule } from "./random.ts";
 
 function full(shape: readonly number[], value: PyValue, type: ScalarType, site: Site): NumpyArray {
@@ -222,6 +223,23 @@ const ARITHMETIC: Natives = {
     countFalse(equalities(a, b, site)) === 0,
 };
 
+/** Every index of a shape, in C order. */
+function* indices(shape: readonly number[]): Generator<PyTuple> {
+  for (let index = 0; index < product(shape); index++) {
+    const digit = (extent: number, axis: number): bigint =>
+      BigInt(Math.floor(index / product(shape.slice(axis + 1))) % extent);
+    yield new PyTuple(shape.map(digit));
+  }
+}
+
+const LOOPS: Natives = {
+  "ndindex(*shape)": (site, shape) => new PyIterator(indices(spread(shape, site))),
+  "ndenumerate(a)": (site, a) => {
+    const array = asArray(a, site);
+    return lazily(indices(array.shape), (index) => new PyTuple([index, array.item(index, site)]));
+  },
+};
+
 const TESTING: Natives = {
   "assert_allclose(actual, desired, rtol?, atol?)": (site, a, b, rtol, atol) =>
     requireAll(isClose(site, [a, b], rtol ?? 1e-7, atol ?? 0), site),
@@ -232,7 +250,7 @@ export function numpyModule(site: Site): PyModule {
   return new PyModule(
     "numpy",
     new Map<string, PyValue>([
-      ...natives({ ...MAKERS, ...ARITHMETIC, ...ARRAY_METHODS }),
+      ...natives({ ...MAKERS, ...ARITHMETIC, ...LOOPS, ...ARRAY_METHODS }),
       ...SCALAR_TYPES.map((type) => [typeName(type), new Dtype(type)] as const),
       ["bool_", new Dtype("bool")],
       ["ndarray", site.runtime.types.get("ndarray") ?? null],

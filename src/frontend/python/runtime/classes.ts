@@ -50,7 +50,7 @@ export class Sentinel extends PyObject {
 export const NOT_IMPLEMENTED = new Sentinel("NotImplemented");
 export const ELLIPSIS = new Sentinel("Ellipsis");
 
-export interface ClassHooks {
+interface ClassHooks {
   /** Makes the values of a built-in type, or looks up the members of an enum. */
   readonly construct?: PyValue;
   /** Finishes a class that derives from this one. */

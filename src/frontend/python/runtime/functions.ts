@@ -41,7 +41,7 @@ function checkKeywords(
 }
 
 /** Gives one value for each parameter. */
-export function matchArguments(
+function matchArguments(
   name: string,
   parameters: readonly Parameter[],
   args: readonly PyValue[],
@@ -190,7 +190,7 @@ export function call(
 /** A built-in function gets one value for each parameter. Returning nothing gives None. */
 export type Native = (site: Site, ...args: PyValue[]) => PyValue | undefined;
 
-/** Each key is a signature such as `sorted(items, *, key?, reverse?)`. `?` means a default of None. */
+/** Each key is a signature, such as `sorted(items, *, key?)`. `?` means a default of None. */
 export type Natives = Readonly<Record<string, Native>>;
 
 export function native(signature: string, run: Native): PyFunction {

@@ -29,6 +29,22 @@ export class PyIterator extends PyObject {
   }
 }
 
+/** Lazily gives what `change` makes of each element, and leaves out undefined. */
+export function lazily<T>(
+  source: Iterable<T>,
+  change: (item: T) => PyValue | undefined,
+): PyIterator {
+  function* generate(): Generator<PyValue> {
+    for (const item of source) {
+      const value = change(item);
+      if (value !== undefined) {
+        yield value;
+      }
+    }
+  }
+  return new PyIterator(generate());
+}
+
 export function iterate(value: PyValue, site: Site): Iterable<PyValue> {
   if (typeof value === "string") {
     return value;

@@ -47,7 +47,7 @@ export function compareScalars<T>(operator: Operator, a: T, b: T): boolean | und
   }
 }
 
-export function floorModulo(a: bigint, b: bigint): bigint {
+function floorModulo(a: bigint, b: bigint): bigint {
   const remainder = a % b;
   return remainder !== 0n && remainder < 0n !== b < 0n ? remainder + b : remainder;
 }

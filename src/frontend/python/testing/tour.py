@@ -73,3 +73,4 @@ A = np.arange(12, dtype=np.uint8).reshape(3, 4)
 A[1:, ::2] *= 30
 print(A.tolist(), A.T.shape, A.sum(), A.max(axis=0).tolist(), (A / 2).dtype, (A + 200)[2].tolist(), A[2][2] + A[2][0], A.astype(np.float32).mean())
 print(np.allclose(np.linspace(0, 1, 3), [0, .5, 1]), (np.outer([1, 2], [3, 4]) @ np.eye(2)).tolist(), np.where(A > 5, 1, 0).sum(), np.clip(A, 2, 9)[::-1, 0].tolist(), np.float32(0.1), np.array([[1, 2.5]]).dtype, A[..., None].shape, np.array([1,2,3]))
+print([(i, int(v)) for i, v in np.ndenumerate(A[:2, :2])], list(np.ndindex(1, 2)))
