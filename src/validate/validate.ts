@@ -6,7 +6,7 @@ import type { Pipeline } from "../ir/pipeline.ts";
 import type { Device } from "../opencl/device.ts";
 import type { Problem } from "./problem/problem.ts";
 import type { Budget } from "./reference/budget.ts";
-import { type Run, runOnDevice, runOnHost } from "./runner/run.ts";
+import { type Print, type Run, runOnDevice, runOnHost } from "./runner/run.ts";
 import { compareOutputs } from "./verdict/expectation.ts";
 import { summarize } from "./verdict/summary.ts";
 import { type Comparison, type Verdict, worstOf } from "./verdict/verdict.ts";
@@ -18,6 +18,8 @@ export interface ValidationRequest {
   /** Holds the Module's kernels. It is not needed if there are none. */
   readonly device?: Device;
   readonly budget?: Budget;
+  /** Takes what the host program prints. */
+  readonly print?: Print;
 }
 
 export interface Validation extends Run {
@@ -29,11 +31,15 @@ export interface Validation extends Run {
 
 /** Rejects with a Refusal, with BudgetExceeded, or with what the device rejects with. */
 export async function validate(request: ValidationRequest): Promise<Validation> {
-  const { pipeline, module, problem, device, budget } = request;
+  const { module, problem, device, print } = request;
   const run =
     module.kernels.length === 0
-      ? { outputs: runOnHost(module, problem), trace: [] }
-      : await runOnDevice(module, problem, defined(device, "a device"));
+      ? { outputs: runOnHost(module, problem, print), trace: [] }
+      : await runOnDevice(module, problem, defined(device, "a device"), print);
+  return judgeRun(request, run);
+}
+
+export function judgeRun({ pipeline, problem, budget }: ValidationRequest, run: Run): Validation {
   const comparisons = compareOutputs(pipeline, problem, run.outputs, budget);
   const verdict = worstOf(comparisons.map((comparison) => comparison.verdict));
   return { ...run, verdict, comparisons, summary: summarize(verdict, comparisons, run.outputs) };
