@@ -57,6 +57,14 @@ describe("what is written", () => {
     expect(read(folder, "other.zip")).toBe("mine");
   });
 
+  test("with --no-sample, `make check` fails and says why", async () => {
+    const folder = folderWith({ "a.cpp": adding(1) });
+    await succeeds(compile(folder, "a.cpp", "--no-sample"));
+    const { status, stderr } = await command(folder, "make", "-C", "p", "check");
+    expect(status).toBe(2);
+    expect(stderr).toContain("without sample data");
+  });
+
   test("a file in the folder's place is refused by name", async () => {
     const folder = folderWith({ "a.cpp": adding(1), p: "mine" });
     const { status, stderr } = await compile(folder, "a.cpp", "--force");

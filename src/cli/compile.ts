@@ -9,15 +9,16 @@ import { writeProject } from "./write-project.ts";
 export interface CompileOptions extends Required<Pick<SourceOptions, "offload">> {
   readonly output: string;
   readonly target: Target;
+  readonly sample: boolean;
   readonly force?: boolean;
 }
 
 export function compile(path: string, options: SourceOptions & CompileOptions): Promise<number> {
-  const { output, target, offload, force = false } = options;
+  const { output, target, offload, sample, force = false } = options;
   return withPipeline(path, options, (pipeline, warn) => {
     const { module, diagnostics, offersParallelOffload } = lower(pipeline, { target, offload });
     warn(diagnostics);
-    const { project, warning } = makeProject({ pipeline, module });
+    const { project, warning } = makeProject({ pipeline, module, omitsSample: !sample });
     warn(warning ? [warning] : []);
     writeProject(output, project, force);
 

@@ -1,23 +1,14 @@
 // Every conformance case, through the built command, a real C compiler and OpenCL, against the
 // results that Halide gave.
 
-import { cpSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
-import { command, offload, ROOT, scratchFolder, succeeds } from "../driver/testing/commands.ts";
+import { CASES, VALUE_CASES } from "../driver/testing/cases.ts";
+import { command, offload, scratchFolder, succeeds } from "../driver/testing/commands.ts";
 import { decodeNpy } from "./npy.ts";
 
-const CORPUS = join(ROOT, "src/driver/testing/corpus");
 const OCLGRIND_FINDING = /data race|Invalid (read|write)|divergence|OpenCL runtime error/;
-
-const cases = readdirSync(CORPUS, { recursive: true, encoding: "utf8" })
-  .filter((path) => path.endsWith("case.json"))
-  .sort()
-  .map((path) => ({
-    name: dirname(path),
-    folder: join(CORPUS, dirname(path)),
-    ...JSON.parse(readFileSync(join(CORPUS, path), "utf8")),
-  }));
 
 const scratch = scratchFolder();
 afterAll(scratch.remove);
@@ -100,23 +91,22 @@ async function expectProjectMatches(spec, project, ...wrapper) {
   expectOutputs(spec, prefix);
 }
 
-const valueCases = cases.filter((spec) => spec.tolerance);
-const basics = valueCases.filter(({ name }) => name.startsWith("basics/"));
+const basics = VALUE_CASES.filter(({ name }) => name.startsWith("basics/"));
 
 describe.concurrent("the generated project on OpenCL", () => {
-  test.for(valueCases)("$name", async (spec) => {
+  test.for(VALUE_CASES)("$name", async (spec) => {
     const project = await build(spec, "opencl");
     expect(kernelCount(project)).toBeGreaterThanOrEqual(spec.min_kernels);
     await expectProjectMatches(spec, project);
+    await succeeds(command(project, "make", "check"));
     if (basics.includes(spec)) {
       await expectProjectMatches(spec, project, "oclgrind", "--data-races", "--check-api");
-      await succeeds(command(project, "make", "check"));
     }
   });
 });
 
 describe.concurrent("the reference", () => {
-  test.for(valueCases)("$name", async (spec) => {
+  test.for(VALUE_CASES)("$name", async (spec) => {
     const prefix = join(scratch.path, spec.name.replace("/", "-"));
     const args = [...sourceArguments(spec), "--on", "reference", ...runArguments(spec, prefix)];
     await succeeds(offload(scratch.path, "run", ...args));
@@ -132,7 +122,7 @@ describe.concurrent("--target cpu", () => {
 
 describe.concurrent("--offload parallel", () => {
   test.for(["basics/cpu_only", "basics/box_blur_generator"])("%s", async (name) => {
-    const spec = cases.find((candidate) => candidate.name === name);
+    const spec = CASES.find((candidate) => candidate.name === name);
     const project = await build(spec, "parallel", "--offload", "parallel");
     expect(kernelCount(project)).toBeGreaterThan(0);
     expect(readFileSync(join(project, "host.c"), "utf8")).toContain("clEnqueueNDRangeKernel");
@@ -141,7 +131,7 @@ describe.concurrent("--offload parallel", () => {
 });
 
 describe.concurrent("programs that Halide rejects", () => {
-  test.for(cases.filter((spec) => spec.error))("$name", async (spec) => {
+  test.for(CASES.filter((spec) => spec.error))("$name", async (spec) => {
     const args = [...sourceArguments(spec), "-o", join("rejected", spec.name)];
     const { status, stderr } = await offload(scratch.path, "compile", ...args);
     expect(status, stderr).toBe(1);
@@ -152,7 +142,7 @@ describe.concurrent("programs that Halide rejects", () => {
 });
 
 describe.concurrent("runs that Halide refuses", () => {
-  test.for(cases.filter((spec) => spec.run_error))("$name", async (spec) => {
+  test.for(CASES.filter((spec) => spec.run_error))("$name", async (spec) => {
     const project = await build(spec, "refused");
     const { status, stderr } = await command(
       project,

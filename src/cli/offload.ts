@@ -75,6 +75,7 @@ function commandLine(finish: (status: number) => void): Command {
     .requiredOption("-o, --output <path>", "a folder, or NAME.zip")
     .addOption(choice("--target <target>", "where GPU loops run", ["opencl", "cpu"]))
     .addOption(choice("--offload <mode>", "which other loops become kernels", ["none", "parallel"]))
+    .option("--no-sample", "leave out the data for `make check`, which takes time to compute")
     .option("--force", "overwrite files that you have edited")
     .action(async (file, options) => finish(await compile(file, options)));
 

@@ -20,6 +20,7 @@ export interface ProjectRequest {
   /** Edited text, to ship in place of the generated kernels. */
   readonly kernels?: string;
   readonly given?: Given;
+  readonly omitsSample?: boolean;
 }
 
 function sampleFor({ pipeline, module, given }: ProjectRequest): Sample {
@@ -32,7 +33,7 @@ export function makeProject(request: ProjectRequest): { project: Project; warnin
   let sample: Sample | undefined;
   let warning: Diagnostic | undefined;
   try {
-    sample = sampleFor(request);
+    sample = request.omitsSample ? undefined : sampleFor(request);
   } catch (error) {
     if (!(error instanceof DiagnosticError || error instanceof BudgetExceeded)) {
       throw error;

@@ -1,10 +1,11 @@
 // The reference, the intervals and the choice of problem, against real Halide's results.
 
 import { readdirSync, readFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { decodeNpy } from "../cli/npy.ts";
+import { VALUE_CASES } from "../driver/testing/cases.ts";
 import { capturePipeline } from "../frontend/testing/capture.ts";
 import { wrap } from "../ir/arithmetic.ts";
 import { isFloat } from "../ir/type.ts";
@@ -15,14 +16,9 @@ import { INTERACTIVE_BUDGET } from "./reference/budget.ts";
 import { validate } from "./validate.ts";
 import { compareOutputs, expectationsOf } from "./verdict/expectation.ts";
 
-const CORPUS = fileURLToPath(new URL("../driver/testing/corpus", import.meta.url));
 const BENCH = fileURLToPath(new URL("../../bench/pipelines", import.meta.url));
 
-const CASES = readdirSync(CORPUS, { recursive: true })
-  .filter((path) => basename(path) === "case.json")
-  .map((path) => ({ name: dirname(path), ...JSON.parse(readFileSync(join(CORPUS, path), "utf8")) }))
-  .filter((spec) => spec.tolerance)
-  .map((spec) => ({ ...spec, source: join(CORPUS, spec.name, spec.source) }));
+const CASES = VALUE_CASES.map((spec) => ({ ...spec, source: join(spec.folder, spec.source) }));
 
 const BENCHMARKS = readdirSync(BENCH).map((name) => ({ name, source: join(BENCH, name) }));
 
@@ -45,7 +41,7 @@ function nudged({ type, dims, elements }) {
 
 test.each(CASES)("Halide's result for $name is accepted, and a nudged one is not", async (spec) => {
   const pipeline = await capture(spec);
-  const load = (file) => decodeNpy(file, readFileSync(join(CORPUS, spec.name, file)));
+  const load = (file) => decodeNpy(file, readFileSync(join(spec.folder, file)));
   const outputs = mapEntries(spec.outputs, ({ file }) => load(file));
   const problem = {
     params: new Map(

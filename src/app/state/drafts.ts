@@ -41,9 +41,10 @@ export function listDrafts(): Draft[] {
     .sort((a, b) => b.savedAt - a.savedAt);
 }
 
-/** What this tab showed before a reload, or else the latest work. */
+/** What this tab showed before a reload, or else a copy of the latest work. */
 export function lastOpened(): Opened | undefined {
-  return read(sessionStorage, TAB_KEY, TabSchema) ?? listDrafts()[0];
+  const [latest] = listDrafts();
+  return read(sessionStorage, TAB_KEY, TabSchema) ?? (latest && { workspace: latest.workspace });
 }
 
 export function rememberOpened({ key, workspace }: Opened): void {

@@ -1,0 +1,54 @@
+// The page's verdict on every conformance case, with WebGPU running in Node.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, expect, test } from "vitest";
+import { loadFrontend } from "../frontend/load.ts";
+import { nodeWebGpu } from "../webgpu/testing/node-gpu.ts";
+import { check } from "./check.ts";
+import { VALUE_CASES } from "./testing/cases.ts";
+import { ROOT } from "./testing/commands.ts";
+
+const loadWasm = async (name) => readFileSync(join(ROOT, `node_modules/${name}/${name}.wasm`));
+const frontends = {
+  cpp: await loadFrontend("cpp", loadWasm),
+  python: await loadFrontend("python", loadWasm),
+};
+const gpu = nodeWebGpu();
+afterAll(() => gpu.dispose());
+
+function verdictOn(workspace) {
+  return check(workspace, frontends[workspace.language], (program) => gpu.open(program));
+}
+
+function workspaceOf({ language, folder, source, func, generator_params, params }) {
+  const text = readFileSync(join(folder, source), "utf8");
+  return { language, source: text, func, generatorParams: generator_params, params };
+}
+
+const WITH_DOUBLES = VALUE_CASES.find(({ name }) => name === "types/doubles_and_bools");
+
+test.for(VALUE_CASES.filter((spec) => spec !== WITH_DOUBLES))("$name validates", async (spec) => {
+  const { verdict, summary, device } = await verdictOn(workspaceOf(spec));
+  expect(verdict, summary).toMatch(/^(exact|within-rounding)$/);
+  expect(device?.kind).toBe(spec.min_kernels > 0 ? "webgpu" : undefined);
+});
+
+test("a kernel that WebGPU cannot express is inconclusive, with the reason", async () => {
+  const { verdict, summary } = await verdictOn(workspaceOf(WITH_DOUBLES));
+  expect(verdict).toBe("inconclusive");
+  expect(summary).toMatch(/double.*make check/);
+});
+
+test.for([
+  [{ params: { gian: 1 } }, /no parameter named "gian". It has: gain/],
+  [{ params: { gain: 0.5 } }, /gain has type int32/],
+  [{ extents: { f: [8, 8] } }, /f is 1-dimensional/],
+  [{ extents: { f: [3] } }, /\bf\b.*GuardWithIf/],
+  [{ kernels: "__kernel void other(void) {}" }, /compute_f/],
+])("a link's %j is an error that says why", async ([settings, reason]) => {
+  const source = `Param<int> gain("gain"); Var x, xi; Func f("f"); f(x) = x * gain; f.gpu_tile(x, xi, 8);`;
+  const { verdict, summary } = await verdictOn({ language: "cpp", source, ...settings });
+  expect(summary).toMatch(reason);
+  expect(verdict).toBe("error");
+});
