@@ -71,3 +71,8 @@ test("refuses a launch that does not fit the signature", async () => {
   const launch = { kernel: "k", groups: [1, 1, 1], groupSize: [1, 1, 1], args: [] };
   await expect(simulator.launch(launch)).rejects.toThrow("takes 4 arguments");
 });
+
+test.each(["", "local"])("refuses an enormous %s array", async (space) => {
+  const text = kernelOf(`${space} int a[100000000]; a[l] = 1;`);
+  await expect(simulate(text)).rejects.toThrow("needs 400000000 bytes");
+});

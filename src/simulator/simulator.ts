@@ -4,7 +4,13 @@
 import { ARRAY_CLASSES, type Elements } from "../ir/array.ts";
 import { defined, nth } from "../ir/assert.ts";
 import { bytesOf, type ScalarType } from "../ir/type.ts";
-import type { Device, DeviceMemory, KernelLaunch, MemoryRole } from "../opencl/device.ts";
+import {
+  type Device,
+  DeviceError,
+  type DeviceMemory,
+  type KernelLaunch,
+  type MemoryRole,
+} from "../opencl/device.ts";
 import { checkLaunch } from "../opencl/launch.ts";
 import type { FunctionDefinition, Program } from "../opencl/tree.ts";
 import { numberType, type Space, type Type } from "../opencl/types.ts";
@@ -25,6 +31,8 @@ export interface SimulatorOptions {
 }
 
 const DEFAULT_LOOP_LIMIT = 2 ** 28;
+/** Offsets must fit an int32. */
+const MAX_BUFFER_BYTES = 2 ** 31 - 1;
 
 interface Loaded {
   readonly compiled: CompiledKernel;
@@ -45,7 +53,7 @@ function elementsOf({ type, region }: Allocation): Elements {
 
 export class Simulator implements Device {
   readonly kind = "simulator";
-  readonly name = "the simulator";
+  readonly name = "strict arithmetic, checked memory";
   readonly #program: Program;
   readonly #environment: Environment;
   readonly #machine: Machine;
@@ -79,7 +87,11 @@ export class Simulator implements Device {
   }
 
   allocate(type: ScalarType, length: number, role?: MemoryRole): DeviceMemory {
-    const layout = flatLayout(role?.name ?? "", "global", numberType(type), length * bytesOf(type));
+    const size = length * bytesOf(type);
+    if (size > MAX_BUFFER_BYTES) {
+      throw new DeviceError(`The simulator cannot hold a buffer of ${size} bytes.`);
+    }
+    const layout = flatLayout(role?.name ?? "", "global", numberType(type), size);
     const allocation = { type, length, region: new Region(this.#machine, layout) };
     allocation.region.isOutput = role?.isOutput ?? true;
     this.#allocations.set(allocation, allocation);

@@ -4,11 +4,10 @@
 import { defined } from "../../ir/assert.ts";
 import { Script } from "../../javascript/script.ts";
 import type { FunctionDefinition, Program, Variable } from "../../opencl/tree.ts";
-import { sizeOf } from "../../opencl/types.ts";
 import type { CompiledKernel } from "../runtime/groups.ts";
 import { CLEAN, Region } from "../runtime/region.ts";
 import { declare, declareBlank, locate, read } from "./places.ts";
-import { CONTROL, type Environment, PATH, Scope, type Unit } from "./scope.ts";
+import { CONTROL, type Environment, layoutOf, PATH, Scope, type Unit } from "./scope.ts";
 import { writeBlock, writeReturn } from "./statements.ts";
 import { Barriers } from "./usage.ts";
 import { definedSlot, pointerValue, slotCount, startOf } from "./value.ts";
@@ -81,9 +80,8 @@ export function compileKernel(
   let privateSlots = 0;
 
   function newRegion(variable: Variable): Region {
-    const { name, space, type } = variable;
-    const region = new Region(environment.machine, { name, space, type, size: sizeOf(type) });
-    if (space === "constant") {
+    const region = new Region(environment.machine, layoutOf(variable));
+    if (variable.space === "constant") {
       region.assign(defined(program.constants.get(variable)), CLEAN);
     }
     return region;

@@ -116,7 +116,7 @@ function loadValue(scope: Scope, place: InMemory): Value {
       taint,
     });
   }
-  const region = scope.temporary(scope.spellPrivateRegion("a copy", type));
+  const region = scope.temporary(scope.spellPrivateRegion("a copy", type, place.span));
   copy(scope, { ...place, region, offset: "0" }, place, place);
   return [definedSlot(region)];
 }

@@ -47,7 +47,7 @@ export function declareBlank(scope: Scope, variable: Variable): void {
   const known = storage.get(variable);
   if (needsMemory(scope, variable)) {
     const region = known?.kind === "memory" ? known.region : script.name("r");
-    script.line(`var ${region} = ${scope.spellPrivateRegion(name, type)};`);
+    script.line(`var ${region} = ${scope.spellPrivateRegion(name, type, variable.span)};`);
     storage.set(variable, { kind: "memory", region });
     return;
   }
@@ -210,8 +210,8 @@ export function write(scope: Scope, location: Location, value: Value): void {
   scope.setSlots(location.slots, controlled);
 }
 
-export function evaluateAggregate(scope: Scope, { type, parts }: Aggregate): Value {
-  const region = scope.temporary(scope.spellPrivateRegion("a literal", type));
+export function evaluateAggregate(scope: Scope, { type, parts, span }: Aggregate): Value {
+  const region = scope.temporary(scope.spellPrivateRegion("a literal", type, span));
   scope.script.line(`${region}.clear();`);
   for (const { offset, value } of parts) {
     const place = { ...privateAt(region, value.type, value.span), offset: String(offset) };

@@ -1,6 +1,7 @@
 // The state of compiling one kernel, and one function of it.
 
 import { nth } from "../../ir/assert.ts";
+import { refuse } from "../../ir/diagnostic.ts";
 import type { Span } from "../../ir/source.ts";
 import type { Scalar } from "../../ir/type.ts";
 import type { Script } from "../../javascript/script.ts";
@@ -45,6 +46,20 @@ export const CONTROL = "control";
 export const PATH = "path";
 
 const PATH_MULTIPLIER = 0x9e3779b1 | 0;
+
+/** Far more than real devices allow, and little enough for a whole group to have at once. */
+const MAX_PRIVATE_BYTES = 2 ** 19;
+const MAX_SHARED_BYTES = 2 ** 26;
+
+export function layoutOf({ name, space, type, span }: Omit<Variable, "isConst">): Layout {
+  const size = sizeOf(type);
+  const limit = space === "private" ? MAX_PRIVATE_BYTES : MAX_SHARED_BYTES;
+  if (size > limit) {
+    const message = `This needs ${size} bytes of ${space} memory, but the simulator allows ${limit}.`;
+    refuse("too-large", span, message);
+  }
+  return { name, space, type, size };
+}
 
 export class Scope {
   readonly unit: Unit;
@@ -116,8 +131,8 @@ export class Scope {
   }
 
   /** The text of a private Region with nothing in it. Each place in the code has its own. */
-  spellPrivateRegion(name: string, type: Type): string {
-    const layout: Layout = { name, space: "private", type, size: sizeOf(type) };
+  spellPrivateRegion(name: string, type: Type, span: Span): string {
+    const layout = layoutOf({ name, space: "private", type, span });
     return `${this.machine}.privateRegion(${this.unit.privateSlot()}, ${this.script.capture(layout)})`;
   }
 

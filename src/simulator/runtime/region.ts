@@ -82,6 +82,8 @@ export class Region {
   assign(bytes: Uint8Array, taint: Taint): void {
     this.bytes.set(bytes);
     this.#taints.fill(taint, 0, bytes.length >> this.#shift);
+    this.#writes = undefined;
+    this.#atomics = undefined;
   }
 
   clear(): void {
