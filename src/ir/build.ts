@@ -75,9 +75,8 @@ export function newVariable(name: string, type: ScalarType = "i32", lanes = 1): 
 /** The value is wrapped or rounded to fit the type. */
 export function constant(type: ScalarType, value: Scalar): Const {
   const fitted = wrap(type, value);
-  const node = common("const", type, 1, []);
-  const hash = mix(node.hash, Number(fitted) * (isFloat(type) ? 65521 : 1));
-  return { kind: "const", value: fitted, ...node, hash };
+  const hash = mix(bitsOf(type), Number(fitted) * (isFloat(type) ? 65521 : 1));
+  return { kind: "const", value: fitted, type, lanes: 1, hash, span: undefined, label: undefined };
 }
 
 export function int(value: number): Const {
@@ -89,7 +88,9 @@ export function bool(value: boolean): Const {
 }
 
 export function ref(variable: Variable): Var {
-  return { kind: "var", variable, ...common(variable.name, variable.type, variable.lanes, []) };
+  const { name, type, lanes } = variable;
+  const hash = mixText(lanes, name);
+  return { kind: "var", variable, type, lanes, hash, span: undefined, label: undefined };
 }
 
 /** Returns the operand itself if it has the type already. */
@@ -112,7 +113,10 @@ export function binary(op: BinaryOp, a: Expr, b: Expr): Expr {
   assertAlike(op, a, b);
   assert(!INTEGER_OPS.has(op) || isInteger(a.type), "this operation needs integers");
   assert(!BITWISE_OPS.has(op) || !isFloat(a.type), "a bitwise operation has float operands");
-  return { kind: "binary", op, a, b, ...common(op, a.type, a.lanes, [a, b]) };
+  // Most nodes are made here, so it does without `common`.
+  const { type, lanes } = a;
+  const hash = mix(mix(mixText(lanes, op), a.hash), b.hash);
+  return { kind: "binary", op, a, b, type, lanes, hash, span: a.span ?? b.span, label: undefined };
 }
 
 export function compare(op: CompareOp, a: Expr, b: Expr): Expr {

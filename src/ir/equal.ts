@@ -29,8 +29,11 @@ function detailOf(expr: Expr): unknown {
   }
 }
 
-function equalNodes(a: Expr, b: Expr, proven: Map<Expr, Expr>): boolean {
-  if (a === b || proven.get(a) === b) {
+/** Most comparisons end within this depth, and are cheaper without a record of what is proven. */
+const SHALLOW = 3;
+
+function equalNodes(a: Expr, b: Expr, depth: number, record: Map<Expr, Expr> | undefined): boolean {
+  if (a === b || record?.get(a) === b) {
     return true;
   }
   if (a.hash !== b.hash || a.kind !== b.kind || a.type !== b.type || a.lanes !== b.lanes) {
@@ -42,13 +45,14 @@ function equalNodes(a: Expr, b: Expr, proven: Map<Expr, Expr>): boolean {
   if (a.kind === "read" && b.kind === "read" && a.element !== b.element) {
     return false;
   }
+  const proven = record ?? (depth < SHALLOW ? undefined : new Map<Expr, Expr>());
   const left = operandsOf(a);
   const right = operandsOf(b);
   const isEqual =
     left.length === right.length &&
-    left.every((operand, index) => equalNodes(operand, nth(right, index), proven));
+    left.every((operand, index) => equalNodes(operand, nth(right, index), depth + 1, proven));
   if (isEqual) {
-    proven.set(a, b);
+    proven?.set(a, b);
   }
   return isEqual;
 }
@@ -57,7 +61,7 @@ export function equal(a: Expr, b: Expr): boolean {
   if (a.kind === "var" && b.kind === "var") {
     return a.variable === b.variable;
   }
-  return a === b || (a.hash === b.hash && equalNodes(a, b, new Map()));
+  return a === b || (a.hash === b.hash && equalNodes(a, b, 0, undefined));
 }
 
 export function allEqual(left: readonly Expr[], right: readonly Expr[]): boolean {

@@ -86,6 +86,9 @@ export function inheritOrigin(replacement: Expr, original: Expr): Expr {
 }
 
 export function mapOperands(expr: Expr, change: (operand: Expr) => Expr): Expr {
+  if (expr.kind === "const" || expr.kind === "var") {
+    return expr;
+  }
   const before = operandsOf(expr);
   const after = before.map((operand) => change(operand));
   if (after.every((operand, index) => operand === before[index])) {

@@ -174,6 +174,11 @@ describe("inside a tile", () => {
     ["a clamp to the image does nothing", clamp(ref(x), 0, last), ref(x)],
     ["multiples leave a division", div(add(mul(ref(tile), 8), ref(lane)), 8), ref(tile)],
     ["multiples leave a remainder", mod(add(mul(ref(tile), 8), ref(lane)), 8), ref(lane)],
+    [
+      "an even start has no low bit",
+      binary("and", min(mul(ref(tile), 2), mul(ref(width), 4)), int(1)),
+      int(0),
+    ],
     ["the nearer tap wins", min(div(ref(x), 2), div(add(ref(x), 1), 2)), div(ref(x), 2)],
   ])("%s", (_, expr, expected) => {
     expect(equal(tiledLoop().simplify(expr), expected)).toBe(true);

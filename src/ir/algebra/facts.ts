@@ -6,8 +6,9 @@ import { equal } from "../equal.ts";
 import type { Compare, CompareOp, Expr, Variable } from "../expr.ts";
 import type { Interval } from "../stmt.ts";
 import { memoize, operandsOf } from "../traverse.ts";
-import { addScaled, isIndex, type Linear, linearizer, scaled } from "./linear.ts";
+import { addScaled, constantOf, isIndex, type Linear, linearizer, scaled } from "./linear.ts";
 import { nodeRange, type Range, typeRange } from "./range.ts";
+import { ANY_RESIDUE, atomResidue, formResidue, type Residue } from "./residue.ts";
 
 interface Binding {
   /** Variables that are bound later have higher ranks. */
@@ -29,10 +30,12 @@ export class Facts {
   readonly linearOf = linearizer();
   readonly #bindings = new Map<Variable, Binding>();
   readonly #variableRanges = new Map<Variable, Range>();
+  readonly #variableResidues = new Map<Variable, Residue>();
   readonly #bits = new Map<Variable, number>();
   readonly #conditions: { condition: Expr; holds: boolean }[] = [];
   readonly #undo: (() => void)[] = [];
   #ranges = new Map<Expr, Range>();
+  #residues = new Map<Expr, Residue>();
   #version = 0;
 
   /** The rank of the latest variable in an expression. Free variables have rank 0. */
@@ -70,6 +73,18 @@ export class Facts {
     return range;
   };
 
+  readonly residueOf = (expr: Expr): Residue => {
+    const residue =
+      this.#residues.get(expr) ??
+      formResidue(this.linearOf(expr), (atom) =>
+        atom.kind === "var"
+          ? (this.#variableResidues.get(atom.variable) ?? ANY_RESIDUE)
+          : atomResidue(atom, this.residueOf),
+      );
+    this.#residues.set(expr, residue);
+    return residue;
+  };
+
   valueOf(variable: Variable): Expr | undefined {
     return this.#bindings.get(variable)?.value;
   }
@@ -85,6 +100,9 @@ export class Facts {
   /** The value must not change while the variable is in scope, so it must not load memory. */
   define(variable: Variable, value: Expr): void {
     this.#bind(variable, { value }, this.rangeOf(value));
+    if (isIndex(value)) {
+      this.#variableResidues.set(variable, this.residueOf(value));
+    }
   }
 
   enterLoop(variable: Variable, min: Expr, extent: Expr): void {
@@ -125,11 +143,30 @@ export class Facts {
 
   #assumeComparison({ a, b }: Compare, op: CompareOp): void {
     const difference = addScaled(this.linearOf(a), this.linearOf(b), -1);
+    if (op === "eq") {
+      this.#assumeResidue(a, b);
+    }
     if (op === "le" || op === "lt" || op === "eq") {
       this.#assumeAtMost(difference, op === "lt" ? -1 : 0);
     }
     if (op === "ge" || op === "gt" || op === "eq") {
       this.#assumeAtMost(scaled(difference, -1), op === "gt" ? -1 : 0);
+    }
+  }
+
+  /** Learns from `width == 2 * n`, and from `width % 2 == 0`. */
+  #assumeResidue(a: Expr, b: Expr): void {
+    const modulus = a.kind === "binary" && a.op === "mod" ? (constantOf(a.b) ?? 0) : 0;
+    const remainder = constantOf(b);
+    const isRemainder = a.kind === "binary" && modulus > 0 && remainder !== undefined;
+    const subject = isRemainder ? a.a : a;
+    if (subject.kind === "var") {
+      const before = this.residueOf(subject);
+      this.#variableResidues.set(
+        subject.variable,
+        isRemainder ? { modulus, remainder } : this.residueOf(b),
+      );
+      this.#undo.push(() => this.#variableResidues.set(subject.variable, before));
     }
   }
 
@@ -162,6 +199,7 @@ export class Facts {
 
   #invalidate(): void {
     this.#ranges = new Map();
+    this.#residues = new Map();
     this.#version++;
   }
 }

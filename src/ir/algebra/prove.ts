@@ -14,6 +14,7 @@ import {
   scaled,
   type Term,
 } from "./linear.ts";
+import { remainderOf } from "./residue.ts";
 
 /** Eliminations allowed for a comparison, of which there are many, and for an extent. */
 const COMPARISON_STEPS = 48;
@@ -47,7 +48,8 @@ function casesOf({ atom, coefficient }: Term, facts: Facts): Cases | undefined {
   }
   const divisor = constantOf(atom.b) ?? 0;
   if (atom.op === "div" && divisor > 0) {
-    const roundedAway = constantForm(isRising ? 0 : (1 - divisor) / divisor);
+    const remainder = remainderOf(facts.residueOf(atom.a), divisor) ?? (isRising ? 0 : divisor - 1);
+    const roundedAway = constantForm(-remainder / divisor);
     return { need: "any", forms: [addScaled(roundedAway, facts.linearOf(atom.a), 1 / divisor)] };
   }
   if (atom.op === "mod" && isRising && facts.rangeOf(atom.b).low > 0) {

@@ -3,7 +3,7 @@
 
 import { nth } from "../assert.ts";
 import type { Binary, Call, Expr } from "../expr.ts";
-import { bitsOf, isFloat, isSigned, type ScalarType } from "../type.ts";
+import { bitsOf, isFloat, isSigned, SCALAR_TYPES, type ScalarType } from "../type.ts";
 
 /** Both ends are included, and may be infinite. */
 export interface Range {
@@ -29,10 +29,20 @@ export function typeRange(type: ScalarType): Range {
   return { low: 0, high: type === "u64" ? Infinity : count - 1 };
 }
 
-/** Whether the type holds every value of the range. Doubles count exactly only up to 2^53. */
+function exactLimits(type: ScalarType): Range {
+  const count = 2 ** Math.min(53, bitsOf(type) - (isSigned(type) ? 1 : 0));
+  return { low: isSigned(type) ? -count : 0, high: count - 1 };
+}
+
+/** Doubles count exactly only up to 2^53. */
+const EXACT_LIMITS = Object.fromEntries(
+  SCALAR_TYPES.map((type) => [type, exactLimits(type)]),
+) as Record<ScalarType, Range>;
+
+/** Whether the type holds every value of the range. */
 export function fitsType({ low, high }: Range, type: ScalarType): boolean {
-  const limit = 2 ** Math.min(53, bitsOf(type) - (isSigned(type) ? 1 : 0));
-  return low >= (isSigned(type) ? -limit : 0) && high < limit;
+  const limits = EXACT_LIMITS[type];
+  return low >= limits.low && high <= limits.high;
 }
 
 function fit(range: Range, type: ScalarType): Range {

@@ -2,6 +2,7 @@
 // what the facts decide. Arithmetic on data keeps the shape in which the user wrote it.
 
 import { binary, bool, div, int, mod } from "../build.ts";
+import { equal } from "../equal.ts";
 import type { Binary, Compare, Expr, Variable } from "../expr.ts";
 import { finder, inheritOrigin, mapOperands, memoize, operandsOf } from "../traverse.ts";
 import { isFloat } from "../type.ts";
@@ -18,6 +19,7 @@ import {
   replaceTerm,
 } from "./linear.ts";
 import { provesAtMost } from "./prove.ts";
+import { remainderOf } from "./residue.ts";
 
 /** How many lets deep to look for terms that cancel. */
 const EXPANSION_DEPTH = 8;
@@ -50,6 +52,9 @@ export class Simplifier {
   #version = 0;
 
   readonly simplify = (expr: Expr): Expr => {
+    if (expr.kind === "const") {
+      return expr;
+    }
     if (this.#version !== this.facts.version) {
       this.#version = this.facts.version;
       this.#results = new Map();
@@ -84,7 +89,7 @@ export class Simplifier {
       const truth = this.facts.truthOf(expr) ?? this.#decide(expr);
       return truth === undefined ? expr : bool(truth);
     }
-    if (!isIndex(expr) || this.readsMemory(expr)) {
+    if (!isIndex(expr) || (expr.kind !== "var" && this.readsMemory(expr))) {
       return expr;
     }
     const { low, high } = this.facts.rangeOf(expr);
@@ -126,14 +131,17 @@ export class Simplifier {
       case "sub":
       case "mul": {
         const respelt = exprOf(this.#cancelThroughLets(this.facts.linearOf(expr)));
-        return this.#sizeOf(respelt) <= this.#sizeOf(expr) ? respelt : expr;
+        const isBetter = !equal(respelt, expr) && this.#sizeOf(respelt) <= this.#sizeOf(expr);
+        return isBetter ? respelt : expr;
       }
       case "min":
       case "max":
         return this.#simplifyChain(expr, expr.op);
       case "div":
       case "mod":
-        return this.#simplifyDivision(expr);
+        return this.#knownRemainder(expr) ?? this.#simplifyDivision(expr);
+      case "and":
+        return this.#knownRemainder(expr) ?? expr;
       default:
         return expr;
     }
@@ -175,9 +183,21 @@ export class Simplifier {
     const keptRight = right.filter((b) => !left.some((a) => beats(a, b)));
     const keptLeft = left.filter((a) => !keptRight.some((b) => beats(b, a)));
     if (keptLeft.length === left.length && keptRight.length === right.length) {
-      return expr;
+      // One whole side may win where none of its parts does.
+      const isNested = left.length + right.length > 2;
+      const winner = isNested && beats(expr.a, expr.b) ? expr.a : undefined;
+      return winner ?? (isNested && beats(expr.b, expr.a) ? expr.b : expr);
     }
     return [...keptLeft, ...keptRight].reduce((a, b) => binary(op, a, b));
+  }
+
+  /** A mask of low bits is a remainder too. */
+  #knownRemainder({ op, a, b }: Binary): Expr | undefined {
+    const divisor = (constantOf(b) ?? -1) + (op === "and" ? 1 : 0);
+    const isRemainder =
+      op === "mod" ? divisor > 0 : op === "and" && Number.isInteger(Math.log2(divisor));
+    const remainder = isRemainder ? remainderOf(this.facts.residueOf(a), divisor) : undefined;
+    return remainder === undefined ? undefined : int(remainder);
   }
 
   /** Takes the multiples of a constant divisor out of the dividend. */

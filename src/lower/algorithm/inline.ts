@@ -66,6 +66,9 @@ class Inliner {
 
   readonly inline = rewriter((expr) => (expr.kind === "read" ? this.#resolve(expr) : expr));
 
+  /** A definition's coordinates must stay equal to those of its reads of itself. */
+  readonly inlineArg = (arg: Expr): Expr => this.#simplifier.simplify(this.inline(arg));
+
   #resolve(original: Read): Expr {
     const read = mapOperands(original, this.#simplifier.simplify);
     const func = original.source.kind === "func" ? this.#inlined.get(original.source) : undefined;
@@ -105,12 +108,12 @@ export function inlineFuncs(program: Program, context: PassContext): Program {
   for (const func of inlined) {
     checkUnscheduled(func, context);
   }
-  const { inline } = new Inliner(inlined);
+  const { inline, inlineArg } = new Inliner(inlined);
   return {
     ...program,
     pipeline: withFuncs(
       pipeline,
-      stored.map((func) => mapFuncExprs(func, inline)),
+      stored.map((func) => mapFuncExprs(func, inline, inlineArg)),
     ),
   };
 }

@@ -1,65 +1,75 @@
 // Applies `in` and `clone_in`: consumers read the wrapper or the clone in place of the original.
 
+import { defined } from "../../ir/assert.ts";
 import { read } from "../../ir/build.ts";
 import { refuse } from "../../ir/diagnostic.ts";
 import type { FuncId, Source } from "../../ir/expr.ts";
-import type { Pipeline } from "../../ir/pipeline.ts";
+import type { Func, Pipeline } from "../../ir/pipeline.ts";
 import type { Redirection } from "../../ir/schedule.ts";
 import { inheritOrigin, rewriter } from "../../ir/traverse.ts";
 import type { Program } from "../program.ts";
-import { funcOf, mapFuncExprs, sourcesOf, withFuncs } from "./graph.ts";
+import { mapFuncExprs, sourcesOf } from "./graph.ts";
 
-/** The Funcs through which a consumer reads a source: itself, if it reads it directly. */
-function directReaders(pipeline: Pipeline, consumer: FuncId, source: Source): FuncId[] {
-  const reached = new Set([consumer]);
-  const readers: FuncId[] = [];
-  for (const id of reached) {
-    const sources = sourcesOf(funcOf(pipeline, id));
-    if (sources.has(source)) {
-      readers.push(id);
-      continue;
-    }
-    for (const next of sources) {
-      if (next.kind === "func") {
-        reached.add(next);
-      }
+class Redirector {
+  readonly funcs: Map<FuncId, Func>;
+  readonly #all: readonly Redirection[];
+  readonly #sources: Map<FuncId, Set<Source>>;
+
+  constructor({ funcs, redirections }: Pipeline) {
+    this.funcs = new Map(funcs);
+    this.#all = redirections;
+    this.#sources = new Map([...funcs].map(([id, func]) => [id, sourcesOf(func)]));
+  }
+
+  apply(redirection: Redirection): void {
+    const { from, to } = redirection;
+    const change = rewriter((expr) =>
+      expr.kind === "read" && expr.source === from
+        ? inheritOrigin(read(to, expr.args, expr.element), expr)
+        : expr,
+    );
+    for (const id of this.#consumersOf(redirection)) {
+      const func = mapFuncExprs(defined(this.funcs.get(id)), change);
+      this.funcs.set(id, func);
+      this.#sources.set(id, sourcesOf(func));
     }
   }
-  return readers;
-}
 
-function consumersOf(pipeline: Pipeline, { from, consumers, span }: Redirection): Set<FuncId> {
-  if (consumers === "all") {
-    const wrappers = pipeline.redirections.filter((other) => other.from === from);
-    const exempt = new Set<Source>([from, ...wrappers.map((wrapper) => wrapper.to)]);
-    return new Set([...pipeline.funcs.keys()].filter((id) => !exempt.has(id)));
-  }
-  const present = consumers.filter((consumer) => pipeline.funcs.has(consumer));
-  return new Set(
-    present.flatMap((consumer) => {
-      const readers = directReaders(pipeline, consumer, from);
+  #consumersOf({ from, consumers, span }: Redirection): FuncId[] {
+    if (consumers === "all") {
+      const wrappers = this.#all.filter((other) => other.from === from).map(({ to }) => to);
+      const readers = [...this.#sources].filter(([, sources]) => sources.has(from));
+      return readers.map(([id]) => id).filter((id) => !wrappers.includes(id));
+    }
+    const present = consumers.filter((consumer) => this.funcs.has(consumer));
+    return present.flatMap((consumer) => {
+      const readers = this.#directReaders(consumer, from);
       if (readers.length === 0) {
         const message = `${from.name} cannot be wrapped in ${consumer.name}, which does not read it.`;
         refuse("wrapper-unused", span, message);
       }
       return readers;
-    }),
-  );
-}
+    });
+  }
 
-function redirect(pipeline: Pipeline, redirection: Redirection): Pipeline {
-  const { from, to } = redirection;
-  const consumers = consumersOf(pipeline, redirection);
-  const change = rewriter((expr) =>
-    expr.kind === "read" && expr.source === from
-      ? inheritOrigin(read(to, expr.args, expr.element), expr)
-      : expr,
-  );
-  const funcs = [...pipeline.funcs.values()];
-  return withFuncs(
-    pipeline,
-    funcs.map((func) => (consumers.has(func.id) ? mapFuncExprs(func, change) : func)),
-  );
+  /** The Funcs through which a consumer reads a source: itself, if it reads it directly. */
+  #directReaders(consumer: FuncId, source: Source): FuncId[] {
+    const reached = new Set([consumer]);
+    const readers: FuncId[] = [];
+    for (const id of reached) {
+      const sources = defined(this.#sources.get(id));
+      if (sources.has(source)) {
+        readers.push(id);
+        continue;
+      }
+      for (const next of sources) {
+        if (next.kind === "func") {
+          reached.add(next);
+        }
+      }
+    }
+    return readers;
+  }
 }
 
 /** A wrapper of a wrapper has readers only once the first one is in place. */
@@ -72,6 +82,12 @@ export function applyRedirections(program: Program): Program {
   const { pipeline } = program;
   const turnOf = (redirection: Redirection): number =>
     2 * depthOf(pipeline, redirection) + (redirection.consumers === "all" ? 1 : 0);
-  const ordered = pipeline.redirections.toSorted((a, b) => turnOf(a) - turnOf(b));
-  return { ...program, pipeline: ordered.reduce(redirect, pipeline) };
+  if (pipeline.redirections.length === 0) {
+    return program;
+  }
+  const redirector = new Redirector(pipeline);
+  for (const redirection of pipeline.redirections.toSorted((a, b) => turnOf(a) - turnOf(b))) {
+    redirector.apply(redirection);
+  }
+  return { ...program, pipeline: { ...pipeline, funcs: redirector.funcs } };
 }

@@ -7,8 +7,9 @@ import { allOf, and, ge, gt, int, le, ref, sub, withLabel } from "../../ir/build
 import type { Buffer, Expr, Source, Variable } from "../../ir/expr.ts";
 import type { Pipeline } from "../../ir/pipeline.ts";
 import type { Span } from "../../ir/source.ts";
-import type { Block, Box, Check } from "../../ir/stmt.ts";
+import type { Block, Box, Check, Interval } from "../../ir/stmt.ts";
 import { substituter } from "../../ir/traverse.ts";
+import { definitionsOf } from "../algorithm/graph.ts";
 import { learn, simplifierFor } from "../knowing.ts";
 import type { Program } from "../program.ts";
 import { axisName, intervalFrom } from "../statements.ts";
@@ -80,19 +81,20 @@ function coverageChecks({ buffers, shape }: Given, box: Box, span: Span): Check[
   });
 }
 
+/** Whether there is a reduction that may run no iterations, and so read nothing. */
+function mayReadNothing({ funcs }: Pipeline, simplifier: Simplifier): boolean {
+  const definitions = [...funcs.values()].flatMap(({ stages }) => stages.flatMap(definitionsOf));
+  return definitions.some(
+    ({ domain, predicates }) =>
+      predicates.length > 0 || domain.some(({ extent }) => !simplifier.proves(gt(extent, 0))),
+  );
+}
+
 /** Knowing that an input is not empty settles the coverage of reads that are clamped to it. */
-function nonEmptyCheck(
-  { role, buffers }: Given,
-  box: Box,
-  span: Span,
-  simplifier: Simplifier,
-): Check[] {
+function nonEmptyCheck({ buffers }: Given, span: Span): Check {
   const { name, dims } = nth(buffers, 0);
-  const isRead =
-    role === "input" &&
-    box.every(({ min, max }) => upperBound(sub(min, max), simplifier.facts) <= 0);
   const condition = allOf(dims.map(({ extent }) => gt(ref(extent), 0)));
-  return isRead ? [check("buffer", span, condition, `${name} is empty.`)] : [];
+  return check("buffer", span, condition, `${name} is empty.`);
 }
 
 /** Restates a box without the lets of a block. */
@@ -122,6 +124,7 @@ export function checkFootprints(program: Program): Program {
     simplifier,
   );
   const close = closedOver(opening);
+  const readsAll = !mayReadNothing(pipeline, simplifier);
   const footprints = new Map<Buffer, Box>();
   const checks = given.flatMap((memory) => {
     const footprint = touched.get(memory.source);
@@ -132,10 +135,11 @@ export function checkFootprints(program: Program): Program {
     for (const buffer of memory.role === "table" ? [] : memory.buffers) {
       footprints.set(buffer, close(box));
     }
-    return [
-      ...nonEmptyCheck(memory, box, footprint.span, simplifier),
-      ...coverageChecks(memory, box, footprint.span),
-    ];
+    const { span } = footprint;
+    const isFilled = ({ min, max }: Interval): boolean =>
+      readsAll || upperBound(sub(min, max), simplifier.facts) <= 0;
+    const isRead = memory.role === "input" && box.every(isFilled);
+    return [...(isRead ? [nonEmptyCheck(memory, span)] : []), ...coverageChecks(memory, box, span)];
   });
   const checked = [...opening, ...program.tileChecks, ...checks, ...work];
   return { ...program, body: checked, tileChecks: [], footprints };

@@ -15,6 +15,7 @@ import { refuse } from "../../ir/diagnostic.ts";
 import type { Expr, Source, Variable } from "../../ir/expr.ts";
 import type { Span } from "../../ir/source.ts";
 import type { Box } from "../../ir/stmt.ts";
+import { cancelStarts } from "./correlation.ts";
 
 export interface Footprint {
   readonly dims: readonly Bounds[];
@@ -58,21 +59,28 @@ export function widen(
 export class Sweep {
   readonly #simplifier: Simplifier;
   readonly #scope: Map<Variable, Bounds>;
+  readonly #values: Map<Variable, Expr>;
   readonly boundsOf: (expr: Expr) => Bounds;
 
-  constructor(simplifier: Simplifier, scope: Iterable<[Variable, Bounds]> = []) {
+  constructor(
+    simplifier: Simplifier,
+    scope: Iterable<[Variable, Bounds]> = [],
+    values = new Map<Variable, Expr>(),
+  ) {
+    this.#values = values;
     this.#simplifier = simplifier;
     this.#scope = new Map(scope);
     this.boundsOf = boundsAnalysis({ simplifier, scope: this.#scope });
   }
 
   addLet(variable: Variable, value: Expr): void {
-    this.#scope.set(variable, this.boundsOf(value));
+    this.#scope.set(variable, this.#tightBounds(value));
+    this.#values.set(variable, value);
   }
 
   addLoop(variable: Variable, min: Expr, extent: Expr): void {
     const last = this.#simplifier.simplify(sub(add(min, extent), 1));
-    const bounds = { min: this.boundsOf(min).min, max: this.boundsOf(last).max };
+    const bounds = { min: this.boundsOf(min).min, max: this.#tightBounds(last).max };
     this.#scope.set(variable, simplifyBounds(bounds, this.#simplifier));
   }
 
@@ -101,12 +109,19 @@ export class Sweep {
         continue;
       }
       const rest = { ...excess, terms: excess.terms.filter((other) => other !== term) };
-      const limit = this.boundsOf(exprOf(scaled(rest, -term.coefficient)));
+      const limit = this.#tightBounds(exprOf(scaled(rest, -term.coefficient)));
       const oneSided = term.coefficient > 0 ? { max: limit.max } : { min: limit.min };
       const after = intersection(before, op === "eq" ? limit : oneSided);
       narrowed.set(variable, simplifyBounds(after, this.#simplifier));
     }
-    return new Sweep(this.#simplifier, narrowed);
+    return new Sweep(this.#simplifier, narrowed, this.#values);
+  }
+
+  /** Intervals alone would pair a tile's last start with its longest extent. */
+  #tightBounds(expr: Expr): Bounds {
+    return this.boundsOf(
+      isIndex(expr) ? cancelStarts(expr, this.#values, this.#simplifier.facts) : expr,
+    );
   }
 
   record(footprints: Footprints, source: Source, args: readonly Expr[], span: Span): void {

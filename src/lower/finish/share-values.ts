@@ -64,7 +64,12 @@ class ValueSharer {
       const inStmt = roots.some(changes) ? this.#countUses([stmt], available) : inBlock;
       const previous = stmt.kind === "atomic" ? stmt.update : undefined;
       const isInsideSwap = finder((expr) => expr.kind === "var" && expr.variable === previous);
+      // The host works out the size of local memory, so it cannot use a let of the kernel.
+      const isHostSide = stmt.kind === "allocate" && stmt.memory === "local";
       const deserves = (node: Expr, weight: number): boolean => {
+        if (isHostSide || isInsideSwap(node) || (stmt.kind === "let" && node === stmt.value)) {
+          return false;
+        }
         const isShared = ((changes(node) ? inStmt : inBlock).get(node) ?? 0) > 1;
         const label = this.#labels.get(node);
         const isNamed =
@@ -73,12 +78,8 @@ class ValueSharer {
           node.kind !== "load" &&
           !roots.includes(node);
         const least = isShared && (label || node.kind === "call") ? 1 : WORTH_NAMING;
-        const isOwnLet = stmt.kind === "let" && node === stmt.value;
-        return (
-          (((isShared || isNamed) && weight >= least) || weight > TOO_LONG_TO_READ) &&
-          !isOwnLet &&
-          !isInsideSwap(node)
-        );
+
+        return ((isShared || isNamed) && weight >= least) || weight > TOO_LONG_TO_READ;
       };
       const share = memoize<Expr>((node, recur) => {
         const known = available.get(node);

@@ -47,7 +47,8 @@ function summarize({ origin, items, body }: Grid, tile: readonly number[]): stri
   const means = locals.length > 0 ? `${workers} and ${amount}` : workers;
   const subject = origin.func ? stageName(origin.func, origin.stage) : "kernel";
   const shape = formatShape(tile);
-  const work = shape.includes("x") ? `a ${shape} tile` : `${shape} elements`;
+  const article = /^(8|1[18]x)/.test(shape) ? "an" : "a";
+  const work = shape.includes("x") ? `${article} ${shape} tile` : `${shape} elements`;
   return product(tile) > 1 && !origin.stage
     ? `${subject}: each work-group computes ${work}, with ${means}.`
     : `${subject}: each work-group has ${means}.`;

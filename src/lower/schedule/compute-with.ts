@@ -4,10 +4,10 @@
 import { nth } from "../../ir/assert.ts";
 import { add, allOf, ge, lt, max, min, newVariable, ref, sub } from "../../ir/build.ts";
 import { refuse } from "../../ir/diagnostic.ts";
-import type { Expr } from "../../ir/expr.ts";
+import type { Expr, FuncId } from "../../ir/expr.ts";
 import type { Func, Pipeline } from "../../ir/pipeline.ts";
 import type { NamedLoop } from "../../ir/schedule.ts";
-import type { Block, For, Produce, Stmt } from "../../ir/stmt.ts";
+import type { Block, For, Produce, Realize, Stmt } from "../../ir/stmt.ts";
 import { mapBlocks } from "../../ir/traverse-stmt.ts";
 import { companionsOf, funcOf, stageName } from "../algorithm/graph.ts";
 import type { Program } from "../program.ts";
@@ -80,6 +80,25 @@ function peel(
   }
 }
 
+/** Each member brings the producers that it needs. One that several need is stored once for all. */
+function withSharedStorage(before: Block): Block {
+  const storage = new Map<FuncId, Realize>();
+  for (const stmt of before.filter((stmt) => stmt.kind === "realize")) {
+    const other = storage.get(stmt.func) ?? stmt;
+    const box = stmt.box.map((interval, dimension) => ({
+      min: min(interval.min, nth(other.box, dimension).min),
+      max: max(interval.max, nth(other.box, dimension).max),
+    }));
+    storage.set(stmt.func, { ...stmt, box, folds: other === stmt ? stmt.folds : [] });
+  }
+  const lets = before.filter(({ kind }) => kind === "let");
+  return [
+    ...lets,
+    ...storage.values(),
+    ...before.filter(({ kind }) => kind !== "let" && kind !== "realize"),
+  ];
+}
+
 function merge(group: readonly Member[]): Block {
   const leader = nth(group, 0);
   if (group.length === 1) {
@@ -106,7 +125,7 @@ function merge(group: readonly Member[]): Block {
     ...inStageOrder(inner),
   ];
   return [
-    ...peeled.flatMap(({ before }) => before),
+    ...withSharedStorage(peeled.flatMap(({ before }) => before)),
     { ...lead, variable, min: first, extent: sub(end, first), body },
   ];
 }

@@ -2,6 +2,7 @@
 
 import { addScaled, type Linear } from "../../ir/algebra/linear.ts";
 import { provesAtMost } from "../../ir/algebra/prove.ts";
+import { greatestCommonDivisor } from "../../ir/algebra/residue.ts";
 import { Simplifier } from "../../ir/algebra/simplify.ts";
 import { nth } from "../../ir/assert.ts";
 import { newVariable, ref } from "../../ir/build.ts";
@@ -42,10 +43,6 @@ function rootsOf(variable: Variable, splits: readonly Split[]): Variable[] {
     }
   }
   return [variable];
-}
-
-function greatestCommonDivisor(a: number, b: number): number {
-  return b === 0 ? Math.abs(a) : greatestCommonDivisor(b, a % b);
 }
 
 /** Compares the sites that two different iterations of an update touch. */

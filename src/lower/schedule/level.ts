@@ -104,15 +104,21 @@ class LevelPlanner {
     return relationTo(computeAt) ?? (isNested ? "inside" : "outside");
   }
 
-  #regionIn(footprints: Footprints, func: Func): Footprint {
+  #regionIn(footprints: Footprints, func: Func, isProduced: boolean): Footprint {
     const { dims = [], span = spanOf(func) } = footprints.get(func.id) ?? {};
-    return { dims: boundedRegion(func, dims, this.#simplifier), span };
+    return { dims: boundedRegion(func, dims, isProduced, this.#simplifier), span };
   }
 
   #passThrough(func: Func): void {
     this.#opening.push(...this.#boundChecks(func, false));
     for (const footprints of new Set([this.#needed, this.#whole])) {
-      propagate(func, this.#regionIn(footprints, func).dims, false, footprints, this.#simplifier);
+      propagate(
+        func,
+        this.#regionIn(footprints, func, false).dims,
+        false,
+        footprints,
+        this.#simplifier,
+      );
     }
   }
 
@@ -122,7 +128,7 @@ class LevelPlanner {
     const boxIn = (footprints: Footprints): Box =>
       output
         ? shapeOf(nth(output.buffers, 0).buffer)
-        : boxOf(func.id, this.#regionIn(footprints, func));
+        : boxOf(func.id, this.#regionIn(footprints, func, true));
     const whole = boxIn(this.#whole);
     const window = slideWindow(func, whole, this.#level.site, simplifier);
     const slides = window.slidDimensions.size > 0;

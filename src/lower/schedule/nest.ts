@@ -17,7 +17,7 @@ import { ifStmt, isOrdered } from "../statements.ts";
 import { type Level, type LevelPlan, type Production, planLevel, type Relation } from "./level.ts";
 import { checkPlacement, checkReachable } from "./placement.ts";
 import { recordReads } from "./regions.ts";
-import { namesLoop, type Site } from "./site.ts";
+import { loopName, namesLoop, type Site } from "./site.ts";
 import { type PlannedLoop, planStage, type StagePlan, type Step } from "./stage-loops.ts";
 import { tileChecks } from "./tile-checks.ts";
 
@@ -193,16 +193,9 @@ class NestBuilder {
       steps.some((step) => step.kind === "guard"),
     );
     const isUnbroken = !hasGuard || owner.schedule.splits.every((split) => split.kind !== "fuse");
-    const enclosing = {
-      func: owner.func.id,
-      stage: owner.stage,
-      name,
-      mode,
-      variable,
-      min,
-      extent,
-      isUnbroken,
-    };
+    const func = owner.func.id;
+    const named = loopName(this.#pipeline, { func, stage: owner.stage }, name);
+    const enclosing = { ...named, func, mode, variable, min, extent, isUnbroken };
     const site = { ...outer, loops: [...outer.loops, enclosing] };
     this.#simplifier.facts.enterLoop(variable, min, extent);
 
@@ -256,13 +249,14 @@ class NestBuilder {
   #levelAt({ func, stage, plan }: Owner, depth: number, site: Site): Level {
     const required: Footprints = new Map();
     recordReads(plan.definition, sweepOf(plan.loops.slice(depth + 1), this.#simplifier), required);
+    const names = plan.loops.map(({ name }) =>
+      loopName(this.#pipeline, { func: func.id, stage }, name),
+    );
     const relationTo = (level: LoopLevel): Relation | undefined => {
-      if (level.kind === "loop" && level.func !== func.id) {
+      const found = names.findIndex((name) => namesLoop(level, name));
+      if (found < 0 && level.kind === "loop" && level.func !== func.id) {
         return undefined;
       }
-      const found = plan.loops.findIndex(({ name }) =>
-        namesLoop(level, { func: func.id, stage, name }),
-      );
       if (found === depth) {
         return "here";
       }

@@ -4,7 +4,7 @@
 import { type Bounds, simplifyBounds, union } from "../../ir/algebra/bounds.ts";
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { nth } from "../../ir/assert.ts";
-import { add, div, mod, mul, sub } from "../../ir/build.ts";
+import { add, div, mul, sub } from "../../ir/build.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Definition, Func } from "../../ir/pipeline.ts";
 import type { Bound } from "../../ir/schedule.ts";
@@ -25,14 +25,26 @@ function applyBound(bounds: Bounds, { min, extent, modulus, remainder }: Bound):
   if (!modulus || !first || !last) {
     return { min: first, max: last };
   }
-  const aligned = remainder ? sub(first, mod(sub(first, remainder), modulus)) : first;
+  const aligned = remainder
+    ? add(mul(div(sub(first, remainder), modulus), modulus), remainder)
+    : first;
   return intervalFrom(aligned, roundUp(extentOf({ min: aligned, max: last }), modulus));
 }
 
-/** The region after `bound`, `align_bounds` and their kin. */
-export function boundedRegion(func: Func, required: Region, simplifier: Simplifier): Region {
+/**
+ * The region after `bound`, `align_bounds` and their kin. `bound_extent` speaks of one production,
+ * and so says nothing of a region that several cover between them.
+ */
+export function boundedRegion(
+  func: Func,
+  required: Region,
+  isOneProduction: boolean,
+  simplifier: Simplifier,
+): Region {
   return required.map((bounds, dimension) => {
-    const directives = func.schedule.bounds.filter((bound) => bound.dimension === dimension);
+    const directives = func.schedule.bounds.filter(
+      (bound) => bound.dimension === dimension && (isOneProduction || bound.min || !bound.extent),
+    );
     return simplifyBounds(directives.reduce(applyBound, bounds), simplifier);
   });
 }

@@ -123,7 +123,7 @@ class Flattener {
     const { layout, setup } =
       this.#kernel?.place(func, realize, axes) ?? this.#placeOnHost(realize, axes);
     this.#layouts.set(realize.func, layout);
-    return [...storageChecks(func, realize), ...setup];
+    return [...storageChecks(func, realize, this.#simplifier), ...setup];
   }
 
   #placeOnHost(realize: Realize, axes: readonly Axis[]): Placed {

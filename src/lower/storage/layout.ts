@@ -32,18 +32,31 @@ export interface Placed {
   readonly setup: Block;
 }
 
+/** The extent that the schedule promises for a dimension's storage, where it is worth having. */
+function promisedExtent(
+  { schedule }: Func,
+  { box }: Realize,
+  dimension: number,
+  { facts }: Simplifier,
+): Expr | undefined {
+  const stated = schedule.storage.find((dim) => dim.dimension === dimension)?.extent;
+  const computed = schedule.bounds.find((bound) => bound.dimension === dimension)?.extent;
+  if (stated || schedule.storeAt || computed?.kind !== "const") {
+    return stated;
+  }
+  return Number.isFinite(upperBound(extentOf(nth(box, dimension)), facts)) ? undefined : computed;
+}
+
 /** The axes of a Func's storage, outermost first. */
-export function storageAxes(
-  { schedule, variables }: Func,
-  { box, folds }: Realize,
-  simplifier: Simplifier,
-): Axis[] {
-  return schedule.storage.toReversed().map(({ dimension, alignment, extent: fixed }) => {
+export function storageAxes(func: Func, realize: Realize, simplifier: Simplifier): Axis[] {
+  const { box, folds } = realize;
+  return func.schedule.storage.toReversed().map(({ dimension, alignment }) => {
     const fold = folds[dimension];
     const interval = nth(box, dimension);
-    const extent = fold ?? fixed ?? extentOf(interval);
+    const extent =
+      fold ?? promisedExtent(func, realize, dimension, simplifier) ?? extentOf(interval);
     return {
-      name: nth(variables, dimension).name,
+      name: nth(func.variables, dimension).name,
       min: fold ? int(0) : interval.min,
       extent: simplifier.simplify(alignment ? roundUp(extent, alignment) : extent),
       coordinate: (args) => (fold ? mod(nth(args, dimension), fold) : nth(args, dimension)),
@@ -51,12 +64,12 @@ export function storageAxes(
   });
 }
 
-/** `bound_storage` promises that the box fits. */
-export function storageChecks(
-  { id, schedule, variables }: Func,
-  { box, folds, origin }: Realize,
-): Block {
-  return schedule.storage.flatMap(({ dimension, extent }) => {
+/** Checks that the box fits the extents that are promised for it. */
+export function storageChecks(func: Func, realize: Realize, simplifier: Simplifier): Block {
+  const { id, schedule, variables } = func;
+  const { box, folds, origin } = realize;
+  return schedule.storage.flatMap(({ dimension }) => {
+    const extent = promisedExtent(func, realize, dimension, simplifier);
     const needed = extentOf(nth(box, dimension));
     const subject = `The storage of ${id.name} is bounded in ${nth(variables, dimension).name} to `;
     return extent && !folds[dimension]

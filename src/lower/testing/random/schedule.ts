@@ -94,6 +94,7 @@ export class ScheduleWriter {
   readonly #uses = new Map<RandomFunc, Path[]>();
   readonly #gpuPercent: number;
   #variables = 0;
+  #recomputed = 0;
 
   constructor(dice: Dice, syntax: Syntax) {
     this.dice = dice;
@@ -109,8 +110,13 @@ export class ScheduleWriter {
 
   schedule(func: RandomFunc, isOutput: boolean): void {
     const uses = this.#uses.get(func) ?? [];
-    const isInlined = !isOutput && this.dice.chance(func.stages.length === 1 ? 25 : 8);
-    const site = isInlined || isOutput ? [] : this.#place(func, commonPrefix(uses));
+    // Each Func that is recomputed near its uses multiplies the time that a run takes.
+    const mayRecompute = this.#recomputed < 2;
+    const isInlined =
+      !isOutput && mayRecompute && this.dice.chance(func.stages.length === 1 ? 25 : 5);
+    const site =
+      isInlined || isOutput ? [] : this.#place(func, mayRecompute ? commonPrefix(uses) : []);
+    this.#recomputed = isInlined || site.length > 0 ? this.#recomputed + 1 : 0;
     for (const [index, stage] of func.stages.entries()) {
       const paths = isInlined ? uses : [[...site, ...this.#loops(func, index, site, isOutput)]];
       for (const producer of stage.reads) {

@@ -1,0 +1,44 @@
+// Respells sums such as `start + extent - 1`, where `extent` is `end - start`, so that interval
+// arithmetic sees the end itself and not two parts that vary together.
+
+import type { Facts } from "../../ir/algebra/facts.ts";
+import { exprOf, type Linear, replaceTerm } from "../../ir/algebra/linear.ts";
+import { binary } from "../../ir/build.ts";
+import { equal } from "../../ir/equal.ts";
+import type { Expr, Variable } from "../../ir/expr.ts";
+
+/** Undefined if no let's value cancels another term. */
+function cancelInForm(
+  form: Linear,
+  values: ReadonlyMap<Variable, Expr>,
+  facts: Facts,
+): Expr | undefined {
+  for (const term of form.terms) {
+    const value = term.atom.kind === "var" ? values.get(term.atom.variable) : undefined;
+    const expanded = value && replaceTerm(form, term, facts.linearOf(value));
+    const isGone = (atom: Expr): boolean => !expanded?.terms.some((kept) => equal(kept.atom, atom));
+    if (expanded && form.terms.some((other) => other !== term && isGone(other.atom))) {
+      return cancelInForm(expanded, values, facts) ?? exprOf(expanded);
+    }
+  }
+  return undefined;
+}
+
+/** `values` holds the lets that may be opened. The result always equals the expression. */
+export function cancelStarts(expr: Expr, values: ReadonlyMap<Variable, Expr>, facts: Facts): Expr {
+  const form = facts.linearOf(expr);
+  if (form.terms.length < 2) {
+    return expr;
+  }
+  // A tile that shifts inwards starts at `start + min(index * size, extent - size)`.
+  for (const term of form.terms) {
+    const { atom, coefficient } = term;
+    if (atom.kind === "binary" && atom.op === "min" && coefficient === 1) {
+      const last = cancelInForm(replaceTerm(form, term, facts.linearOf(atom.b)), values, facts);
+      if (last) {
+        return binary("min", exprOf(replaceTerm(form, term, facts.linearOf(atom.a))), last);
+      }
+    }
+  }
+  return cancelInForm(form, values, facts) ?? expr;
+}
