@@ -1,19 +1,11 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { CASES } from "../driver/testing/cases.ts";
 import { detectLanguage } from "./detect.ts";
 
-test("every conformance case is told apart", () => {
-  const folder = "src/driver/testing/corpus";
-  const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) =>
-    /\.(cpp|py)$/.test(name),
-  );
-  const detected = names.map((name) => [
-    name,
-    detectLanguage(readFileSync(join(folder, name), "utf8")),
-  ]);
-  expect(names.length).toBeGreaterThan(50);
-  expect(detected).toEqual(names.map((name) => [name, name.endsWith(".py") ? "python" : "cpp"]));
+test.each(CASES)("$name is $language", ({ folder, source, language }) => {
+  expect(detectLanguage(readFileSync(join(folder, source), "utf8"))).toBe(language);
 });
 
 test.each([

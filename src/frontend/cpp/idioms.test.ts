@@ -61,3 +61,9 @@ test("a correctness test passes its own checks", async () => {
   expect(exitStatus).toBe(0);
   expect(pipelines).toHaveLength(6);
 });
+
+test("a class may derive from Func, and an added input is a pointer", async () => {
+  const { funcs, inputs } = await run("typed_funcs");
+  expect([funcs.toSorted(), inputs]).toEqual([["output", "pairs"], ["bias"]]);
+  expect((await run("typed_funcs", { generatorParams: { biased: "false" } })).inputs).toEqual([]);
+});

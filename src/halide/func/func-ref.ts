@@ -83,6 +83,10 @@ export class FuncRefObject extends Instance {
   }
 
   override label(name: string): Instance {
+    if (this.#stage !== undefined) {
+      // It now stands for the definition that it made.
+      return this;
+    }
     return new FuncRefObject(this.func, this.args, this.site, this.name ?? name);
   }
 

@@ -8,7 +8,7 @@ import { construct, makeArray } from "./construct.ts";
 import { invoke, resultTypeOf } from "./functions.ts";
 import { copyInstance, derivesFrom } from "./instances.ts";
 import { fail, type Site } from "./machine.ts";
-import { CArray, Pointer, textOf } from "./memory.ts";
+import { CArray, Pointer, pointerToPlace, textOf } from "./memory.ts";
 import { castNumber, isArithmetic, scalarTypeOf } from "./numbers.ts";
 import { conversionCost, EXACT, STANDARD } from "./ranking.ts";
 import type { ClassType, UserFunction } from "./scope.ts";
@@ -267,7 +267,9 @@ function convertToPointer(value: Value, to: PointerType, site: Site): Value {
   }
   if (value instanceof HalideObject) {
     // The API hands out an object in place of its address, as `add_input` does.
-    return isGeneric || to.to.kind === "halide" ? value : undefined;
+    return isGeneric || to.to.kind === "halide"
+      ? pointerToPlace(new Variable(AUTO, value))
+      : undefined;
   }
   if (to.to.kind === "signature") {
     return convertDirectly(value, value, to.to, site);

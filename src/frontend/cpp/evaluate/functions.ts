@@ -33,7 +33,7 @@ import {
   Variable,
 } from "./values.ts";
 
-export interface CallContext {
+interface CallContext {
   readonly self?: Instance;
   readonly captures?: readonly Place[];
   readonly explicit?: readonly TemplateArgument[];

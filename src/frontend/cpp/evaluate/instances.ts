@@ -28,15 +28,7 @@ import {
   type UserFunction,
 } from "./scope.ts";
 import { isSameType, type Type } from "./types.ts";
-import {
-  Braces,
-  Instance,
-  load,
-  type Operand,
-  type Place,
-  type Value,
-  Variable,
-} from "./values.ts";
+import { Braces, Instance, load, type Operand, type Place, Variable } from "./values.ts";
 
 type Given = readonly Operand[] | Braces;
 
@@ -45,11 +37,11 @@ export function derivesFrom(type: ClassType, base: ClassType): boolean {
 }
 
 /** Those of the bases first. */
-export function allFields(type: ClassType): Field[] {
+function allFields(type: ClassType): Field[] {
   return [...type.bases.flatMap(allFields), ...type.fields];
 }
 
-export function fieldType(field: Field): Type {
+function fieldType(field: Field): Type {
   return resolveType(field.type, field.scope, field.span);
 }
 
@@ -245,7 +237,7 @@ export function copyInstance(source: Instance, type: ClassType, site: Site): Ins
 }
 
 function copyFields(source: Instance, target: Instance, type: ClassType, site: Site): void {
-  target.base = source.base;
+  target.base = copyValue(source.base, site);
   for (const field of allFields(type)) {
     const place = fieldOf(source, field, site);
     const isReference = field.type.kind === "reference";
@@ -263,7 +255,10 @@ export function assignInstance(
   value: Operand,
   site: Site,
 ): void {
-  const source: Value = convert(value, type, site);
+  const source = convert(value, type, site);
+  if (source instanceof Instance && type.foreignBase !== undefined) {
+    target.base = source.base;
+  }
   for (const field of allFields(type)) {
     fieldOf(target, field, site).set(
       fieldOf(source instanceof Instance ? source : undefined, field, site).get(),

@@ -54,7 +54,7 @@ export function inheritedMember(self: Instance | undefined, name: string, site: 
   if (self?.type.foreignBase?.kind === "generator" && GENERATOR_FACTORIES.includes(name)) {
     return new Native(name, (args) => createGenerator(args, self));
   }
-  return findMember(self?.base, name, site);
+  return name === "operator()" ? self?.base : findMember(self?.base, name, site);
 }
 
 /** `qualifier` is the class in `object.Base::name`. */

@@ -277,7 +277,9 @@ export class Pointer extends Compound {
       return this.advanced(Number(scalarOf(other)) * (operator === "+" ? 1 : -1));
     }
     if (!(other instanceof Pointer)) {
-      return other === null ? compare(operator, Number(isLeft), Number(!isLeft)) : undefined;
+      return other === null || other === 0
+        ? compare(operator, Number(isLeft), Number(!isLeft))
+        : undefined;
     }
     if ((operator === "==" || operator === "!=") && !this.storage.isSame(other.storage)) {
       return operator === "!=";

@@ -138,15 +138,19 @@ export function resolveQualifiers(
 export function findEntity(name: Name, scope: Scope, usage?: Usage): Entity {
   const namespace = resolveQualifiers(name.qualifiers, scope);
   const site = scope.site(name.span);
-  if (namespace === undefined) {
-    return (
-      lookupAll(name.text, scope, name.span).next().value ?? refuseUndeclared(name, scope, usage)
-    );
+  const entity = namespace
+    ? namespace.find(name.text, site)
+    : lookupAll(name.text, scope, name.span).next().value;
+  if (entity !== undefined) {
+    return entity;
   }
-  return (
-    namespace.find(name.text, site) ??
-    refuseNoMember(name, name.qualifiers, namespace.names(), site)
-  );
+  // Halide's classes list their methods only on their objects.
+  if (scope.class?.foreignBase?.kind === "halide") {
+    return { kind: "inherited", name: name.text };
+  }
+  return namespace
+    ? refuseNoMember(name, name.qualifiers, namespace.names(), site)
+    : refuseUndeclared(name, scope, usage);
 }
 
 /** A function's template arguments are left for its call. */

@@ -128,6 +128,13 @@ function builtInBinary(operator: Operator, left: Value, right: Value, site: Site
     return viaObject;
   }
   const [a, b] = [hostView(left, site), hostView(right, site)];
+  if (a === null || b === null) {
+    const other = a ?? b;
+    const isNull = other === null || other === 0;
+    return other instanceof Compound && other.decay
+      ? undefined
+      : compare(operator, 0, Number(!isNull));
+  }
   if (a instanceof HalideObject || b instanceof HalideObject) {
     site.machine.budget.step(site.span, API_STEPS);
     return fromApi(
@@ -138,9 +145,7 @@ function builtInBinary(operator: Operator, left: Value, right: Value, site: Site
   if (typeof a === "string" || typeof b === "string") {
     return stringBinary(operator, a, b, site);
   }
-  if (a === null && b === null) {
-    return compare(operator, 0, 0);
-  }
+
   const [p, q] = [a instanceof EnumValue ? a.value : a, b instanceof EnumValue ? b.value : b];
   if (isArithmetic(p) && isArithmetic(q)) {
     return calculate(operator, p, q, site);
@@ -152,9 +157,6 @@ function builtInBinary(operator: Operator, left: Value, right: Value, site: Site
 }
 
 function stringBinary(operator: Operator, a: Value, b: Value, site: Site): Operand {
-  if (a === null || b === null) {
-    return compare(operator, a, b);
-  }
   const isCharacter = (value: Value): boolean =>
     isArithmetic(value) && scalarTypeOf(value) === "i8";
   if (operator === "+" && typeof a === "string" && isArithmetic(b) && !isCharacter(b)) {
@@ -334,10 +336,7 @@ export function assign(
     target.set(castNumber(result, scalarTypeOf(current)));
     return target;
   }
-  if (
-    current instanceof HalideObject &&
-    !(target instanceof Place && target.type.kind === "pointer")
-  ) {
+  if (current instanceof HalideObject) {
     return assignHalide(target, current, operator, value, site);
   }
   const own = current instanceof Compound ? overloaded(operator, [target, value], site) : undefined;

@@ -17,7 +17,7 @@ export interface Choice {
   readonly cost: number;
 }
 
-export interface OverloadOptions {
+interface OverloadOptions {
   readonly explicit?: readonly TemplateArgument[];
   /** False rules out conversions through constructors and conversion operators. */
   readonly mayConstruct?: boolean;

@@ -123,7 +123,7 @@ interface Declaration {
   readonly start?: Span;
 }
 
-export type ScopeKind = "namespace" | "class" | "block" | "continuation";
+type ScopeKind = "namespace" | "class" | "block" | "continuation";
 
 /** A `continuation` is the rest of a block after a declaration. */
 export class Scope implements Namespace {

@@ -61,7 +61,7 @@ export interface ArrayType {
   readonly holdsText?: boolean;
 }
 
-export interface SignatureType {
+interface SignatureType {
   readonly kind: "signature";
   readonly result: Type;
   readonly parameters: readonly Type[];

@@ -35,7 +35,15 @@ export abstract class Place {
 export type Operand = Value | Place;
 
 export function load(operand: Operand): Value {
-  return operand instanceof Place ? operand.get() : operand;
+  // Most operands are ints or variables, and these two tests are much quicker than the third.
+  if (typeof operand !== "object") {
+    return operand;
+  }
+  return operand instanceof Variable
+    ? operand.value
+    : operand instanceof Place
+      ? operand.get()
+      : operand;
 }
 
 export class Variable extends Place {

@@ -56,7 +56,7 @@ export function compileVariableInitializer(
 }
 
 /** Declares a name, and returns what gives it its place. */
-export function declareVariable(name: Name, scope: Scope): (frame: Frame, place: Place) => void {
+function declareVariable(name: Name, scope: Scope): (frame: Frame, place: Place) => void {
   if (name.qualifiers.length > 0) {
     // This defines a static member that its class has declared.
     const owner = resolveQualifiers(name.qualifiers, scope);
@@ -91,7 +91,7 @@ export function compileVariable(
   const initialize = compileVariableInitializer(variable, owner instanceof Scope ? owner : scope);
   const store = declareVariable(name, scope);
   const make =
-    type.kind === "reference"
+    type.kind === "reference" || type.kind === "number"
       ? initialize
       : (frame: Frame): Place => labelled(initialize(frame), name.text, site);
   let kept: Place | undefined;

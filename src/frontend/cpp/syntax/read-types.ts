@@ -107,7 +107,7 @@ export function readType(reader: Reader, node: SyntaxNode): TypeSyntax {
   }
 }
 
-export interface Declared {
+interface Declared {
   readonly type: TypeSyntax;
   /** A name or a structured binding. Undefined if the declarator is abstract. */
   readonly target?: SyntaxNode;
