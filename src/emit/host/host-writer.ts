@@ -183,7 +183,8 @@ export class HostWriter extends StatementWriter {
       this.hostPointer(buffer, origin);
     } else {
       this.storage.set(buffer, { kind: "array", shape: shapeOf(stmt) });
-      this.array(stmt, "");
+      // Compilers cannot always see that a loop sets a single variable before it is read.
+      this.array(stmt, "", extents.length === 0 ? " = 0" : "");
     }
   }
 

@@ -94,6 +94,14 @@ function applyLoosely(printer: Printer, op: InfixOp, a: Code, b: Code, expr: Exp
   return printer.convert(unsigned, expr.type);
 }
 
+/** The `x` of `0 - x` or `x * -1`. */
+function negatedOperand({ op, a, b }: Binary): Expr | undefined {
+  if (op === "sub" && constantOf(a)?.value === 0) {
+    return b;
+  }
+  return op === "mul" && constantOf(b)?.value === -1 ? a : undefined;
+}
+
 function printSimple(printer: Printer, op: InfixOp, expr: Binary): Code {
   const { a, b, type } = expr;
   const right = constantOf(b)?.value ?? 0;
@@ -101,9 +109,14 @@ function printSimple(printer: Printer, op: InfixOp, expr: Binary): Code {
   if (canNegate && (op === "add" || op === "sub")) {
     return printer.loose(binary(op === "add" ? "sub" : "add", a, constantLike(b, -right)));
   }
-  if (op === "sub" && type === "i32" && constantOf(a)?.value === 0) {
-    const operand = printer.loose(b);
+  const negated = negatedOperand(expr);
+  if (negated !== undefined && type === "i32") {
+    const operand = printer.loose(negated);
     return prefixed("-", operand, type, wrapped([-operand.range[1], -operand.range[0]], type));
+  }
+  if (negated !== undefined && type === "i16" && printer.dialect === "opencl") {
+    const helper = printer.helpers.use("negate", type, expr.lanes);
+    return called(helper, [printer.exact(negated)], type);
   }
   const isBitwise = op === "and" || op === "or" || op === "xor";
   return applyLoosely(printer, op, ...operands(printer, a, b, isBitwise), expr);

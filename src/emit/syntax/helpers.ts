@@ -106,6 +106,11 @@ const HELPERS = {
     parameters: ["a", "b"],
     body: ({ type }) => [`return b == 0${isSigned(type) ? " || b == -1" : ""} ? 0 : a % b;`],
   },
+  negate: {
+    why: "Wraps at the least value, where NVIDIA's compiler gets a plain negation wrong.",
+    parameters: ["x"],
+    body: ({ T }) => [`return (${T})mul24((int)x, -1);`],
+  },
   magnitude: {
     parameters: ["x"],
     body: ({ U }) => [`return x < 0 ? -(${U})x : (${U})x;`],

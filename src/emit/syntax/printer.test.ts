@@ -49,6 +49,7 @@ describe("spelling", () => {
   test.each<[string, Expr]>([
     ["(x + y) * 2 - 1", b.add(b.mul(b.add(x, y), 2), -1)],
     ["-x * y + 1", b.sub(b.mul(b.sub(b.int(0), x), y), -1)],
+    ["negate_short(h)", b.sub(b.constant("i16", 0), named("h", "i16"))],
     ["x - (y - 1)", b.sub(x, b.sub(y, 1))],
     ["(u * u / 255 + u) / 2", b.div(b.add(b.div(b.mul(wide, wide), 255), wide), 2)],
     ["(uchar)(u + u + 1) / 2", b.div(b.add(b.add(u, u), 1), 2)],

@@ -25,7 +25,7 @@ const MACROS = words(`
 
 /** A variable of one of these names would hide a function that generated code calls. */
 const CALLED = words(`
-  abs abs_diff barrier clamp clz popcount select min max printf isnan isinf isfinite main`);
+  abs abs_diff barrier clamp clz mul24 popcount select min max printf isnan isinf isfinite main`);
 
 const CALLED_MATH = words(`
   sqrt exp log pow sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh floor ceil rint

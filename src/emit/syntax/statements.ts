@@ -296,13 +296,13 @@ export abstract class StatementWriter {
   }
 
   /** Declares an array of constant extents. */
-  protected array(stmt: Allocate, qualifiers: string): void {
+  protected array(stmt: Allocate, qualifiers: string, initializer = ""): void {
     const { buffer, contents, origin } = stmt;
     const type = storedType(buffer.type);
     const name = this.declareBuffer(buffer);
     const declaration = `${qualifiers}${this.printer.spell(type)} ${name}${shapeOf(stmt).join("")}`;
     if (contents === undefined) {
-      this.line(origin, `${declaration};`);
+      this.line(origin, `${declaration}${initializer};`);
       return;
     }
     const values = Array.from<Scalar, string>(contents.length > 0 ? contents : [0], (value) =>

@@ -52,6 +52,7 @@ export function everyOperation(type: ScalarType): Expr[] {
     ...binaryOps(type).flatMap((op) => constants.map((right) => b.binary(op, x, right))),
     ...COMPARISONS.flatMap((op) => [b.compare(op, x, y), b.compare(op, x, b.constant(type, 0))]),
     ...unaryCalls(type).map((name) => b.call(name, x)),
+    b.div(b.sub(b.constant(type, 0), x), 3),
     ...SCALAR_TYPES.map((other) => b.cast(other, x)),
     ...sameWidth.map((other) => b.reinterpret(other, number)),
     ...extremes(type).map((value) => b.constant(type, value)),
