@@ -195,6 +195,14 @@ describe("inside a tile", () => {
   });
 });
 
+test("an end that would overflow is unknown, and does not wrap", () => {
+  const sample = newVariable("sample", "i16");
+  const square = mul(cast("i32", ref(sample)), cast("i32", ref(sample)));
+  const boundsOf = boundsAnalysis({ simplifier: new Simplifier(), scope: new Map([[sample, {}]]) });
+  expect(boundsOf(square).max.value).toBe(2 ** 30);
+  expect(boundsOf(add(add(square, square), square)).max).toBeUndefined();
+});
+
 test("a chain of shared sums is simplified once a node, not once a path", () => {
   const seed = newVariable("seed", "f32");
   let expr = ref(seed);

@@ -8,7 +8,7 @@ import type { Binary, Call, Cast, Expr, Intrinsic, Read, Select, Variable } from
 import { mapOperands, memoize, operandsOf } from "../traverse.ts";
 import { bitsOf, isFloat, type ScalarType } from "../type.ts";
 import { constantOf } from "./linear.ts";
-import { fitsType, neverWraps, type Range, unwrappedRange } from "./range.ts";
+import { fitsType, neverWraps, type Range, typeRange, unwrappedRange } from "./range.ts";
 import type { Simplifier } from "./simplify.ts";
 
 /** A missing end is unbounded. A single point has the same object at both ends. */
@@ -95,7 +95,9 @@ class Analysis {
   readonly boundsOf = memoize<Bounds>((expr) => {
     const { scope, simplifier } = this.#context;
     if (expr.kind === "var") {
-      return scope.get(expr.variable) ?? point(expr);
+      const swept = scope.get(expr.variable) ?? point(expr);
+      const limits = fromRange(typeRange(expr.type), expr.type);
+      return { min: swept.min ?? limits.min, max: swept.max ?? limits.max };
     }
     const isOpaque = expr.kind === "read" || expr.kind === "undef" || expr.kind === "effect";
     if (!isOpaque && operandsOf(expr).every((operand) => pointOf(this.boundsOf(operand)))) {
@@ -205,8 +207,14 @@ class Analysis {
       return {};
     }
     const found = this.#arithmeticBounds(expr, a, b);
-    const limits = fits ? fromRange(range, expr.type) : {};
-    return { min: found.min ?? limits.min, max: found.max ?? limits.max };
+    if (fits) {
+      const limits = fromRange(range, expr.type);
+      return { min: found.min ?? limits.min, max: found.max ?? limits.max };
+    }
+    // The value itself is assumed not to overflow, but an end that no data reaches still can.
+    const isSafe = (end: number): boolean =>
+      !Number.isFinite(end) || fitsType({ low: end, high: end }, expr.type);
+    return isSafe(range.low) && isSafe(range.high) ? found : {};
   }
 
   #arithmeticBounds({ op, type }: Binary, a: Bounds, b: Bounds): Bounds {

@@ -11,7 +11,7 @@ import type { Expr, FuncId, Read } from "../../ir/expr.ts";
 import type { Func, Pipeline } from "../../ir/pipeline.ts";
 import { mapOperands, memoize, rewriter } from "../../ir/traverse.ts";
 import type { PassContext, Program } from "../program.ts";
-import { isOrdered } from "../statements.ts";
+import { axisName, isOrdered } from "../statements.ts";
 import { mapFuncExprs, outputOf, realizationOrder, spanOf, withFuncs } from "./graph.ts";
 
 /** How many copies of inlined Funcs one pipeline may hold. */
@@ -43,11 +43,11 @@ function checkUnscheduled(func: Func, { report }: PassContext): void {
 }
 
 /** Tells a stencil's copies of a value apart: `_xm1` for one made at x - 1. */
-function offsetSuffix(func: Func, args: readonly Expr[]): string {
+function offsetSuffix(args: readonly Expr[]): string {
   const parts = args.map((arg, dimension) => {
     const isSum = arg.kind === "binary" && (arg.op === "add" || arg.op === "sub");
     const offset = isSum ? constantOf(arg.b) : undefined;
-    const { name } = nth(func.variables, dimension);
+    const name = axisName(dimension);
     return isSum && offset ? `_${name}${arg.op === "add" ? "p" : "m"}${offset}` : "";
   });
   return parts.join("");
@@ -86,7 +86,7 @@ class Inliner {
       const message = `Inlining ${name} passes the limit of ${INLINING_LIMIT} inlined copies. Give it, or a Func that reads it, a compute_root() or a compute_at().`;
       refuse("inlining-limit", spanOf(func), message);
     }
-    const suffix = offsetSuffix(func, args);
+    const suffix = offsetSuffix(args);
     const copy = memoize<Expr>((expr, recur) => {
       if (expr.kind === "var") {
         return args[func.variables.indexOf(expr.variable)] ?? expr;

@@ -2,10 +2,11 @@
 // which regions. It walks from consumers to producers, through all that is computed further in.
 
 import { constantOf } from "../../ir/algebra/linear.ts";
+import { lowerBound, upperBound } from "../../ir/algebra/prove.ts";
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { nth } from "../../ir/assert.ts";
-import { and, ge, le, newVariable, ref } from "../../ir/build.ts";
-import { ExprMap, equal } from "../../ir/equal.ts";
+import { and, ge, int, le, newVariable, ref } from "../../ir/build.ts";
+import { ExprMap } from "../../ir/equal.ts";
 import type { Expr, FuncId } from "../../ir/expr.ts";
 import type { Func, Pipeline } from "../../ir/pipeline.ts";
 import type { LoopLevel } from "../../ir/schedule.ts";
@@ -149,6 +150,7 @@ class LevelPlanner {
 
   /** Binds a region to variables, which keeps what is derived from it small. */
   #name(func: Func, region: Region): Extent[] {
+    const { facts } = this.#simplifier;
     const span = spanOf(func);
     const bind = (role: string, value: Expr): Expr => {
       const simple = this.#simplifier.simplify(value);
@@ -158,17 +160,17 @@ class LevelPlanner {
       }
       const variable = newVariable(`${func.id.name}_${role}`);
       this.#opening.push(letStmt({ span, func: func.id }, variable, simple));
-      this.#simplifier.facts.define(variable, simple);
+      facts.define(variable, simple);
       this.#named.set(simple, ref(variable));
       return ref(variable);
     };
     return boxOf(func.id, { dims: region, span }).map((interval, dimension) => {
       const { name } = nth(func.variables, dimension);
       const min = bind(`min_${name}`, interval.min);
-      const extent = equal(interval.min, interval.max)
-        ? extentOf(interval)
-        : extentOf({ min, max: interval.max });
-      return { min, extent: bind(`extent_${name}`, extent) };
+      const extent = extentOf({ min, max: interval.max });
+      const most = upperBound(extent, facts);
+      const isFixed = Number.isFinite(most) && most === lowerBound(extent, facts);
+      return { min, extent: isFixed ? int(most) : bind(`extent_${name}`, extent) };
     });
   }
 

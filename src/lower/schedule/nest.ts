@@ -175,9 +175,8 @@ class NestBuilder {
       definition: mapDefinition(general.definition, this.#simplifier.simplify),
     };
     const output = outputOf(this.#pipeline, func.id)?.buffers[0];
-    for (const demand of output
-      ? tileChecks(func, output.buffer, schedule.splits, plan.ragged)
-      : []) {
+    const demands = output ? tileChecks(func, output.buffer, schedule.splits, plan.ragged) : [];
+    for (const demand of demands.filter(({ condition }) => !this.#simplifier.proves(condition))) {
       this.tileChecks.push({ ...demand, condition: or(not(allOf(path)), demand.condition) });
     }
     return this.#loop({ func, stage, schedule, plan }, 0, site);

@@ -1,0 +1,18 @@
+// Random pipelines with random schedules, against the reference. PROGRAMS=2000 makes a long run.
+
+import { expect, test } from "vitest";
+import { faultsOf, randomCase } from "./testing/random/run.ts";
+
+const seeds = Array.from({ length: Number(process.env.PROGRAMS ?? 40) }, (_, index) => 100 + index);
+
+const OPTIONS = [
+  { target: "opencl", offload: "none" },
+  { target: "opencl", offload: "none" },
+  { target: "opencl", offload: "parallel" },
+  { target: "cpu", offload: "none" },
+];
+
+test.each(seeds)("random program %i gives the reference's result", async (seed) => {
+  const { source, pipeline, problem } = await randomCase(seed);
+  expect(await faultsOf(pipeline, problem, OPTIONS[seed % OPTIONS.length]), source).toEqual([]);
+});
