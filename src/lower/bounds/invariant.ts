@@ -13,6 +13,9 @@ import { Sweep } from "./sweep.ts";
 /** How many nested mins and maxes to open in search of a tight bound. */
 const SEARCH_DEPTH = 6;
 
+/** A constant bound above this is likely to be loose, as one from a Param's range is. */
+const SMALL_BOUND = 256;
+
 /** Whether the expression holds the loop's variable, or any that is bound after it. */
 function isInside(expr: Expr, loop: Variable, facts: Facts): boolean {
   return facts.rankOf(expr) >= facts.rankOf(ref(loop));
@@ -71,11 +74,12 @@ function sweptBounds(expr: Expr, loop: Variable, simplifier: Simplifier): Bounds
 export function boundOutside(expr: Expr, loop: Variable, simplifier: Simplifier): Expr | undefined {
   const { facts } = simplifier;
   const constant = upperBound(expr, facts);
-  if (Number.isFinite(constant)) {
+  if (constant <= SMALL_BOUND) {
     return int(constant);
   }
   const form = facts.linearOf(letExpander(loop, facts)(expr));
   const bound =
-    cancellingBound(form, loop, facts, SEARCH_DEPTH) ?? sweptBounds(expr, loop, simplifier).max;
+    cancellingBound(form, loop, facts, SEARCH_DEPTH) ??
+    (Number.isFinite(constant) ? int(constant) : sweptBounds(expr, loop, simplifier).max);
   return bound && simplifier.simplify(bound);
 }

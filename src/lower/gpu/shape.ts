@@ -1,5 +1,6 @@
 // Measures a kernel: which dimension each GPU loop takes, and how large the work-group must be.
 
+import { constantOf } from "../../ir/algebra/linear.ts";
 import { upperBound } from "../../ir/algebra/prove.ts";
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { nth } from "../../ir/assert.ts";
@@ -84,9 +85,10 @@ export function measureKernel(
     }
     const dimension = dimensions.get(loop);
     if (isThread && dimension !== undefined) {
+      const extent = longest.get(loop);
       wanted[dimension] = Math.max(
         nth(wanted, dimension),
-        upperBound(loop.extent, simplifier.facts),
+        (extent && constantOf(extent)) ?? Infinity,
       );
     }
   };

@@ -3,8 +3,8 @@
 
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { nth } from "../../ir/assert.ts";
-import { allOf, bool, not, or } from "../../ir/build.ts";
-import type { Expr, FuncId } from "../../ir/expr.ts";
+import { allOf, bool, gt, not, or } from "../../ir/build.ts";
+import type { Expr, FuncId, Variable } from "../../ir/expr.ts";
 import type { Func, Pipeline } from "../../ir/pipeline.ts";
 import type { LoopLevel, StageSchedule } from "../../ir/schedule.ts";
 import type { Block, Check, Origin, Realize, Stmt } from "../../ir/stmt.ts";
@@ -13,11 +13,12 @@ import { check } from "../bounds/arguments.ts";
 import { type Footprints, Sweep } from "../bounds/sweep.ts";
 import { assuming, learn, simplifierFor } from "../knowing.ts";
 import type { Program } from "../program.ts";
-import { ifStmt, isOrdered } from "../statements.ts";
+import { extentOf, ifStmt, isOrdered } from "../statements.ts";
 import { type Level, type LevelPlan, type Production, planLevel, type Relation } from "./level.ts";
 import { checkPlacement, checkReachable } from "./placement.ts";
 import { recordReads } from "./regions.ts";
 import { loopName, namesLoop, type Site } from "./site.ts";
+import { askedFolds } from "./sliding.ts";
 import { type PlannedLoop, planStage, type StagePlan, type Step } from "./stage-loops.ts";
 import { tileChecks } from "./tile-checks.ts";
 
@@ -58,6 +59,8 @@ class NestBuilder {
   readonly #scheduledLevels: readonly LoopLevel[];
   /** How each place that computes a Func would fold the storage that they share. */
   readonly #foldWishes = new Map<FuncId, Folds[]>();
+  /** What sliding windows need before a loop starts, by the loop's variable. */
+  readonly #warmUps = new Map<Variable, Production[]>();
 
   constructor(pipeline: Pipeline, simplifier: Simplifier) {
     this.#pipeline = pipeline;
@@ -91,6 +94,13 @@ class NestBuilder {
       ) {
         work.push(this.#realize(func));
       }
+      if (window.warmUp) {
+        const { loop, box } = window.warmUp;
+        const regions = [
+          box.map((interval) => ({ min: interval.min, extent: extentOf(interval) })),
+        ];
+        this.#warmUps.set(loop, [...(this.#warmUps.get(loop) ?? []), { ...production, regions }]);
+      }
       produced.add(func.id);
       work.push(this.#produce(production, { ...level.site, produced: new Set(produced) }));
     }
@@ -101,10 +111,7 @@ class NestBuilder {
   #realize(func: Func): Realize {
     const wishes = this.#foldWishes.get(func.id) ?? [];
     this.#foldWishes.delete(func.id);
-    const folds = func.variables.map((_, dimension) => {
-      const asked = func.schedule.storage.find((dim) => dim.dimension === dimension)?.fold?.factor;
-      return wishes.length === 1 ? nth(wishes, 0)[dimension] : asked;
-    });
+    const folds = wishes.length === 1 ? nth(wishes, 0) : askedFolds(func);
     const { storeAt, computeAt } = func.schedule;
     const origin = { span: (storeAt ?? computeAt)?.span ?? spanOf(func), func: func.id };
     return { kind: "realize", origin, func: func.id, box: [], folds };
@@ -188,13 +195,23 @@ class NestBuilder {
       return this.#innermost(owner, outer);
     }
     const { variable, min, extent, mode, name } = loop;
-    const hasGuard = owner.plan.loops.some(({ steps }) =>
+    const isGuarded = owner.plan.loops.some(({ steps }) =>
       steps.some((step) => step.kind === "guard"),
     );
-    const isUnbroken = !hasGuard || owner.schedule.splits.every((split) => split.kind !== "fuse");
+    const isUnbroken = !isGuarded || owner.schedule.splits.every((split) => split.kind !== "fuse");
     const func = owner.func.id;
     const named = loopName(this.#pipeline, { func, stage: owner.stage }, name);
-    const enclosing = { ...named, func, mode, variable, min, extent, isUnbroken };
+    const enclosing = {
+      ...named,
+      func,
+      mode,
+      variable,
+      min,
+      extent,
+      isUnbroken,
+      isGuarded,
+      produced: outer.produced,
+    };
     const site = { ...outer, loops: [...outer.loops, enclosing] };
     this.#simplifier.facts.enterLoop(variable, min, extent);
 
@@ -214,19 +231,12 @@ class NestBuilder {
         ];
       });
     });
-    return [
-      {
-        kind: "for",
-        origin: originOf(owner, loop.span),
-        name,
-        variable,
-        min,
-        extent,
-        step: 1,
-        mode,
-        body,
-      },
-    ];
+    const origin = originOf(owner, loop.span);
+    const warmUps = (this.#warmUps.get(variable) ?? []).map((warmUp) =>
+      this.#produce(warmUp, { ...outer, produced: new Set([...outer.produced, warmUp.func.id]) }),
+    );
+    const opening = warmUps.length > 0 ? [ifStmt(origin, gt(extent, 0), warmUps)] : [];
+    return [...opening, { kind: "for", origin, name, variable, min, extent, step: 1, mode, body }];
   }
 
   #steps(owner: Owner, [step, ...later]: readonly Step[], rest: () => Block): Block {

@@ -23,6 +23,10 @@ export interface EnclosingLoop extends LoopName {
   readonly extent: Expr;
   /** Whether an iteration that runs implies that the one before it ran. */
   readonly isUnbroken: boolean;
+  /** Whether a tail skips some of its stage's iterations. */
+  readonly isGuarded: boolean;
+  /** The Funcs whose values are there before it starts. */
+  readonly produced: ReadonlySet<FuncId>;
 }
 
 export interface Site {

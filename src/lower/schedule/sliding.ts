@@ -4,14 +4,15 @@
 import { provesAtMost, upperBound } from "../../ir/algebra/prove.ts";
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { nth } from "../../ir/assert.ts";
-import { add, eq, int, max, min, ref, select, sub } from "../../ir/build.ts";
+import { add, bool, eq, int, max, min, ref, select, sub } from "../../ir/build.ts";
 import { refuse } from "../../ir/diagnostic.ts";
-import type { Expr } from "../../ir/expr.ts";
+import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Func } from "../../ir/pipeline.ts";
 import type { Box, Interval } from "../../ir/stmt.ts";
 import { substitute, uses } from "../../ir/traverse.ts";
-import { definitionsOf } from "../algorithm/graph.ts";
+import { definitionsOf, sourcesOf } from "../algorithm/graph.ts";
 import { letExpander } from "../bounds/invariant.ts";
+import { Sweep } from "../bounds/sweep.ts";
 import { extentOf, isOrdered } from "../statements.ts";
 import { describeLevel, type EnclosingLoop, namesLoop, type Site } from "./site.ts";
 import { isPureIn } from "./stage-loops.ts";
@@ -22,6 +23,22 @@ export interface Window {
   readonly slidDimensions: ReadonlySet<number>;
   /** How many coordinates it is enough to keep, for the dimensions where that is known. */
   readonly folds: readonly (Expr | undefined)[];
+  /** Rows to compute before a loop starts, so that its first iteration is like the rest. */
+  readonly warmUp?: { readonly loop: Variable; readonly box: Box };
+}
+
+/** One dimension in an iteration, and in the one before it. */
+interface Step {
+  readonly current: Interval;
+  readonly previous: Interval;
+  readonly isRising: boolean;
+}
+
+/** For each dimension, the factor that `fold_storage` gave it. */
+export function askedFolds({ variables, schedule }: Func): (Expr | undefined)[] {
+  return variables.map(
+    (_, dimension) => schedule.storage.find((dim) => dim.dimension === dimension)?.fold?.factor,
+  );
 }
 
 /** The loops between where a Func is stored and where it is computed. */
@@ -45,80 +62,136 @@ function loopsInsideStorage(func: Func, site: Site): readonly EnclosingLoop[] {
   return loops;
 }
 
-/** The part of an interval that the loop's previous iteration did not cover, if it moves one way. */
-function advance(
-  current: Interval,
-  loop: EnclosingLoop,
-  simplifier: Simplifier,
-): Partial<Interval> | undefined {
-  const counter = ref(loop.variable);
-  const earlier = (end: Expr): Expr =>
-    simplifier.simplify(substitute(end, loop.variable, sub(counter, 1)));
-  const previous = { min: earlier(current.min), max: earlier(current.max) };
-  const isBelow = (a: Interval, b: Interval): boolean =>
-    provesAtMost(a.min, b.min, simplifier.facts) && provesAtMost(a.max, b.max, simplifier.facts);
-  const isFirst = eq(counter, loop.min);
-  // The previous iteration exists only where the counter is past its start.
-  if (isBelow(previous, current)) {
-    return { min: select(isFirst, current.min, add(previous.max, 1)) };
+/** How a region moves with the loops between its storage and its computation. */
+class Motion {
+  readonly #box: Box;
+  readonly #simplifier: Simplifier;
+  readonly #expand: (expr: Expr) => Expr;
+
+  constructor(box: Box, outermost: EnclosingLoop, simplifier: Simplifier) {
+    this.#expand = letExpander(outermost.variable, simplifier.facts);
+    this.#box = box.map(({ min, max }) => ({ min: this.#expand(min), max: this.#expand(max) }));
+    this.#simplifier = simplifier;
   }
-  return isBelow(current, previous)
-    ? { max: select(isFirst, current.max, sub(previous.min, 1)) }
-    : undefined;
+
+  /** The dimensions that change with any of some loops. */
+  dimensionsMovedBy(loops: readonly EnclosingLoop[]): number[] {
+    const isMoved = ({ min, max }: Interval): boolean =>
+      loops.some(({ variable }) => uses(min, variable) || uses(max, variable));
+    return [...this.#box.keys()].filter((dimension) => isMoved(nth(this.#box, dimension)));
+  }
+
+  /** Whether each inner iteration also ran in the loop's previous one. */
+  repeats(loop: EnclosingLoop, inner: readonly EnclosingLoop[]): boolean {
+    const bounds = inner.flatMap(({ min, extent }) => [min, extent]);
+    return (
+      [loop, ...inner].every(({ isUnbroken }) => isUnbroken) &&
+      !bounds.some((bound) => uses(this.#expand(bound), loop.variable))
+    );
+  }
+
+  /** Undefined unless the dimension moves one way only. */
+  step(dimension: number, { variable }: EnclosingLoop): Step | undefined {
+    const { simplify, facts } = this.#simplifier;
+    const current = nth(this.#box, dimension);
+    const earlier = (end: Expr): Expr => simplify(substitute(end, variable, sub(ref(variable), 1)));
+    const previous = { min: earlier(current.min), max: earlier(current.max) };
+    const isBelow = (a: Interval, b: Interval): boolean =>
+      provesAtMost(a.min, b.min, facts) && provesAtMost(a.max, b.max, facts);
+    const isRising = isBelow(previous, current);
+    return isRising || isBelow(current, previous) ? { current, previous, isRising } : undefined;
+  }
+
+  /** What an iteration before the first would have left, over all of the inner loops. */
+  warmUpBox(
+    dimension: number,
+    step: Step,
+    loop: EnclosingLoop,
+    inner: readonly EnclosingLoop[],
+  ): Box | undefined {
+    const { current, previous, isRising } = step;
+    if (!isRising || !provesAtMost(current.min, previous.max, this.#simplifier.facts)) {
+      return undefined;
+    }
+    const sweep = new Sweep(this.#simplifier);
+    sweep.addLet(loop.variable, loop.min);
+    for (const { variable, min, extent } of inner) {
+      sweep.addLoop(variable, this.#expand(min), this.#expand(extent));
+    }
+    const box = this.#box
+      .with(dimension, { min: current.min, max: previous.max })
+      .flatMap((interval) => {
+        const [min, max] = [sweep.boundsOf(interval.min).min, sweep.boundsOf(interval.max).max];
+        return min && max ? [{ min, max }] : [];
+      });
+    return box.length === this.#box.length ? box : undefined;
+  }
+}
+
+/** Leaves out of an interval what the previous iteration covered, except where `isFirst` holds. */
+function remaining(
+  interval: Interval,
+  { current, previous, isRising }: Step,
+  isFirst: Expr,
+): Interval {
+  return isRising
+    ? { ...interval, min: max(interval.min, select(isFirst, current.min, add(previous.max, 1))) }
+    : { ...interval, max: min(interval.max, select(isFirst, current.max, sub(previous.min, 1))) };
+}
+
+/** A warm-up runs before the loop, so all that the Func reads must be there by then. */
+function canWarmUp(func: Func, loop: EnclosingLoop, inner: readonly EnclosingLoop[]): boolean {
+  return (
+    inner.length > 0 &&
+    ![loop, ...inner].some(({ isGuarded }) => isGuarded) &&
+    func.stages.length === 1 &&
+    !nth(func.stages, 0).schedule.computeWith &&
+    [...sourcesOf(func)].every((source) => source.kind === "buffer" || loop.produced.has(source))
+  );
 }
 
 export function slideWindow(func: Func, whole: Box, site: Site, simplifier: Simplifier): Window {
   const loops = loopsInsideStorage(func, site);
-  const folds = whole.map(
-    (_, dimension) =>
-      func.schedule.storage.find((dim) => dim.dimension === dimension)?.fold?.factor,
-  );
+  const folds = askedFolds(func);
+  const slidDimensions = new Set<number>();
   const [outermost] = loops;
   if (!outermost) {
-    return { box: whole, slidDimensions: new Set(), folds };
+    return { box: whole, slidDimensions, folds };
   }
-  const expand = letExpander(outermost.variable, simplifier.facts);
-  const expanded = whole.map((interval) => ({
-    min: expand(interval.min),
-    max: expand(interval.max),
-  }));
-  const moves = (dimension: number, { variable }: EnclosingLoop): boolean =>
-    uses(nth(expanded, dimension).min, variable) || uses(nth(expanded, dimension).max, variable);
+  const motion = new Motion(whole, outermost, simplifier);
   const definitions = func.stages.flatMap(definitionsOf);
-
   const box = [...whole];
-  const slidDimensions = new Set<number>();
+  let warmUp: Window["warmUp"];
   for (const [depth, loop] of loops.entries()) {
     const inner = loops.slice(depth + 1);
-    const isSteady = (dimension: number): boolean =>
-      !inner.some((other) => moves(dimension, other));
-    const moving = [...whole.keys()].filter((dimension) => moves(dimension, loop));
-    const [dimension] = moving;
+    const unsteady = motion.dimensionsMovedBy(inner);
+    const [dimension, ...others] = motion.dimensionsMovedBy([loop]);
     const canReuse =
       dimension !== undefined &&
-      moving.length === 1 &&
+      others.length === 0 &&
       definitions.every((definition) => isPureIn(func, definition, dimension)) &&
-      [loop, ...inner].every((other) => other.isUnbroken) &&
-      !inner.some(
-        (other) =>
-          uses(expand(add(other.min, other.extent)), loop.variable) ||
-          uses(expand(other.min), loop.variable),
-      ) &&
-      folds.every((fold, folded) => !fold || isSteady(folded));
-    const rest = canReuse ? advance(nth(expanded, dimension), loop, simplifier) : undefined;
-    if (dimension === undefined || !rest) {
+      motion.repeats(loop, inner) &&
+      !unsteady.some((moved) => folds[moved]);
+    const step = canReuse ? motion.step(dimension, loop) : undefined;
+    if (dimension === undefined || !step) {
       continue;
     }
-    const { min: first, max: last } = nth(box, dimension);
-    box[dimension] = {
-      min: rest.min ? max(first, rest.min) : first,
-      max: rest.max ? min(last, rest.max) : last,
-    };
+    const isLeading = slidDimensions.size === 0 && !unsteady.includes(dimension);
     const kept = upperBound(extentOf(nth(whole, dimension)), simplifier.facts);
-    if (slidDimensions.size === 0 && isSteady(dimension) && Number.isFinite(kept)) {
+    if (isLeading && Number.isFinite(kept)) {
       folds[dimension] ??= int(2 ** Math.ceil(Math.log2(Math.max(1, kept))));
     }
+    const early =
+      isLeading && canWarmUp(func, loop, inner)
+        ? motion.warmUpBox(dimension, step, loop, inner)
+        : undefined;
+    warmUp ??= early && { loop: loop.variable, box: early };
+    box[dimension] = remaining(
+      nth(box, dimension),
+      step,
+      early ? bool(false) : eq(ref(loop.variable), loop.min),
+    );
     slidDimensions.add(dimension);
   }
-  return { box, slidDimensions, folds };
+  return { box, slidDimensions, folds, warmUp };
 }

@@ -15,6 +15,7 @@ import { descend, mapKnowing, simplifierFor } from "../knowing.ts";
 import type { LayoutVariable, PassContext, Program } from "../program.ts";
 import { accessesOf, hasGpuLoop, isBlockLoop } from "../statements.ts";
 import { givenStorage } from "./given.ts";
+import { Hoister } from "./hoist.ts";
 import { elementBytes, KernelMemory } from "./kernel-memory.ts";
 import {
   type Axis,
@@ -40,6 +41,7 @@ class Flattener {
   readonly #layouts: Map<Source, Layout>;
   readonly #onDevice: ReadonlySet<Source>;
   readonly #body: Block;
+  readonly #hoister: Hoister;
   #kernel: KernelMemory | undefined;
 
   constructor({ pipeline, body }: Program, context: PassContext) {
@@ -50,6 +52,7 @@ class Flattener {
     this.#pipeline = pipeline;
     this.#context = context;
     this.#simplifier = simplifierFor(pipeline);
+    this.#hoister = new Hoister(this.#simplifier);
     this.#layouts = given.layouts;
     this.#onDevice = new Set([...reads, ...writes]);
     this.#body = body.toSpliced(start, 0, ...given.setup);
@@ -75,6 +78,9 @@ class Flattener {
     }
     if (isBlockLoop(original)) {
       return this.#kernelLoops(original);
+    }
+    if (original.kind === "for" && !this.#kernel) {
+      return this.#hoister.around(original, () => descend(this.#simplifier, original, this.#block));
     }
     const spills = this.#kernel?.spilled.length;
     const loaded = mapExprs(
@@ -127,7 +133,8 @@ class Flattener {
   }
 
   #placeOnHost(realize: Realize, axes: readonly Axis[]): Placed {
-    const wantsHeap = funcOf(this.#pipeline, realize.func).schedule.memory?.type === "Heap";
+    const { memory, hoistStorageAt } = funcOf(this.#pipeline, realize.func).schedule;
+    const wantsHeap = memory?.type === "Heap";
     const extents =
       wantsHeap || this.#onDevice.has(realize.func)
         ? undefined
@@ -135,9 +142,14 @@ class Flattener {
     if (extents && product(extents) * elementBytes(realize) <= STACK_BYTES_LIMIT) {
       return arrayStorage(realize, "stack", axes, extents);
     }
-    const storage = flatStorage(realize, "host", axes, true);
+    const hoisted = hoistStorageAt && this.#hoister.hoist(hoistStorageAt, axes);
+    const storage = flatStorage(realize, "host", hoisted?.axes ?? axes, true);
     this.#describe(storage);
-    return { layout: storage.layout, setup: [...storage.allocations, ...storage.lets] };
+    hoisted?.allocations.push(...storage.allocations);
+    return {
+      layout: storage.layout,
+      setup: [...(hoisted ? [] : storage.allocations), ...storage.lets],
+    };
   }
 
   #describe({ variables, layout }: FlatStorage): void {

@@ -6,7 +6,7 @@ import { add, int, mul, ref } from "../../ir/build.ts";
 import { refuse } from "../../ir/diagnostic.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Func, Pipeline } from "../../ir/pipeline.ts";
-import type { Block, Realize, Stmt } from "../../ir/stmt.ts";
+import type { Realize, Stmt } from "../../ir/stmt.ts";
 import { finder } from "../../ir/traverse.ts";
 import { bytesOf } from "../../ir/type.ts";
 import { bufferArguments } from "../algorithm/graph.ts";
@@ -94,11 +94,13 @@ export class KernelMemory {
 
     const bounded = axes.map((axis) => ({ ...axis, extent: this.#largest(realize, axis) }));
     const growsWithImage = bounded.some(({ extent }) => this.#dependsOnImage(extent));
-    if (isShared && !extents && (asked === "GPUShared" || (asked !== "Heap" && !growsWithImage))) {
+    const isFixed = bounded.every(({ extent }) => extent.kind === "const");
+    if (isShared && !isFixed && (asked === "GPUShared" || (asked !== "Heap" && !growsWithImage))) {
       return this.#flat(flatStorage(realize, "local", bounded, false), this.declarations);
     }
     if (asked !== "Heap") {
-      const reason = extents ? `it needs ${bytes} B` : "its size is known only at run time";
+      const reason =
+        extents && isFixed ? `it needs ${bytes} B` : "its size is known only at run time";
       const message = `${func.id.name} is kept in a scratch buffer in global memory, not in ${isShared ? "local" : "private"} memory, because ${reason}. Computing it at an inner loop of constant extent would be faster.`;
       this.#context.report({
         severity: "warning",
@@ -131,11 +133,10 @@ export class KernelMemory {
   }
 
   #flat(storage: FlatStorage, allocateIn: Stmt[]): Placed {
-    const setup: Block = [];
     allocateIn.push(...storage.allocations);
     this.beforeLaunch.push(...storage.lets);
     this.flat.push(storage);
-    return { layout: storage.layout, setup };
+    return { layout: storage.layout, setup: [] };
   }
 
   #largest({ func, origin }: Realize, { name, extent }: Axis): Expr {

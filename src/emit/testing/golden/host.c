@@ -5,15 +5,6 @@
 
 static const offload_cl_program program = {.pipeline = "box_blur", .host_file = __FILE__};
 
-static inline int min(int a, int b) { return a < b ? a : b; }
-
-static inline int max(int a, int b) { return a > b ? a : b; }
-
-static inline int clamp(int x, int low, int high) {
-  x = x < high ? x : high;
-  return x > low ? x : low;
-}
-
 static offload_status run(offload_context *context, offload_buffer *input_buffer,
                           offload_buffer *output_buffer) {
   const int input_min_x = input_buffer->dim[0].min, input_min_y = input_buffer->dim[1].min;
@@ -46,19 +37,8 @@ static offload_status run(offload_context *context, offload_buffer *input_buffer
                         "output has an extent of %d in y, but its tiles need at least 8. "
                         "TailStrategy::GuardWithIf allows any size.", output_height);
   }
-  const int input_last_x = max(input_min_x, min(output_min_x + output_width, input_max_x));
-  if (input_last_x > input_max_x) {
-    return offload_fail(context, OFFLOAD_BAD_BUFFER,
-                        "input is too small: dimension 0 covers %d to %d, but the pipeline needs %d to %d.",
-                        input_min_x, input_max_x, clamp(output_min_x - 1, input_min_x, input_max_x),
-                        input_last_x);
-  }
-  const int input_last_y = clamp(output_min_y + output_height, input_min_y, input_max_y);
-  if (input_last_y > input_max_y) {
-    return offload_fail(context, OFFLOAD_BAD_BUFFER,
-                        "input is too small: dimension 1 covers %d to %d, but the pipeline needs %d to %d.",
-                        input_min_y, input_max_y, clamp(output_min_y - 1, input_min_y, input_max_y),
-                        input_last_y);
+  if (input_width <= 0 || input_height <= 0) {
+    return offload_fail(context, OFFLOAD_BAD_BUFFER, "input is empty.");
   }
 
   // output reads input on the device.

@@ -1,8 +1,5 @@
 // box_blur: the kernels that host.c launches. They are read at run time, so an edit needs no rebuild.
 
-// Gives low if the bounds cross, where the built-in clamp is undefined.
-int safe_clamp(int x, int low, int high) { return max(min(x, high), low); }
-
 // output: each work-group computes a 32x8 tile, with 32x10 work-items and 1280 B of local memory.
 __kernel __attribute__((reqd_work_group_size(32, 10, 1)))
 void compute_output(__global const ushort *restrict input, int input_offset, int input_stride_y,
@@ -19,10 +16,10 @@ void compute_output(__global const ushort *restrict input, int input_offset, int
   // Compute rows.
   const int y = y_base + yi;
   const int x = x_base + xi;
-  const int input_row_minus_1 = input_offset + safe_clamp(y - 1, input_min_y, input_max_y) * input_stride_y;
-  rows[yi][xi] = (uint)input[input_row_minus_1 + safe_clamp(x - 1, input_min_x, input_max_x)] +
-                 input[input_row_minus_1 + safe_clamp(x, input_min_x, input_max_x)] +
-                 input[input_row_minus_1 + safe_clamp(x + 1, input_min_x, input_max_x)];
+  const int input_row_minus_1 = input_offset + clamp(y - 1, input_min_y, input_max_y) * input_stride_y;
+  rows[yi][xi] = (uint)input[input_row_minus_1 + clamp(x - 1, input_min_x, input_max_x)] +
+                 input[input_row_minus_1 + clamp(x, input_min_x, input_max_x)] +
+                 input[input_row_minus_1 + clamp(x + 1, input_min_x, input_max_x)];
   barrier(CLK_LOCAL_MEM_FENCE);  // output reads rows that other work-items wrote
 
   // Compute output.
