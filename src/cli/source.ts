@@ -3,7 +3,13 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import { type Offload, type Program, selectPipeline, type World } from "../driver/evaluate.ts";
+import {
+  type Offload,
+  type Program,
+  STEP_LIMIT,
+  selectPipeline,
+  type World,
+} from "../driver/evaluate.ts";
 import { detectLanguage } from "../frontend/detect.ts";
 import type { Language, WasmLoader } from "../frontend/frontend.ts";
 import { loadFrontend } from "../frontend/load.ts";
@@ -11,9 +17,6 @@ import { type Diagnostic, DiagnosticError, formatDiagnostic } from "../ir/diagno
 import type { Pipeline } from "../ir/pipeline.ts";
 import type { SourceFile } from "../ir/source.ts";
 import { attempt, EXIT } from "./failure.ts";
-
-/** Ends an endless loop. `exec` has no limit. */
-const STEP_LIMIT = 1_000_000_000;
 
 /** What a shell reports of a program whose reader, such as `head`, has gone. */
 const BROKEN_PIPE = 141;

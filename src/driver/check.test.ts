@@ -3,22 +3,16 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { loadFrontend } from "../frontend/load.ts";
+import { frontendFor } from "../frontend/testing/capture.ts";
 import { nodeWebGpu } from "../webgpu/testing/node-gpu.ts";
 import { check } from "./check.ts";
 import { VALUE_CASES } from "./testing/cases.ts";
-import { ROOT } from "./testing/commands.ts";
 
-const loadWasm = async (name) => readFileSync(join(ROOT, `node_modules/${name}/${name}.wasm`));
-const frontends = {
-  cpp: await loadFrontend("cpp", loadWasm),
-  python: await loadFrontend("python", loadWasm),
-};
 const gpu = nodeWebGpu();
 afterAll(() => gpu.dispose());
 
-function verdictOn(workspace) {
-  return check(workspace, frontends[workspace.language], (program) => gpu.open(program));
+async function verdictOn(workspace) {
+  return check(workspace, await frontendFor(workspace.language), (program) => gpu.open(program));
 }
 
 function workspaceOf({ language, folder, source, func, generator_params, params }) {

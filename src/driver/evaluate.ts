@@ -9,6 +9,9 @@ import { lower } from "../lower/lower.ts";
 import { Captures, type Choice } from "./captures.ts";
 import { Realizer } from "./realizer.ts";
 
+/** Ends an endless loop in a program that runs for the sake of its pipeline. */
+export const STEP_LIMIT = 100_000_000;
+
 export type Offload = "none" | "parallel";
 
 /** What lies outside a program: a terminal and a disk, or a page's console and file tabs. */

@@ -27,11 +27,9 @@ function compile(pipeline: Pipeline, offload: Offload): Compiled {
     const lowered = lower(pipeline, { target: "opencl", offload });
     const { module, diagnostics, offersParallelOffload } = lowered;
     const generated = {
-      name: module.name,
       loopNest: emitLoopNest(lowered),
       host: emitHost(module),
       kernels: emitKernels(module),
-      kernelCount: module.kernels.length,
       offersParallelOffload,
     };
     return { pipeline, generated, diagnostics };
@@ -68,7 +66,7 @@ function withoutRepeats(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   return [...new Map(diagnostics.map((diagnostic) => [keyOf(diagnostic), diagnostic])).values()];
 }
 
-/** Calls `preview` before a `realize` whenever there is another pipeline to show. */
+/** Calls `preview` with each new pipeline to show, once it is certain or a `realize` begins. */
 export function explore(
   workspace: Workspace,
   frontend: Frontend,
@@ -99,15 +97,22 @@ export function explore(
     };
   };
 
+  const previewIfNew = (): void => {
+    if (captures.chosen !== compiled?.pipeline) {
+      preview(report());
+    }
+  };
+
   const evaluation = evaluate(program, {
     capture(pipeline) {
       captures.add(pipeline);
+      if (captures.isSettled) {
+        previewIfNew();
+      }
       return "continue";
     },
     realize(...call) {
-      if (captures.chosen !== compiled?.pipeline) {
-        preview(report());
-      }
+      previewIfNew();
       realizer.realize(...call);
     },
   });

@@ -14,11 +14,9 @@ export interface Located extends Diagnostic {
 }
 
 export interface Generated {
-  readonly name: string;
   readonly loopNest: Listing;
   readonly host: Listing;
   readonly kernels: Listing;
-  readonly kernelCount: number;
   readonly offersParallelOffload: boolean;
 }
 

@@ -1,10 +1,8 @@
 // A workspace as a program. Its world is its own tabs and its own memory: a link reaches no file.
 
 import type { Frontend } from "../frontend/frontend.ts";
-import type { Program, World } from "./evaluate.ts";
+import { type Program, STEP_LIMIT, type World } from "./evaluate.ts";
 import { MAIN_FILE_NAMES, type Workspace } from "./workspace.ts";
-
-const PAGE_STEP_LIMIT = 100_000_000;
 
 function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
@@ -32,6 +30,6 @@ export function programOf(
     offload,
     generatorParams: Object.fromEntries(settings.map(([name, value]) => [name, String(value)])),
     choice: { func, pipeline },
-    stepLimit: PAGE_STEP_LIMIT,
+    stepLimit: STEP_LIMIT,
   };
 }

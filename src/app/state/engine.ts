@@ -17,6 +17,9 @@ const LIMIT_MS = 60_000;
 /** Validating takes every core of a machine without a GPU, so it waits for a pause in typing. */
 const PAUSE_MS = 150;
 
+/** A quick program ends within this time, and then the console does not blink. */
+const PREVIEW_DELAY_MS = 50;
+
 const compiler = new WorkerLane<CompileApi>({
   spawn: () => new CompileWorker(),
   patienceMs: 1000,
@@ -108,7 +111,8 @@ function compile(workspace: Workspace): void {
           accept(report);
         }
       };
-      receive(await api.compile(workspace, proxy(receive)));
+      const preview = (report: Report): void => void setTimeout(receive, PREVIEW_DELAY_MS, report);
+      receive(await api.compile(workspace, proxy(preview)));
     },
     fail: abandon,
   });

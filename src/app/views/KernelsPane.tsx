@@ -30,7 +30,7 @@ function OffloadBanner(): ReactElement | undefined {
   }
   return (
     <div className="banner">
-      <p>This schedule has parallel loops, and no GPU loop.</p>
+      <p>Nothing runs on the GPU yet.</p>
       <button type="button" className="primary" onClick={() => edit({ offload: "parallel" })}>
         Offload parallel loops
       </button>

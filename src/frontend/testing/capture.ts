@@ -36,13 +36,17 @@ const loadWasm: WasmLoader = (name) =>
 
 const frontends = new Map<Language, Promise<Frontend>>();
 
-export async function evaluateSource(text: string, options: TestOptions = {}): Promise<Outcome> {
-  const { language = detectLanguage(text), headers = {}, environment, ...rest } = options;
+export function frontendFor(language: Language): Promise<Frontend> {
   const loading = frontends.get(language) ?? loadFrontend(language, loadWasm);
   frontends.set(language, loading);
+  return loading;
+}
+
+export async function evaluateSource(text: string, options: TestOptions = {}): Promise<Outcome> {
+  const { language = detectLanguage(text), headers = {}, environment, ...rest } = options;
   const pipelines: Pipeline[] = [];
   const output = { stdout: "", stderr: "" };
-  const evaluation = (await loading).evaluate(
+  const evaluation = (await frontendFor(language)).evaluate(
     { name: `pipeline.${language === "cpp" ? "cpp" : "py"}`, text },
     { gpu: "opencl", generatorParams: {}, stepLimit: 20_000_000, ...rest },
     {
