@@ -50,6 +50,9 @@ export function fit(type: ScalarType, text: string): string {
   if (isBig(type)) {
     return `BigInt.${isSigned(type) ? "asIntN" : "asUintN"}(64, ${text})`;
   }
+  if (spareBits === 0) {
+    return `((${text}) ${isSigned(type) ? "|" : ">>>"} 0)`;
+  }
   return `((${text}) << ${spareBits} ${isSigned(type) ? ">>" : ">>>"} ${spareBits})`;
 }
 

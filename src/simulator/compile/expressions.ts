@@ -32,9 +32,11 @@ import {
 } from "./operations.ts";
 import { evaluateAggregate, locate, locateInMemory, moved, read, write } from "./places.ts";
 import { CONTROL, type Scope } from "./scope.ts";
+import { keepsDefined } from "./usage.ts";
 import {
   anyOf,
   asPointer,
+  DEFINED,
   definedSlot,
   pointerValue,
   type Slot,
@@ -200,9 +202,10 @@ function callOnce(scope: Scope, { callee, span }: Call, args: Value): Value {
   const path = waits || unit.observer ? scope.spellPath(scope.site(span)) : "0";
   const list = [CONTROL, path, ...args.flatMap(({ text, taint }) => [text, taint])].join(", ");
   const first = scope.temporary(`${waits ? "yield* " : ""}${unit.nameOf(callee)}(${list})`);
+  const isDefined = args.every(({ taint }) => taint === DEFINED) && keepsDefined(callee);
   const result = Array.from({ length: slotCount(callee.result) }, (_, index) => ({
-    text: index === 0 ? first : scope.temporary(`${scope.unit.results}[${2 * index}]`),
-    taint: scope.temporary(`${scope.unit.results}[${2 * index + 1}]`),
+    text: index === 0 ? first : scope.temporary(`${unit.results}[${2 * index}]`),
+    taint: isDefined ? DEFINED : scope.temporary(`${unit.results}[${2 * index + 1}]`),
   }));
   if (callee.result.kind !== "struct") {
     return result;

@@ -8,6 +8,7 @@ import type { Binary, Convert, Expr, Primitive, PrimitiveCall, Unary } from "../
 import type { NumberType } from "../../opencl/types.ts";
 import { directedRounder, EXTRA_FUNCTIONS, ROUNDINGS, saturator } from "../runtime/numbers.ts";
 import type { Scope } from "./scope.ts";
+import { isNonzeroConstant } from "./usage.ts";
 import { anyOf, type Slot, spellGet, spellSet, type Value, zeroOf } from "./value.ts";
 
 export function numberTypeOf({ type }: Expr): NumberType {
@@ -37,8 +38,7 @@ export function binary(scope: Scope, expr: Binary, a: Value, b: Value): Value {
   const isWhole = !isFloat(scalar);
   const op = isWhole && expr.op === "div" ? "quot" : expr.op;
   const result = eachLane(scope, [a, b], (x, y) => spellBinary(scope.script, op, scalar, x, y));
-  const isNeverZero = expr.b.kind === "constant" && Number(expr.b.value) !== 0;
-  if ((op !== "quot" && op !== "rem") || isNeverZero) {
+  if ((op !== "quot" && op !== "rem") || isNonzeroConstant(expr.b)) {
     return result;
   }
   const source = `${scope.reporter}.dividedByZero(${scope.site(expr.span)})`;

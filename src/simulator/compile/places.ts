@@ -103,7 +103,8 @@ export function moved(
   const isWide = expr.index.type.kind === "number" && isBig(expr.index.type.scalar);
   const count = isWide ? scope.temporary(`Number(BigInt.asIntN(64, ${text}))`) : text;
   const stride = expr.direction * sizeOf(expr.type.target);
-  const offset = scope.temporary(`${from.offset} + ${count} * ${stride}`);
+  const step = `${count} * ${stride}`;
+  const offset = scope.temporary(from.offset === "0" ? step : `${from.offset} + ${step}`);
   if (inner !== undefined) {
     const args = [from.region, offset, count, inner.length, scope.site(inner.span)].join(", ");
     scope.script.line(

@@ -1,5 +1,6 @@
 // What a function does with its variables, and what running a piece of it can change.
 
+import { isFloat } from "../../ir/type.ts";
 import {
   expressionsIn,
   partsOf,
@@ -72,6 +73,33 @@ export class Barriers {
       (e) => e.kind === "barrier" || (e.kind === "call" && this.inFunction(e.callee)),
     );
   }
+}
+
+/** Whether the expression can be undefined though all its operands are defined. */
+function canBeUndefined(expr: Expr): boolean {
+  if (expr.kind === "binary" && (expr.op === "div" || expr.op === "rem")) {
+    return !isFloat(expr.type.scalar) && !isNonzeroConstant(expr.b);
+  }
+  if (expr.kind === "variable") {
+    return expr.variable.space !== "private" || expr.type.kind !== "number";
+  }
+  return expr.kind === "dereference" || expr.kind === "atomic";
+}
+
+export function isNonzeroConstant(expr: Expr): boolean {
+  return expr.kind === "splat"
+    ? isNonzeroConstant(expr.operand)
+    : expr.kind === "constant" && Number(expr.value) !== 0;
+}
+
+/** Whether defined arguments always give a defined result. It saves following index arithmetic. */
+export function keepsDefined(definition: FunctionDefinition): boolean {
+  return [...reachableFunctions(definition)].every(
+    (each) =>
+      each.body.at(-1)?.kind === "return" &&
+      usageOf(each).blank.size === 0 &&
+      !expressionsIn(each.body).some(canBeUndefined),
+  );
 }
 
 /** Whether the kernel could write through a pointer to const. */
