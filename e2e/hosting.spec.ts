@@ -41,7 +41,7 @@ test("its policy allows only its own scripts, and no eval", async ({ explorer })
   );
 });
 
-test("without WebGPU, it says why nothing was checked", async ({ explorer }) => {
+test("without WebGPU, the simulator gives the verdict", async ({ explorer }) => {
   await explorer.page.context().route(/validate-.*\.js$/, async (route) => {
     const response = await route.fetch();
     const body = `delete WorkerNavigator.prototype.gpu;${await response.text()}`;
@@ -49,6 +49,7 @@ test("without WebGPU, it says why nothing was checked", async ({ explorer }) => 
   });
   await explorer.open();
   await expect(explorer.region("Kernels")).toContainText("__kernel");
-  await explorer.expectVerdict("inconclusive");
-  await expect(explorer.status).toContainText(/no WebGPU.*make check/);
+  await explorer.expectVerdict("exact");
+  await expect(explorer.status).toHaveAttribute("data-device", "simulator");
+  await expect(explorer.status).toContainText("no WebGPU");
 });

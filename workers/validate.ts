@@ -2,7 +2,8 @@
 // so that killing it costs the compile worker nothing.
 
 import { expose } from "comlink";
-import { check, type OpenDevice, type Outcome, translateKernels } from "../src/driver/check.ts";
+import type { OpenDevice } from "../src/driver/arbitrate.ts";
+import { check, type Outcome, translateKernels } from "../src/driver/check.ts";
 import type { Download } from "../src/driver/download.ts";
 import type { Workspace } from "../src/driver/workspace.ts";
 import { DeviceError } from "../src/opencl/device.ts";

@@ -15,11 +15,11 @@ export interface CompileOptions extends Required<Pick<SourceOptions, "offload">>
 
 export function compile(path: string, options: SourceOptions & CompileOptions): Promise<number> {
   const { output, target, offload, sample, force = false } = options;
-  return withPipeline(path, options, (pipeline, warn) => {
+  return withPipeline(path, options, (pipeline, reporter) => {
     const { module, diagnostics, offersParallelOffload } = lower(pipeline, { target, offload });
-    warn(diagnostics);
+    reporter.print(diagnostics);
     const { project, warning } = makeProject({ pipeline, module, omitsSample: !sample });
-    warn(warning ? [warning] : []);
+    reporter.print(warning ? [warning] : []);
     writeProject(output, project, force);
 
     const count = module.kernels.length;

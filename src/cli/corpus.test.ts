@@ -114,6 +114,16 @@ describe.concurrent("the reference", () => {
   });
 });
 
+describe.concurrent("the simulator", () => {
+  test.for(basics)("$name", async (spec) => {
+    const prefix = join(scratch.path, `simulated-${spec.name.replace("/", "-")}`);
+    await succeeds(
+      offload(scratch.path, "run", ...sourceArguments(spec), ...runArguments(spec, prefix)),
+    );
+    expectOutputs(spec, prefix);
+  });
+});
+
 describe.concurrent("--target cpu", () => {
   test.for(basics)("$name", async (spec) => {
     await expectProjectMatches(spec, await build(spec, "cpu", "--target", "cpu"));

@@ -5,6 +5,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from "commander
 import { description, version } from "../../package.json";
 import { ArgumentError } from "../driver/arguments.ts";
 import { MAX_CAPTURES } from "../driver/captures.ts";
+import { DeviceError } from "../opencl/device.ts";
 import { compile } from "./compile.ts";
 import { exec } from "./exec.ts";
 import { EXIT, Failure } from "./failure.ts";
@@ -54,11 +55,13 @@ function sourceCommand(parent: Command, name: string, summary: string): Command 
 }
 
 function pipelineCommand(parent: Command, name: string, summary: string): Command {
-  return sourceCommand(parent, name, summary).option(
-    "--pipeline <n>",
-    "the nth pipeline that the program marks (default: the first with GPU loops, else the last)",
-    integerBetween(1, MAX_CAPTURES),
-  );
+  return sourceCommand(parent, name, summary)
+    .addOption(choice("--offload <mode>", "which other loops become kernels", ["none", "parallel"]))
+    .option(
+      "--pipeline <n>",
+      "the nth pipeline that the program marks (default: the first with GPU loops, else the last)",
+      integerBetween(1, MAX_CAPTURES),
+    );
 }
 
 function commandLine(finish: (status: number) => void): Command {
@@ -74,14 +77,14 @@ function commandLine(finish: (status: number) => void): Command {
   pipelineCommand(offload, "compile", "write a pipeline's C project")
     .requiredOption("-o, --output <path>", "a folder, or NAME.zip")
     .addOption(choice("--target <target>", "where GPU loops run", ["opencl", "cpu"]))
-    .addOption(choice("--offload <mode>", "which other loops become kernels", ["none", "parallel"]))
     .option("--no-sample", "leave out the data for `make check`, which takes time to compute")
     .option("--force", "overwrite files that you have edited")
     .action(async (file, options) => finish(await compile(file, options)));
 
   pipelineCommand(offload, "run", "run a pipeline on your data, without a C compiler")
     .argument("[args...]", "inputs, parameters and outputs, each as name=value")
-    .addOption(choice("--on <device>", "what runs the pipeline", ["reference"]))
+    .addOption(choice("--on <device>", "what runs the pipeline", ["simulator", "reference"]))
+    .option("--kernels <file>", "edited OpenCL C, to simulate in place of the generated kernels")
     .option("--output_extents <[name:][W,H]>", "the size of all outputs, or of one", collect)
     .addHelpText("after", RUN_ARGUMENTS)
     .action(async (file, args, options) => finish(await run(file, args, options)));
@@ -99,6 +102,10 @@ function statusOf(error: unknown): number {
   if (error instanceof Failure || error instanceof ArgumentError) {
     console.error("offload: error: %s", error.message);
     return error instanceof Failure ? error.status : EXIT.usage;
+  }
+  if (error instanceof DeviceError) {
+    console.error("offload: error: %s", error.message);
+    return EXIT.refusal;
   }
   console.error("offload: internal error. This is a bug in offload; please report it.\n", error);
   return EXIT.bug;

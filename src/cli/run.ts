@@ -1,29 +1,95 @@
 // `offload run`: runs a pipeline in this process, on arguments in the style of Halide's RunGen.
 
 import { writeFileSync } from "node:fs";
+import type { Offload } from "../driver/evaluate.ts";
+import { formatKernelPrint } from "../driver/kernel-printf.ts";
+import { KERNELS_FILE } from "../driver/report.ts";
+import { type Simulation, simulate } from "../driver/simulation.ts";
+import { emitKernels } from "../emit/kernels.ts";
 import { encodeNpy } from "../emit/npy.ts";
 import { defined } from "../ir/assert.ts";
+import { listingText } from "../ir/listing.ts";
+import type { Pipeline } from "../ir/pipeline.ts";
+import { lower } from "../lower/lower.ts";
+import { compileKernels } from "../opencl/compile.ts";
+import { diagnosticsOf } from "../simulator/findings.ts";
+import type { Arrays } from "../validate/problem/problem.ts";
 import { runReference } from "../validate/reference/reference.ts";
-import { attempt } from "./failure.ts";
-import { readRunArguments } from "./run-arguments.ts";
-import { type SourceOptions, withPipeline } from "./source.ts";
+import { attempt, misuse, refusal } from "./failure.ts";
+import { type RunArguments, readRunArguments } from "./run-arguments.ts";
+import { type Reporter, readSource, type SourceOptions, withPipeline } from "./source.ts";
 
 export interface RunOptions extends SourceOptions {
+  readonly offload: Offload;
+  readonly on: "simulator" | "reference";
+  /** The path of edited kernels. */
+  readonly kernels?: string;
   readonly output_extents?: readonly string[];
 }
 
+function save(outputs: Arrays, destinations: RunArguments["destinations"]): void {
+  for (const [name, file] of destinations) {
+    const bytes = encodeNpy(defined(outputs.get(name)));
+    attempt(`write ${file}`, () => writeFileSync(file, bytes));
+  }
+}
+
+function print(text: string): void {
+  process.stdout.write(text);
+}
+
+function conclude(name: string, { verdict, summary, findings }: Simulation): void {
+  if (findings.length > 0) {
+    const faults = findings.length === 1 ? "1 fault" : `${findings.length} faults`;
+    throw refusal(`the simulator found ${faults} in the kernels of ${name}`);
+  }
+  if (verdict === "wrong") {
+    throw refusal(`${name} is wrong on the simulator. ${summary}`);
+  }
+  console.log(`Ran ${name} on the simulator: ${verdict}. ${summary}`);
+}
+
+/** Wrong outputs are saved too, so that one can look at them. */
+async function runOnSimulator(
+  pipeline: Pipeline,
+  { problem, destinations }: RunArguments,
+  { offload, kernels }: RunOptions,
+  reporter: Reporter,
+): Promise<void> {
+  const { module, diagnostics: warnings } = lower(pipeline, { target: "opencl", offload });
+  const file =
+    kernels === undefined
+      ? { name: KERNELS_FILE, text: listingText(emitKernels(module)) }
+      : readSource(kernels);
+  const { program, diagnostics } = compileKernels(file.text, reporter.addFile(file));
+  reporter.print([...warnings, ...diagnostics]);
+  if (program === undefined) {
+    throw refusal(`${file.name} does not compile`);
+  }
+  if (kernels !== undefined && module.kernels.length === 0) {
+    throw refusal(`${pipeline.name} launches no kernel, so nothing in ${kernels} would run`);
+  }
+  const simulation = await simulate({ pipeline, module, problem, print }, program, {
+    print: (format, args) => print(formatKernelPrint(format, args)),
+  });
+  reporter.print(simulation.findings.flatMap(diagnosticsOf));
+  if (simulation.validation !== undefined) {
+    save(simulation.validation.outputs, destinations);
+  }
+  conclude(pipeline.name, simulation);
+}
+
 export function run(path: string, args: readonly string[], options: RunOptions): Promise<number> {
-  return withPipeline(path, options, (pipeline) => {
-    const { problem, destinations } = readRunArguments(
-      pipeline,
-      args,
-      options.output_extents ?? [],
-    );
-    const outputs = runReference(pipeline, problem);
-    for (const [name, file] of destinations) {
-      const bytes = encodeNpy(defined(outputs.get(name)));
-      attempt(`write ${file}`, () => writeFileSync(file, bytes));
+  if (options.on === "reference" && options.kernels !== undefined) {
+    throw misuse("the reference runs no kernels; leave out --kernels or --on reference");
+  }
+  return withPipeline(path, options, async (pipeline, reporter) => {
+    const given = readRunArguments(pipeline, args, options.output_extents ?? []);
+    if (options.on === "simulator") {
+      await runOnSimulator(pipeline, given, options, reporter);
+    } else {
+      save(runReference(pipeline, given.problem), given.destinations);
+      console.log(`Ran ${pipeline.name} on the reference.`);
     }
-    console.log(`Ran ${pipeline.name} on the reference.`);
   });
 }

@@ -38,7 +38,7 @@ function languageOf({ name, text }: SourceFile): Language {
   return /\.(cpp|cc|cxx|h|hpp)$/i.test(name) ? "cpp" : detectLanguage(text);
 }
 
-function readSource(path: string): SourceFile {
+export function readSource(path: string): SourceFile {
   const bytes = attempt(`read ${path}`, () => readFileSync(path));
   return { name: path, text: new TextDecoder().decode(bytes) };
 }
@@ -99,24 +99,38 @@ export function printDiagnostics(
   }
 }
 
+export interface Reporter {
+  print(diagnostics: readonly Diagnostic[]): void;
+  /** Gives the number by which spans name a further file. */
+  addFile(file: SourceFile): number;
+}
+
 /** Hands the file's pipeline to `use`, and prints the diagnostics that it reports or throws. */
 export async function withPipeline(
   path: string,
   options: SourceOptions,
-  use: (pipeline: Pipeline, warn: (diagnostics: readonly Diagnostic[]) => void) => void,
+  use: (pipeline: Pipeline, reporter: Reporter) => Promise<void> | void,
 ): Promise<number> {
   const program = await loadProgram(path, options);
-  const { pipeline, diagnostics, files } = selectPipeline({
+  const {
+    pipeline,
+    diagnostics,
+    files: sources,
+  } = selectPipeline({
     ...program,
     world: quietDisk(),
     stepLimit: STEP_LIMIT,
   });
+  const files = [...sources];
   printDiagnostics(diagnostics, files);
   if (!pipeline) {
     return EXIT.refusal;
   }
   try {
-    use(pipeline, (warnings) => printDiagnostics(warnings, files));
+    await use(pipeline, {
+      print: (more) => printDiagnostics(more, files),
+      addFile: (file) => files.push(file) - 1,
+    });
     return EXIT.success;
   } catch (error) {
     if (!(error instanceof DiagnosticError)) {

@@ -28,10 +28,11 @@ test.for(VALUE_CASES.filter((spec) => spec !== WITH_DOUBLES))("$name validates",
   expect(device?.kind).toBe(spec.min_kernels > 0 ? "webgpu" : undefined);
 });
 
-test("a kernel that WebGPU cannot express is inconclusive, with the reason", async () => {
-  const { verdict, summary } = await verdictOn(workspaceOf(WITH_DOUBLES));
-  expect(verdict).toBe("inconclusive");
-  expect(summary).toMatch(/double.*make check/);
+test("a kernel that WebGPU cannot express is judged by the simulator, with the reason", async () => {
+  const { verdict, summary, device } = await verdictOn(workspaceOf(WITH_DOUBLES));
+  expect(verdict).toMatch(/^(exact|within-rounding)$/);
+  expect(device?.kind).toBe("simulator");
+  expect(summary).toMatch(/double/);
 });
 
 test.for([

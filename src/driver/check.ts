@@ -1,19 +1,17 @@
-// The page's verdict: runs the text of the kernels on a device, under the host program's plan, and
-// compares the result with the reference.
+// The page's verdict: runs the text of the kernels on the simulator and on WebGPU, under the host
+// program's plan, and compares the result with the reference.
 
 import { emitKernels } from "../emit/kernels.ts";
 import type { Frontend } from "../frontend/frontend.ts";
 import { type Diagnostic, DiagnosticError } from "../ir/diagnostic.ts";
 import { type Listing, listingText } from "../ir/listing.ts";
 import { compileKernels } from "../opencl/compile.ts";
-import { type Device, DeviceError } from "../opencl/device.ts";
-import type { Program } from "../opencl/tree.ts";
-import { chooseProblem } from "../validate/problem/choose.ts";
+import { DeviceError } from "../opencl/device.ts";
+import { diagnosticsOf } from "../simulator/findings.ts";
 import type { Problem } from "../validate/problem/problem.ts";
-import { INTERACTIVE_BUDGET } from "../validate/reference/budget.ts";
 import { BudgetExceeded } from "../validate/refusal.ts";
-import { type Validation, validate } from "../validate/validate.ts";
 import { translateForDisplay } from "../wgsl/translate.ts";
+import { arbitrate, type OpenDevice, type Ruling } from "./arbitrate.ts";
 import { ArgumentError } from "./arguments.ts";
 import { type Rebuilt, rebuild } from "./rebuild.ts";
 import { KERNELS_FILE, type Located, locate } from "./report.ts";
@@ -23,17 +21,16 @@ import type { Workspace } from "./workspace.ts";
 const KERNELS_FILE_ID = -1;
 
 export interface Outcome {
-  readonly verdict: Validation["verdict"] | "error";
+  readonly verdict: Ruling["verdict"] | "error";
   readonly summary: string;
-  /** What ran the kernels, if anything did. */
-  readonly device?: Pick<Device, "kind" | "name">;
+  /** What gave the verdict, if any kernel ran. */
+  readonly device?: Ruling["device"];
+  readonly suspect?: Ruling["suspect"];
   /** The buffers' sizes and the parameters' values, such as `input 67×45`. */
   readonly problem?: readonly string[];
-  /** Those in the kernels' text. */
+  /** Those in the kernels' text. A finding is an error, then perhaps a note. */
   readonly diagnostics: readonly Located[];
 }
-
-export type OpenDevice = (program: Program) => Promise<Device>;
 
 function describeProblem({ inputs, outputs, params }: Problem): string[] {
   const shapes = [...[...inputs].map(([name, { dims }]) => [name, dims] as const), ...outputs];
@@ -76,28 +73,28 @@ function failure(error: unknown, kernels: string): Outcome {
   throw error;
 }
 
-async function run(rebuilt: Rebuilt, kernels: string, open: OpenDevice): Promise<Outcome> {
-  const { pipeline, module, given } = rebuilt;
-  const compiled = compileKernels(kernels, KERNELS_FILE_ID);
-  const diagnostics = locateInKernels(compiled.diagnostics, kernels);
-  if (!compiled.program) {
-    return { verdict: "error", summary: `${KERNELS_FILE} does not compile.`, diagnostics };
+async function run(
+  rebuilt: Rebuilt,
+  kernels: string,
+  isEdited: boolean,
+  open: OpenDevice,
+): Promise<Outcome> {
+  const { program, diagnostics } = compileKernels(kernels, KERNELS_FILE_ID);
+  if (!program) {
+    const summary = `${KERNELS_FILE} does not compile.`;
+    return { verdict: "error", summary, diagnostics: locateInKernels(diagnostics, kernels) };
   }
-  const problem = chooseProblem(pipeline, module, given);
-  const device = module.kernels.length > 0 ? await open(compiled.program) : undefined;
-  try {
-    const budget = INTERACTIVE_BUDGET;
-    const { verdict, summary } = await validate({ pipeline, module, problem, device, budget });
-    return {
-      verdict,
-      summary,
-      device: device && { kind: device.kind, name: device.name },
-      problem: describeProblem(problem),
-      diagnostics,
-    };
-  } finally {
-    device?.dispose();
-  }
+  const ruling = await arbitrate({ ...rebuilt, program, isEdited }, open);
+  const { verdict, summary, device, suspect, problem, simulation } = ruling;
+  const found = simulation.findings.flatMap(diagnosticsOf);
+  return {
+    verdict,
+    summary,
+    device,
+    suspect,
+    problem: describeProblem(problem),
+    diagnostics: locateInKernels([...diagnostics, ...found], kernels),
+  };
 }
 
 export async function check(
@@ -109,7 +106,7 @@ export async function check(
   try {
     const rebuilt = rebuild(workspace, frontend);
     kernels = workspace.kernels ?? listingText(emitKernels(rebuilt.module));
-    return await run(rebuilt, kernels, open);
+    return await run(rebuilt, kernels, workspace.kernels !== undefined, open);
   } catch (error) {
     return failure(error, kernels);
   }
