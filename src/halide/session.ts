@@ -18,6 +18,7 @@ type Role =
   | { readonly kind: "rvar"; readonly domain: RDomObject }
   | { readonly kind: "param"; readonly param: ParamObject }
   | { readonly kind: "shape"; readonly owner: BufferParameter }
+  | { readonly kind: "packet"; readonly size: number }
   /** Stands for a random word until a definition says which coordinates it depends on. */
   | { readonly kind: "random"; readonly seeds: readonly Expr[] };
 

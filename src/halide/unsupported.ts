@@ -28,7 +28,6 @@ const REASONS: readonly (readonly [reason: string, names: string])[] = [
     ".apply_autoscheduler .auto_schedule load_plugin MachineParams AutoschedulerParams",
   ],
   ["there is no automatic differentiation", "propagate_adjoints Derivative"],
-  ["write one update for each location instead", "scatter gather"],
 ];
 
 export const UNSUPPORTED: ReadonlyMap<string, string> = new Map(

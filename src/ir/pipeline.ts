@@ -26,6 +26,11 @@ export interface Definition {
   readonly domain: readonly ReductionVariable[];
   /** From `RDom::where`: all must hold. */
   readonly predicates: readonly Expr[];
+  /**
+   * From `scatter`: `args` and `values` are evaluated for each value of the variable from 0 up to
+   * the size, and only then stored, in that order.
+   */
+  readonly packet?: { readonly variable: Variable; readonly size: number };
   readonly span: Span;
 }
 

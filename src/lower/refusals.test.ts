@@ -20,6 +20,7 @@ test.each([
   ["unrolling-limit", `${PAIR}\nout.unroll(x, 100000);`],
   ["race", `${SCAN}\nout.update().parallel(r.y);`],
   ["reordered-reduction", `${SCAN}\nout.update().reorder(r.y, r.x);`],
+  ["unmatched-gather", `${PAIR}\nout(0, y) = gather(out(1, y), out(2, y));`],
   [
     "illegal-tail",
     `${PAIR} out(x, y) += 1;\nout.update().split(x, x, xi, 4, TailStrategy::ShiftInwards);`,

@@ -5,6 +5,7 @@ import * as build from "../../ir/build.ts";
 import type { BinaryOp, Expr, Intrinsic, Message } from "../../ir/expr.ts";
 import { isFloat, typeName } from "../../ir/type.ts";
 import { type Call, isList, isNumber } from "../call.ts";
+import { packetIndex } from "../func/packet.ts";
 import { type ClassSpec, type Functions, Instance, instanceMembers, sameFor } from "../object.ts";
 import { typeValue } from "../type.ts";
 import { hostBool, hostInt, list, type Value } from "../value.ts";
@@ -97,6 +98,20 @@ function mux(call: Call): Value {
     .slice(1)
     .map((_, place) => [build.eq(...operands(new ExprObject(index), hostInt(place), call))]);
   return choose(conditions, choices, call);
+}
+
+function gather(call: Call): Value {
+  const items = call.args.length === 1 ? call.itemsOf(call.args[0]) : call.args;
+  const choices = items.map((item) => toTuple(item, call));
+  if (choices.length === 0) {
+    call.usage("first, second, ...");
+  }
+  const index = packetIndex(choices.length, call);
+  return choose(
+    choices.slice(1).map((_, place) => [build.eq(index, place)]),
+    choices,
+    call,
+  );
 }
 
 /** Halide puts a space between the parts of a message. */
@@ -193,6 +208,8 @@ export const EXPR_FUNCTIONS: Functions = {
   select,
   tuple_select: select,
   mux,
+  gather,
+  scatter: gather,
 };
 
 export const CONCISE_CAST_FUNCTIONS: Functions = returningExprs(CONCISE_CASTS);

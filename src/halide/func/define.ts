@@ -13,6 +13,7 @@ import { exprText } from "../expr/text.ts";
 import { StageObject } from "../schedule/stage.ts";
 import { describeTypes } from "../type.ts";
 import { FuncObject, toCoordinates } from "./func.ts";
+import { packetOf } from "./packet.ts";
 import type { RDomObject } from "./rdom.ts";
 import { countImplicit, expandPlaceholder } from "./var.ts";
 
@@ -139,7 +140,8 @@ function definePure(
   func.schedule.storage = variables.map((_, dimension) => ({ dimension }));
   call.session.definedFuncs.push(func);
   const coordinates = variables.map(build.ref);
-  return addStage(func, { args: coordinates, values, domain: [], predicates: [], span: call.span });
+  const definition = { args: coordinates, values, domain: [], predicates: [], span: call.span };
+  return addStage(func, { ...definition, packet: packetOf(definition, call) });
 }
 
 /** Each point of a pure dimension must be independent of the others. */
@@ -202,7 +204,7 @@ function defineUpdate(
   if (used !== undefined) {
     used.isUsed = true;
   }
-  return addStage(func, definition);
+  return addStage(func, { ...definition, packet: packetOf(definition, call) });
 }
 
 export function addStage(func: FuncObject, definition: Definition): StageObject {

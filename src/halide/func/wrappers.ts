@@ -2,6 +2,7 @@
 // definitions of those readers stay as they were written.
 
 import * as build from "../../ir/build.ts";
+import { mapDefinition } from "../../ir/definition.ts";
 import type { Buffer, Expr } from "../../ir/expr.ts";
 import type { Definition } from "../../ir/pipeline.ts";
 import { inheritOrigin, rewriter } from "../../ir/traverse.ts";
@@ -17,15 +18,6 @@ export function imageFunc(buffer: Buffer, call: Call): FuncObject {
   define(func, args, [build.withSpan(build.read(buffer, args), call.span)], call);
   func.image = buffer;
   return func;
-}
-
-export function mapDefinition(definition: Definition, change: (expr: Expr) => Expr): Definition {
-  return {
-    ...definition,
-    args: definition.args.map(change),
-    values: definition.values.map(change),
-    predicates: definition.predicates.map(change),
-  };
 }
 
 /** Makes a function that turns reads of one Func into reads of another, at more coordinates. */

@@ -3,6 +3,7 @@
 
 import { nth } from "../../ir/assert.ts";
 import * as build from "../../ir/build.ts";
+import { mapDefinition } from "../../ir/definition.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Definition, ReductionVariable } from "../../ir/pipeline.ts";
 import type { Loop, Split } from "../../ir/schedule.ts";
@@ -12,7 +13,7 @@ import { constantValue } from "../expr/promote.ts";
 import { addStage, define, pureVariables } from "../func/define.ts";
 import { FuncObject } from "../func/func.ts";
 import { toVariable } from "../func/var.ts";
-import { mapDefinition, retarget } from "../func/wrappers.ts";
+import { retarget } from "../func/wrappers.ts";
 import { type Combiner, findCombiners } from "./associativity.ts";
 import { toLoopName } from "./loop-level.ts";
 import type { StageObject } from "./stage.ts";
@@ -149,7 +150,7 @@ function checkCombiners(
   preserved: ReadonlyMap<Variable, Variable>,
   call: Call,
 ): Combiner[] {
-  const combiners = findCombiners(stage.func, definition);
+  const combiners = definition.packet ? undefined : findCombiners(stage.func, definition);
   if (combiners === undefined) {
     return call.refuse(
       "rfactor-not-associative",

@@ -1,6 +1,7 @@
 // The pipeline as a graph: which definitions run, what they read, and in which order.
 
 import { defined, nth } from "../../ir/assert.ts";
+import { type Change, mapDefinition } from "../../ir/definition.ts";
 import { refuse } from "../../ir/diagnostic.ts";
 import type { Expr, FuncId, Read, Source } from "../../ir/expr.ts";
 import type {
@@ -62,21 +63,6 @@ export function readsOf({ args, values, predicates }: Definition): Read[] {
 export function sourcesOf(func: Func): Set<Source> {
   const reads = func.stages.flatMap(definitionsOf).flatMap(readsOf);
   return new Set(reads.map((read) => read.source).filter((source) => source !== func.id));
-}
-
-type Change = (expr: Expr) => Expr;
-
-export function mapDefinition(
-  definition: Definition,
-  change: Change,
-  changeArg = change,
-): Definition {
-  return {
-    ...definition,
-    args: definition.args.map((arg) => changeArg(arg)),
-    values: definition.values.map((value) => change(value)),
-    predicates: definition.predicates.map((predicate) => change(predicate)),
-  };
 }
 
 export function mapFuncExprs(func: Func, change: Change, changeArg = change): Func {

@@ -78,16 +78,19 @@ function depthOf(pipeline: Pipeline, redirection: Redirection): number {
   return parent ? 1 + depthOf(pipeline, parent) : 0;
 }
 
-export function applyRedirections(program: Program): Program {
-  const { pipeline } = program;
+export function withRedirections(pipeline: Pipeline): Pipeline {
   const turnOf = (redirection: Redirection): number =>
     2 * depthOf(pipeline, redirection) + (redirection.consumers === "all" ? 1 : 0);
-  if (pipeline.redirections.length === 0) {
-    return program;
-  }
   const redirector = new Redirector(pipeline);
   for (const redirection of pipeline.redirections.toSorted((a, b) => turnOf(a) - turnOf(b))) {
     redirector.apply(redirection);
   }
-  return { ...program, pipeline: { ...pipeline, funcs: redirector.funcs } };
+  return { ...pipeline, funcs: redirector.funcs };
+}
+
+export function applyRedirections(program: Program): Program {
+  const { pipeline } = program;
+  return pipeline.redirections.length === 0
+    ? program
+    : { ...program, pipeline: withRedirections(pipeline) };
 }

@@ -67,3 +67,12 @@ test("the program grows in step with the depth of a pyramid", async () => {
   };
   expect(await sizeAt(12)).toBeLessThan(3 * (await sizeAt(6)));
 });
+
+test("a scatter reads all its places before it writes any, and the last store wins", async () => {
+  const result = await lowered(`
+    f(x, y) = x + 10 * y; f(scatter(0, 1, 2, 2), y) = f(gather(1, 0, 7, 9), y) * 2; out(x, y) = f(x, y);
+    f.compute_root().update().vectorize(y, 2).gpu_tile(y, yi, 4);`);
+  const extents = new Map([["out", [3, 8]]]);
+  expect(await result.faults({ extents })).toEqual([]);
+  expect([...result.reference({ extents }).slice(0, 6)]).toEqual([2, 0, 18, 22, 20, 38]);
+});

@@ -4,7 +4,7 @@ import { type Bounds, pointOf, simplifyBounds } from "../../ir/algebra/bounds.ts
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { select } from "../../ir/build.ts";
 import type { Expr, Source } from "../../ir/expr.ts";
-import type { Block, If, Provide } from "../../ir/stmt.ts";
+import type { Block, If, Stmt } from "../../ir/stmt.ts";
 import { readsIn } from "../algorithm/graph.ts";
 import { accessesOf } from "../statements.ts";
 import { type Footprints, Sweep, widen } from "./sweep.ts";
@@ -21,6 +21,7 @@ class TouchedBoxes {
   visit(block: Block, sweep: Sweep, found: Footprints): Footprints {
     for (const stmt of block) {
       if (stmt.kind === "let") {
+        this.#recordReads(stmt, [stmt.value], sweep, found);
         sweep.addLet(stmt.variable, stmt.value);
       } else if (stmt.kind === "for") {
         sweep.addLoop(stmt.variable, stmt.min, stmt.extent);
@@ -45,7 +46,7 @@ class TouchedBoxes {
     return [...reads, ...writes].some((source) => this.#wanted.has(source));
   }
 
-  #recordReads(stmt: If | Provide, exprs: readonly Expr[], sweep: Sweep, found: Footprints): void {
+  #recordReads(stmt: Stmt, exprs: readonly Expr[], sweep: Sweep, found: Footprints): void {
     for (const read of readsIn(exprs)) {
       if (this.#wanted.has(read.source)) {
         sweep.record(found, read.source, read.args, read.span ?? stmt.origin.span);

@@ -5,7 +5,7 @@ import { provesAtMost } from "../../ir/algebra/prove.ts";
 import { greatestCommonDivisor } from "../../ir/algebra/residue.ts";
 import { Simplifier } from "../../ir/algebra/simplify.ts";
 import { nth } from "../../ir/assert.ts";
-import { newVariable, ref } from "../../ir/build.ts";
+import { int, newVariable, ref } from "../../ir/build.ts";
 import { refuse } from "../../ir/diagnostic.ts";
 import { allEqual, equal } from "../../ir/equal.ts";
 import type { BinaryOp, Expr, Variable } from "../../ir/expr.ts";
@@ -51,9 +51,10 @@ class IterationPair {
   readonly #inOther: (expr: Expr) => Expr;
   readonly #varies: (expr: Expr) => boolean;
 
-  constructor({ domain }: Definition) {
+  constructor({ domain, packet }: Definition) {
+    const places = packet ? [{ ...packet, min: int(0), extent: int(packet.size) }] : [];
     const twins = new Map<Variable, Expr>();
-    for (const { variable, min, extent } of domain) {
+    for (const { variable, min, extent } of [...domain, ...places]) {
       const twin = newVariable(variable.name);
       twins.set(variable, ref(twin));
       this.#simplifier.facts.enterLoop(variable, min, extent);
@@ -183,7 +184,7 @@ function checkParallelLoop(
         (read.element !== element || !allEqual(read.args, definition.args)),
     ),
   );
-  if (readsElsewhere) {
+  if (readsElsewhere || definition.packet) {
     const message = `${opening}, even with atomic(): an atomic update may read only the one value that it replaces. Split the reduction with rfactor().`;
     refuse("race", schedule.atomic, message);
   }
@@ -204,7 +205,7 @@ function checkStage(func: Func, name: string, stage: Stage): void {
   }
   const natural = naturalOrder([...dependent], schedule.splits);
   const moved = loops.find((loop, index) => loop.variable !== natural?.[index]);
-  if (moved && !schedule.atomic && !isCommutativeUpdate(func, definition)) {
+  if (moved && !schedule.atomic && (definition.packet || !isCommutativeUpdate(func, definition))) {
     const message = `${name} cannot visit ${moved.variable.name} out of turn: its result depends on the order of its reduction variables. Keep them in the order of the RDom.`;
     refuse("reordered-reduction", moved.span, message);
   }

@@ -4,11 +4,12 @@
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { nth } from "../../ir/assert.ts";
 import { allOf, bool, gt, not, or } from "../../ir/build.ts";
+import { mapDefinition } from "../../ir/definition.ts";
 import type { Expr, FuncId, Variable } from "../../ir/expr.ts";
 import type { Func, Pipeline } from "../../ir/pipeline.ts";
 import type { LoopLevel, StageSchedule } from "../../ir/schedule.ts";
 import type { Block, Check, Origin, Realize, Stmt } from "../../ir/stmt.ts";
-import { mapDefinition, outputOf, readsIn, spanOf } from "../algorithm/graph.ts";
+import { outputOf, readsIn, spanOf } from "../algorithm/graph.ts";
 import { check } from "../bounds/arguments.ts";
 import { type Footprints, Sweep } from "../bounds/sweep.ts";
 import { assuming, learn, simplifierFor } from "../knowing.ts";
@@ -16,6 +17,7 @@ import type { Program } from "../program.ts";
 import { extentOf, ifStmt, isOrdered } from "../statements.ts";
 import { type Level, type LevelPlan, type Production, planLevel, type Relation } from "./level.ts";
 import { checkPlacement, checkReachable } from "./placement.ts";
+import { provideAll } from "./provide.ts";
 import { recordReads } from "./regions.ts";
 import { loopName, namesLoop, type Site } from "./site.ts";
 import { askedFolds } from "./sliding.ts";
@@ -280,7 +282,11 @@ class NestBuilder {
     const origin = originOf(owner);
     const atomic =
       !!schedule.atomic && plan.loops.some((loop) => loop.isReduction && !isOrdered(loop.mode));
-    const provide: Block = [{ kind: "provide", origin, func: func.id, args, values, atomic }];
+    const provide = provideAll(
+      { kind: "provide", origin, func: func.id, args, values, atomic },
+      plan.definition,
+      this.#simplifier,
+    );
     const guard = (body: Block): Block =>
       predicates.reduceRight<Block>((inner, predicate) => [ifStmt(origin, predicate, inner)], body);
     const needsProducer = (exprs: readonly Expr[]): boolean =>

@@ -4,7 +4,7 @@
 import { type Bounds, simplifyBounds, union } from "../../ir/algebra/bounds.ts";
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { nth } from "../../ir/assert.ts";
-import { add, div, mul, sub } from "../../ir/build.ts";
+import { add, div, int, mul, sub } from "../../ir/build.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Definition, Func } from "../../ir/pipeline.ts";
 import type { Bound } from "../../ir/schedule.ts";
@@ -52,6 +52,9 @@ export function boundedRegion(
 /** Adds the Funcs that a definition reads during a sweep. Each predicate guards what follows it. */
 export function recordReads(definition: Definition, whole: Sweep, found: Footprints): void {
   let sweep = whole;
+  if (definition.packet) {
+    sweep.addLoop(definition.packet.variable, int(0), int(definition.packet.size));
+  }
   const record = (exprs: readonly Expr[]): void => {
     for (const { source, args, span } of readsIn(exprs)) {
       if (source.kind === "func") {

@@ -4,12 +4,13 @@ import { constantOf } from "../../ir/algebra/linear.ts";
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { defined, nth } from "../../ir/assert.ts";
 import { add, div, eq, int, lt, min, mod, mul, newVariable, ref, sub } from "../../ir/build.ts";
+import { mapDefinition } from "../../ir/definition.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Definition, Func, Stage } from "../../ir/pipeline.ts";
 import type { Loop, Split } from "../../ir/schedule.ts";
 import type { Span } from "../../ir/source.ts";
 import { substituter, variablesOf } from "../../ir/traverse.ts";
-import { mapDefinition, stageName } from "../algorithm/graph.ts";
+import { stageName } from "../algorithm/graph.ts";
 import { inherit, type Lineage, type PlainSplit, resolveTail, type Tail } from "./tails.ts";
 
 export interface Extent {

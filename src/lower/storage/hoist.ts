@@ -17,6 +17,10 @@ export class Hoister {
     this.#simplifier = simplifier;
   }
 
+  get isInLoop(): boolean {
+    return this.#open.length > 0;
+  }
+
   around(loop: For, lowerLoop: () => Stmt): Block {
     const before: Stmt[] = [];
     this.#open.push({ loop, before });

@@ -1,9 +1,11 @@
 // Lowers a snippet, for tests that look at what lowering made of it.
 
-import { capturePipeline } from "../../frontend/testing/capture.ts";
+import { evaluateSource } from "../../frontend/testing/capture.ts";
+import { DiagnosticError } from "../../ir/diagnostic.ts";
 import { positionAt } from "../../ir/source.ts";
 import { statementsOf } from "../../ir/traverse-stmt.ts";
 import { chooseProblem } from "../../validate/problem/choose.ts";
+import { runReference } from "../../validate/reference/reference.ts";
 import { lower } from "../lower.ts";
 import { faultsOf } from "./random/run.ts";
 
@@ -15,7 +17,11 @@ const OPTIONS = { target: "opencl", offload: "none" };
 
 /** The snippet starts on line 1, and defines `out`. */
 export async function lowered(snippet: string, options = {}) {
-  const pipeline = await capturePipeline(PRELUDE + snippet, { func: "out" });
+  const { pipelines, diagnostics } = await evaluateSource(PRELUDE + snippet, { func: "out" });
+  const [pipeline] = pipelines;
+  if (!pipeline) {
+    throw new DiagnosticError(diagnostics.at(-1));
+  }
   const result = lower(pipeline, { ...OPTIONS, ...options });
   const { module } = result;
   const ofKind = (block) => (kind) => statementsOf(block).filter((stmt) => stmt.kind === kind);
@@ -23,6 +29,8 @@ export async function lowered(snippet: string, options = {}) {
     ...result,
     onHost: ofKind(module.host),
     inKernels: ofKind(module.kernels.flatMap(({ body }) => body)),
+    reference: (given) =>
+      runReference(pipeline, chooseProblem(pipeline, module, given)).get("out").elements,
     faults: async (given = {}) =>
       faultsOf(pipeline, chooseProblem(pipeline, module, given), { ...OPTIONS, ...options }),
   };

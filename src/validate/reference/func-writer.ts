@@ -5,8 +5,9 @@
 import type { NdArray } from "../../ir/array.ts";
 import { defined, nth } from "../../ir/assert.ts";
 import * as build from "../../ir/build.ts";
+import { sitesOf } from "../../ir/definition.ts";
 import { allEqual } from "../../ir/equal.ts";
-import type { Buffer, FuncId, Read, Source, Variable } from "../../ir/expr.ts";
+import type { Buffer, Expr, FuncId, Read, Source, Variable } from "../../ir/expr.ts";
 import type { Definition, Func } from "../../ir/pipeline.ts";
 import type { Span } from "../../ir/source.ts";
 import { nodesOf, rewriter } from "../../ir/traverse.ts";
@@ -42,6 +43,12 @@ interface Self {
   read(node: Read, coordinates: readonly string[]): string;
 }
 
+/** Gives what is to be told of each point at which an element of a Func is read, if anything. */
+export type Watch = (
+  func: FuncId,
+  element: number,
+) => ((coordinates: readonly number[]) => void) | undefined;
+
 function strayRead(buffer: Buffer, array: NdArray, span: Span): (...at: number[]) => never {
   return (...at) => {
     const ranges = array.dims.map(({ min, extent }) => `[${min}, ${min + extent - 1}]`).join(" x ");
@@ -74,14 +81,29 @@ export class FuncWriter {
   }
 
   /** Returns the names of its getters. The Funcs that it reads must be declared already. */
-  declareFunc(func: Func): readonly string[] {
+  declareFunc(func: Func, watch?: Watch): readonly string[] {
     const [base, ...updates] = layersOf(func);
     let getters = this.#declareBase(func, defined(base));
     for (const layer of updates) {
       getters = this.#declareUpdates(func, layer, getters);
     }
-    this.#getters.set(func.id, getters);
-    return getters.names;
+    const names = getters.names.map((getter, element) =>
+      this.#declareWatched(func, getter, watch?.(func.id, element)),
+    );
+    this.#getters.set(func.id, { ...getters, names });
+    return names;
+  }
+
+  #declareWatched(func: Func, getter: string, notify: ReturnType<Watch>): string {
+    if (notify === undefined) {
+      return getter;
+    }
+    const script = this.#script;
+    const at = func.variables.map(() => script.name("v"));
+    return script.declare(at, () => {
+      script.line(`${script.call(notify, `[${at}]`)};`);
+      script.line(`return ${getter}(${at});`);
+    });
   }
 
   /** The first layer reads the Func only where it writes, so its elements are local variables. */
@@ -170,6 +192,12 @@ export class FuncWriter {
       id,
       read: (node, at) => this.#domain.read(nth(peeks, node.element), at),
     };
+    if (update.packet) {
+      this.#writeDefinition(update, self, (compute) =>
+        this.#writePacket(update, compute, peeks, locate),
+      );
+      return;
+    }
     // Where the target is uncertain, each candidate is updated from its own old value.
     const target = update.args.map(() => build.newVariable("target"));
     const values = update.values.map(
@@ -193,6 +221,32 @@ export class FuncWriter {
       };
       this.#domain.scatter(update.args.map(compute), store, `return ${SLICE_LOST};`);
     });
+  }
+
+  /** All the places and values are found before any is stored. */
+  #writePacket(
+    update: Definition,
+    compute: Compute,
+    peeks: readonly string[],
+    locate: Locator,
+  ): void {
+    const settle = (expr: Expr): string => {
+      const name = this.#script.name("v");
+      this.#script.line(`const ${name} = ${compute(expr)};`);
+      return name;
+    };
+    const sites = sitesOf(update).map(({ args, values }) => ({
+      args: args.map(settle),
+      values: values.map(settle),
+    }));
+    for (const { args, values } of sites) {
+      const store: StoreWriter = (at, merge) =>
+        this.#setCell(
+          locate(at),
+          values.map((value, element) => merge(`${peeks[element]}(${at})`, value)),
+        );
+      this.#domain.scatter(args, store, `return ${SLICE_LOST};`);
+    }
   }
 
   /** Writes the loops over a definition's domain, and `body` where its predicates may hold. */
