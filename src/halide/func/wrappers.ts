@@ -4,7 +4,6 @@
 import * as build from "../../ir/build.ts";
 import { mapDefinition } from "../../ir/definition.ts";
 import type { Buffer, Expr } from "../../ir/expr.ts";
-import type { Definition } from "../../ir/pipeline.ts";
 import { inheritOrigin, rewriter } from "../../ir/traverse.ts";
 import type { Call } from "../call.ts";
 import { define } from "./define.ts";

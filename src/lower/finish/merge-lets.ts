@@ -32,7 +32,12 @@ export function mergeLets(program: Program): Program {
     const scopes = [...outer, own];
     return block.flatMap((original) => {
       const stmt = mapExprs(original, replace);
-      if (stmt.kind !== "let" || readsMemory(stmt.value)) {
+      // Each buffer keeps a layout of its own, even where two happen to agree.
+      if (
+        stmt.kind !== "let" ||
+        readsMemory(stmt.value) ||
+        program.layoutVariables.has(stmt.variable)
+      ) {
         return mapBlocks(stmt, (inner) => visit(inner, scopes));
       }
       const earlier = scopes.map((scope) => scope.get(stmt.value)).find((variable) => variable);

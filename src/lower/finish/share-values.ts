@@ -26,7 +26,12 @@ class ValueSharer {
   readonly #nodes = new ExprMap<Expr>();
   readonly #labels = new Map<Expr, string>();
   readonly #roles = new Map<Expr, string>();
-  readonly #readsMemory = finder((expr) => expr.kind === "load");
+  readonly #lasts: ReadonlySet<Variable>;
+
+  /** `lasts` hold the last coordinates of the caller's buffers. */
+  constructor(lasts: readonly Variable[]) {
+    this.#lasts = new Set(lasts);
+  }
 
   /** Makes equal expressions one node. */
   readonly #intern = rewriter((expr) => {
@@ -106,9 +111,9 @@ class ValueSharer {
       ) {
         available.set(stmt.value, stmt.variable);
       }
-      // A kernel recomputes what the host loaded, rather than take it as an argument.
+      // A kernel works out its own values, and so takes no argument that has no meaning of its own.
       const visible = isBlockLoop(stmt)
-        ? new Map([...available].filter(([node]) => !this.#readsMemory(node)))
+        ? new Map([...available].filter(([, variable]) => this.#lasts.has(variable)))
         : available;
       result.push(mapBlocks(shared, (inner) => this.block(inner, visible)));
     }
@@ -151,6 +156,9 @@ export function shareValues(program: Program): Program {
       return letStmt({ span }, variable, max);
     }),
   );
-  const body = new ValueSharer().block([...lasts, ...program.body], new Map());
+  const body = new ValueSharer(lasts.map(({ variable }) => variable)).block(
+    [...lasts, ...program.body],
+    new Map(),
+  );
   return { ...program, layoutVariables, body: removeUnusedLets(body) };
 }

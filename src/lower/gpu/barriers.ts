@@ -5,6 +5,13 @@ import type { Barrier, Block, Stmt } from "../../ir/stmt.ts";
 import { blocksOf, mapBlocks } from "../../ir/traverse-stmt.ts";
 import { type Accesses, accessesOf } from "../statements.ts";
 
+export interface Sharing {
+  /** The Funcs whose elements more than one work-item may touch. */
+  readonly contended: ReadonlySet<Source>;
+  /** Those of them whose own stages need not wait for each other. */
+  readonly ownedWhileComputed: ReadonlySet<Source>;
+}
+
 function nothing(): Accesses {
   return { reads: new Set(), writes: new Set() };
 }
@@ -32,12 +39,12 @@ function listed(sources: readonly Source[]): string {
 }
 
 class BarrierPlacer {
-  readonly #contended: ReadonlySet<Source>;
+  readonly #sharing: Sharing;
   /** Accesses since the last barrier. */
   #pending = nothing();
 
-  constructor(contended: ReadonlySet<Source>) {
-    this.#contended = contended;
+  constructor(sharing: Sharing) {
+    this.#sharing = sharing;
   }
 
   readonly block = (block: Block): Block => {
@@ -60,7 +67,7 @@ class BarrierPlacer {
 
   #statement(stmt: Stmt): Stmt {
     if (isSolo(stmt)) {
-      this.#pending = merged(this.#pending, accessesOf([stmt]));
+      this.#pending = merged(this.#pending, this.#accessesOf([stmt]));
       return stmt;
     }
     if (stmt.kind === "barrier") {
@@ -90,13 +97,31 @@ class BarrierPlacer {
     return this.block(first);
   }
 
+  /** The Func that some work computes, if each work-item keeps to its own elements of it. */
+  #ownedBy(work: Block): Source | undefined {
+    const func = work[0]?.origin.func;
+    const isOneFunc = work.every(({ origin }) => origin.func === func);
+    return func && isOneFunc && this.#sharing.ownedWhileComputed.has(func) ? func : undefined;
+  }
+
+  #accessesOf(work: Block): Accesses {
+    const accesses = accessesOf(work);
+    const owned = this.#ownedBy(work);
+    if (owned) {
+      accesses.reads.delete(owned);
+    }
+    return accesses;
+  }
+
   #barrierBefore(work: Block): Barrier | undefined {
     const [first] = work;
-    const { reads, writes } = accessesOf(work);
+    const { reads, writes } = this.#accessesOf(work);
+    const owned = this.#ownedBy(work);
+    const rivalWrites = [...this.#pending.writes].filter((source) => source !== owned);
     const among = (sources: Set<Source>, earlier: Set<Source>): Source[] =>
-      [...sources].filter((source) => this.#contended.has(source) && earlier.has(source));
+      [...sources].filter((source) => this.#sharing.contended.has(source) && earlier.has(source));
     const awaited = among(reads, this.#pending.writes);
-    const reused = among(writes, new Set([...this.#pending.reads, ...this.#pending.writes]));
+    const reused = among(writes, new Set([...this.#pending.reads, ...rivalWrites]));
     if (!first || (awaited.length === 0 && reused.length === 0)) {
       return undefined;
     }
@@ -108,7 +133,6 @@ class BarrierPlacer {
   }
 }
 
-/** `contended` are the Funcs whose elements more than one work-item may touch. */
-export function placeBarriers(body: Block, contended: ReadonlySet<Source>): Block {
-  return contended.size === 0 ? body : new BarrierPlacer(contended).block(body);
+export function placeBarriers(body: Block, sharing: Sharing): Block {
+  return sharing.contended.size === 0 ? body : new BarrierPlacer(sharing).block(body);
 }

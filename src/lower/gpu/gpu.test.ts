@@ -26,6 +26,14 @@ test("a stage at the block level shares the work-group, local memory and one bar
   expect(await result.faults()).toEqual([]);
 });
 
+test("a Func's stages need no barrier between them while each work-item keeps to its part", async () => {
+  const result = await lowered(`
+    f(x, y) = edge(x, y); f(x, y) += edge(y, x); out(x, y) = f(x, y) + f(x + 1, y);
+    out.gpu_tile(x, y, xi, yi, 16, 4); f.compute_at(out, x).gpu_threads(x, y).update().gpu_threads(x, y);`);
+  expect(result.inKernels("barrier")).toHaveLength(1);
+  expect(await result.faults()).toEqual([]);
+});
+
 test("a stage at the thread level is a private array, with no barrier", async () => {
   const result = await lowered(`${STENCIL} f.compute_at(out, xi);`);
   expect(arrays(result)).toEqual([["f", "private", 3]]);

@@ -6,7 +6,7 @@ import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { nth } from "../../ir/assert.ts";
 import { add, int, mul, ref, sub } from "../../ir/build.ts";
 import type { Expr, FuncId, Source, Variable } from "../../ir/expr.ts";
-import type { Block, Interval, Realize } from "../../ir/stmt.ts";
+import type { Interval, Realize } from "../../ir/stmt.ts";
 import { exprsOf } from "../../ir/traverse-stmt.ts";
 import { readsIn } from "../algorithm/graph.ts";
 import { letExpander } from "../bounds/invariant.ts";
@@ -70,35 +70,56 @@ function partition(
     : undefined;
 }
 
+interface Access {
+  readonly args: Coordinates;
+  readonly isOwnStage: boolean;
+}
+
+export interface Ownership {
+  readonly owned: ReadonlyMap<FuncId, readonly Part[]>;
+  /** The Funcs of which this holds until their consumers read them. */
+  readonly ownedWhileComputed: ReadonlySet<Source>;
+}
+
 /** Assumes that the simplifier has entered the grid's loops. A Func realized twice is left out. */
-export function findOwnedFuncs(grid: Grid, simplifier: Simplifier): Map<FuncId, readonly Part[]> {
+export function findOwnership(grid: Grid, simplifier: Simplifier): Ownership {
   const realizes = new Map<Source, Realize[]>();
-  const accesses = new Map<Source, Coordinates[]>();
-  const note = (source: Source, args: Coordinates): void => {
-    accesses.get(source)?.push(args);
-  };
-  const collect = (block: Block): Block =>
-    replaceKnowing(simplifier, block, (stmt) => {
-      if (stmt.kind === "realize" && stmt.shared) {
-        realizes.set(stmt.func, [...(realizes.get(stmt.func) ?? []), stmt]);
-        accesses.set(stmt.func, []);
-      } else if (stmt.kind === "provide") {
-        note(stmt.func, stmt.args);
-      }
-      for (const read of accesses.size > 0 ? readsIn(exprsOf(stmt)) : []) {
-        note(read.source, read.args);
-      }
-      return undefined;
-    });
-  collect(grid.body);
+  const accesses = new Map<Source, Access[]>();
+  replaceKnowing(simplifier, grid.body, (stmt) => {
+    const note = (source: Source, args: Coordinates): void => {
+      accesses.get(source)?.push({ args, isOwnStage: source === stmt.origin.func });
+    };
+    if (stmt.kind === "realize" && stmt.shared) {
+      realizes.set(stmt.func, [...(realizes.get(stmt.func) ?? []), stmt]);
+      accesses.set(stmt.func, []);
+    } else if (stmt.kind === "provide") {
+      note(stmt.func, stmt.args);
+    }
+    for (const read of accesses.size > 0 ? readsIn(exprsOf(stmt)) : []) {
+      note(read.source, read.args);
+    }
+    return undefined;
+  });
 
   const owned = new Map<FuncId, readonly Part[]>();
-  for (const [realize, ...others] of realizes.values()) {
-    const all = realize && others.length === 0 ? (accesses.get(realize.func) ?? []) : [];
-    const parts = realize && all.length > 0 ? partition(realize, all, grid, simplifier) : undefined;
-    if (realize && parts) {
+  const ownedWhileComputed = new Set<Source>();
+  for (const realize of [...realizes.values()].filter(({ length }) => length === 1).flat()) {
+    const partitionOf = (some: readonly Access[]): Part[] | undefined =>
+      some.length > 1
+        ? partition(
+            realize,
+            some.map(({ args }) => args),
+            grid,
+            simplifier,
+          )
+        : undefined;
+    const all = accesses.get(realize.func) ?? [];
+    const parts = partitionOf(all);
+    if (parts) {
       owned.set(realize.func, parts);
+    } else if (partitionOf(all.filter(({ isOwnStage }) => isOwnStage))) {
+      ownedWhileComputed.add(realize.func);
     }
   }
-  return owned;
+  return { owned, ownedWhileComputed };
 }

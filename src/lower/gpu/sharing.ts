@@ -12,7 +12,7 @@ import type { PassContext, Program } from "../program.ts";
 import { isBlockLoop } from "../statements.ts";
 import { placeBarriers } from "./barriers.ts";
 import { enterGrid, gridLoops } from "./grid.ts";
-import { findOwnedFuncs, type Part } from "./ownership.ts";
+import { findOwnership, type Part } from "./ownership.ts";
 
 /** Gives each work-item storage for its own part alone. */
 function privatize(body: Block, partitions: ReadonlyMap<Source, readonly Part[]>): Block {
@@ -44,7 +44,7 @@ export function synchronize(program: Program, { report }: PassContext): Program 
       return undefined;
     }
     const grid = enterGrid(stmt, simplifier);
-    const owned = findOwnedFuncs(grid, simplifier);
+    const { owned, ownedWhileComputed } = findOwnership(grid, simplifier);
     const shared = statementsOf(grid.body).filter(
       (inner): inner is Realize => inner.kind === "realize" && !!inner.shared,
     );
@@ -59,7 +59,10 @@ export function synchronize(program: Program, { report }: PassContext): Program 
       });
     }
     const partitions = new Map([...owned].filter(([func]) => wantsRegisters(func)));
-    return gridLoops({ ...grid, body: placeBarriers(privatize(grid.body, partitions), contended) });
+    return gridLoops({
+      ...grid,
+      body: placeBarriers(privatize(grid.body, partitions), { contended, ownedWhileComputed }),
+    });
   });
   return { ...program, body };
 }

@@ -32,7 +32,11 @@ export function tileChecks(
   splits: readonly Split[],
   ragged: readonly RaggedSplit[],
 ): Check[] {
-  return ragged.flatMap(({ split: { old, factor, span }, tail, extent }) => {
+  const dimensionOf = ({ split }: RaggedSplit): number =>
+    func.variables.indexOf(ancestorOf(split.old, splits).root);
+  // A later split demands more. Checked first, it leaves nothing to check of the earlier ones.
+  const ordered = ragged.toReversed().toSorted((a, b) => dimensionOf(a) - dimensionOf(b));
+  return ordered.flatMap(({ split: { old, factor, span }, tail, extent }) => {
     const { root, step } = ancestorOf(old, splits);
     const dimension = func.variables.indexOf(root);
     const subject = buffer.name;

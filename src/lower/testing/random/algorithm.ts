@@ -188,6 +188,11 @@ export class AlgorithmWriter {
     const small = (value: string): string => this.#call("i32", this.#call("i8", value));
     const constant = (low: number, high: number): string =>
       this.#call(type, `${dice.between(low, high)}`);
+    const quarter = (value: string): string =>
+      this.#call(
+        dice.pick(["floor", "ceil"]),
+        `${this.#call("f32", value)} * ${this.#syntax.float(0.25)}`,
+      );
     const forms = [
       () => `(${a} + ${b()})`,
       () => `(${a} * 3 - ${b()})`,
@@ -204,17 +209,8 @@ export class AlgorithmWriter {
           type,
           `(${small(a)} * ${dice.between(-5, 5) || 1} - (${at[1]})) / ${dice.pick([-3, 2, 4, 5])} + ${small(b())}`,
         ),
-      () =>
-        this.#call(
-          type,
-          this.#call(
-            "i32",
-            this.#call(
-              dice.pick(["floor", "ceil"]),
-              `${this.#call("f32", small(a))} * ${this.#syntax.float(0.25)}`,
-            ),
-          ),
-        ),
+      // Halide would merge two casts in a row into one from float, which is undefined below 0.
+      () => this.#call(type, `${this.#call("i32", quarter(small(a)))} + 1`),
     ];
     return dice.pick(forms)();
   }

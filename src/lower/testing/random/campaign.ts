@@ -51,32 +51,22 @@ async function checkProject(seed: number): Promise<string> {
   return succeeded && text.includes("Verdict: exact") ? "agree" : `differ: ${text}`;
 }
 
-/** Our scheduled program, from the Python source, against real Halide's. */
+/** Our scheduled program, from the Python source, against the algorithm in real Halide. */
 async function checkHalide(seed: number): Promise<string> {
-  const { algorithm, schedule, outputExtents } = randomProgram(seed, "python");
+  const { algorithm, outputExtents } = randomProgram(seed, "python");
   const { pipeline, problem } = await randomCase(seed, "python");
   const ours = runOnHost(lower(pipeline, { target: "cpu", offload: "none" }).module, problem);
   writeFileSync(join(folder, "input.npy"), encodeNpy(problem.inputs.get("input")));
   const bytes = Buffer.concat([...ours.values()].map(({ elements }) => bytesIn(elements)));
-  const compare = (source: string) => {
-    const { succeeded } = run("/usr/bin/python3", [
-      "-c",
-      REAL_HALIDE,
-      source,
-      ...outputExtents.map(String),
-    ]);
-    return succeeded ? bytes.equals(readFileSync(join(folder, "out.bin"))) : undefined;
-  };
-  // Halide's host target takes no GPU directive, so those loops run serially there.
-  const isSame = compare(algorithm + schedule.replace(/\.(gpu_\w+|store_in)\([^)]*\)/g, ""));
-  if (isSame) {
-    return "agree";
-  }
-  const reason =
-    isSame === undefined ? "refuses the schedule" : "gives other values with the schedule";
-  return compare(algorithm)
-    ? `agree with Halide unscheduled, which ${reason}`
-    : "differ: in its values";
+  const { succeeded, text } = run("/usr/bin/python3", [
+    "-c",
+    REAL_HALIDE,
+    algorithm,
+    ...outputExtents.map(String),
+  ]);
+  return succeeded && bytes.equals(readFileSync(join(folder, "out.bin")))
+    ? "agree"
+    : `differ: ${text}`;
 }
 
 const [peer, first, end] = process.argv.slice(2);
@@ -89,6 +79,8 @@ for (let seed = Number(first); seed < Number(end); seed++) {
   if (kind === "differ") {
     console.log(`Seed ${seed} ${outcome}`);
     process.exitCode = 1;
+  } else if (seed % 25 === 0) {
+    console.log(`Seed ${seed} is reached.`);
   }
 }
 console.log([...counts].map(([kind, count]) => `${count} ${kind}`).join("; "));

@@ -8,9 +8,13 @@ import numpy as np
 source, *extents = sys.argv[1:]
 names = {}
 exec(source, names)
+# The plainest schedule is the quickest to compile, and leaves Halide the least room to be wrong.
+for func in names.values():
+    if isinstance(func, hl.Func):
+        func.compute_root()
 # Halide 14 takes an array's first axis as x.
 names["input"].set(hl.Buffer(np.load("input.npy").T))
-result = names["out"].realize([int(extent) for extent in extents])
+result = names["out"].realize([int(extent) for extent in extents], hl.Target("host-disable_llvm_loop_opt"))
 with open("out.bin", "wb") as file:
     for buffer in result if isinstance(result, (list, tuple)) else [result]:
         file.write(np.asarray(buffer).T.tobytes())
