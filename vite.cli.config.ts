@@ -3,6 +3,7 @@
 import { chmodSync, copyFileSync, mkdirSync, readdirSync, renameSync, rmdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { defineConfig, type Plugin } from "vite";
+import { licenses } from "./scripts/licenses.ts";
 
 const FOLDER = "dist/cli";
 const STAGING = `dist/.cli-${process.pid}`;
@@ -29,8 +30,10 @@ const publish: Plugin = {
   },
 };
 
+const { collect, write } = licenses(WASM_FILES);
+
 export default defineConfig({
-  plugins: [publish],
+  plugins: [collect, write, publish],
   publicDir: false,
   logLevel: "warn",
   ssr: { noExternal: true },
@@ -38,7 +41,6 @@ export default defineConfig({
     ssr: "src/cli/offload.ts",
     target: "node20.19",
     outDir: STAGING,
-    license: { fileName: "licenses.md" },
     // web-tree-sitter holds an `eval` for grammars with inline JavaScript, which ours have not.
     rolldownOptions: { output: { codeSplitting: false }, checks: { eval: false } },
   },

@@ -2,6 +2,7 @@
 
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin } from "vite";
+import { licenses } from "./scripts/licenses.ts";
 
 // Monaco writes style elements and attributes. Workers are loaded by URL, so this policy does not
 // bind them: they may compile WebAssembly and generated JavaScript, which the page may not.
@@ -27,12 +28,15 @@ const contentSecurityPolicy: Plugin = {
     ),
 };
 
+const { collect, write } = licenses();
+
 export default defineConfig({
   base: "./",
-  plugins: [react(), contentSecurityPolicy],
+  plugins: [react(), contentSecurityPolicy, collect, write],
   // web-tree-sitter holds an `eval` and imports of Node's modules, neither of which a browser reaches.
   worker: {
     format: "es",
+    plugins: () => [collect],
     rolldownOptions: { checks: { eval: false }, external: ["module", "fs/promises"] },
   },
   optimizeDeps: { entries: ["index.html", "workers/*.ts"] },
@@ -41,6 +45,5 @@ export default defineConfig({
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 4000,
     reportCompressedSize: false,
-    license: { fileName: "licenses.md" },
   },
 });

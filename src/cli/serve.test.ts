@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { command, offload, ROOT, succeeds } from "../driver/testing/commands.ts";
@@ -18,6 +18,18 @@ test("serves the app on the loopback address, and no other file", async () => {
   for (const path of ["package.json", "..%2fcli%2foffload.js", "..%2f..%2fpackage.json", "%"]) {
     expect((await fetch(url + path)).status, path).toBe(404);
   }
+});
+
+test("the licences cover workers, fonts and grammars too", () => {
+  const [site, cli] = ["site", "cli"].map((part) =>
+    readFileSync(join(ROOT, "dist", part, "licenses.md"), "utf8"),
+  );
+  for (const name of ["react", "jpeg-js", "@fontsource-variable/inter", "tree-sitter-cpp"]) {
+    expect(site).toContain(`## ${name} `);
+  }
+  expect(site).toContain("SIL OPEN FONT LICENSE");
+  expect(cli).toContain("## commander ");
+  expect(cli).toContain("## tree-sitter-python ");
 });
 
 test("a port that is taken is refused by number", async () => {
