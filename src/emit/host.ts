@@ -15,7 +15,7 @@ import {
   type NamedBuffer,
 } from "./host/interface.ts";
 import { callsRuntime, type HostPlan } from "./host/plan.ts";
-import { callDoc, writeBlock } from "./syntax/doc.ts";
+import { callDoc, commas, concat, writeAssignment, writeBlock } from "./syntax/doc.ts";
 import { Printer } from "./syntax/printer.ts";
 import { stringLiteral, writeComment } from "./syntax/text.ts";
 import { withoutDeadCode } from "./syntax/uses.ts";
@@ -86,13 +86,11 @@ function preamble(printer: Printer, module: Module, api: Interface): Writer {
   writer.line(undefined, `#include "${api.name}.h"`);
   writer.line(undefined, `#include "runtime/${launches ? "host_opencl" : "host"}.h"`);
   if (launches) {
-    const fields = `${stringLiteral(api.name)}, .host_file = __FILE__`;
-    const strict = module.strictFloat ? ", .strict_float = true" : "";
+    const fields = [`.pipeline = ${stringLiteral(api.name)}`, ".host_file = __FILE__"];
+    const strict = module.strictFloat ? [".strict_float = true"] : [];
+    const value = concat("{", commas([...fields, ...strict]), "}");
     writer.blank();
-    writer.line(
-      undefined,
-      `static const offload_cl_program program = {.pipeline = ${fields}${strict}};`,
-    );
+    writeAssignment(writer, undefined, "static const offload_cl_program program =", value);
   }
   printer.helpers.write(writer);
   return writer;

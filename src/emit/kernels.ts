@@ -186,7 +186,7 @@ export function emitKernels(module: Module): Listing {
   const top = new Writer();
   const about =
     module.kernels.length > 0
-      ? "the kernels that host.c launches. They are read at run time, so an edit needs no rebuild."
+      ? "the kernels that host.c launches. An edit needs no rebuild."
       : "its schedule puts nothing on the device, so there are no kernels.";
   writeComment(top, module.origin, `${module.name}: ${about}`);
   if (module.kernels.length === 0) {

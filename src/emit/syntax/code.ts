@@ -2,7 +2,7 @@
 // its compilers ask for.
 
 import type { ScalarType } from "../../ir/type.ts";
-import { callDoc, concat, type Doc, fill, stack } from "./doc.ts";
+import { callDoc, chain, concat, type Doc, stack } from "./doc.ts";
 import { fullRange, type Range } from "./range.ts";
 
 const PRECEDENCE = {
@@ -110,11 +110,11 @@ export function infix(operator: Operator, a: Code, b: Code, type: ScalarType, ra
     concat(...left.slice(-1), ` ${operator}`),
     enclose(b, needsParentheses(operator, b, false)),
   ];
-  return { ...atom(fill(terms), type, range), form: operator, terms };
+  return { ...atom(chain(terms), type, range), form: operator, terms };
 }
 
 export function conditional(test: Code, a: Code, b: Code, type: ScalarType, range?: Range): Code {
-  const first = fill([
+  const first = chain([
     concat(enclose(test, test.form === "?"), " ?"),
     concat(enclose(a, a.form === "?"), " :"),
   ]);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { listingText, Writer } from "../../ir/listing.ts";
-import { callDoc, type Doc, writeDoc } from "./doc.ts";
+import { callDoc, chain, commas, type Doc, wrapWords, writeDoc } from "./doc.ts";
 
 function laidOut(...parts: Doc[]) {
   const writer = new Writer();
@@ -8,13 +8,30 @@ function laidOut(...parts: Doc[]) {
   return listingText(writer.listing).trimEnd().split("\n");
 }
 
-const [a, b, c] = ["a", "b", "c"].map((letter) => letter.repeat(40));
+const [a, b, c] = ["a", "b", "c"].map((letter) => letter.repeat(32));
 
-test("a line breaks between the outermost items, which then line up", () => {
-  expect(laidOut("x = ", callDoc("f", [a, callDoc("g", [b, c])]), ";")).toEqual([
-    `x = f(${a},`,
-    `      g(${b}, ${c}));`,
+test("a line breaks between the outermost items, and hangs by four columns", () => {
+  expect(laidOut("x = ", callDoc("function", [a, callDoc("g", [b, c])]), ";")).toEqual([
+    `x = function(${a},`,
+    `    g(${b}, ${c}));`,
   ]);
+});
+
+test("a first argument that does not fit starts a new line", () => {
+  expect(laidOut(callDoc("long_function_name", [commas([a, b]), c]))).toEqual([
+    "long_function_name(",
+    `    ${a}, ${b},`,
+    `    ${c})`,
+  ]);
+});
+
+test("the factors of a broken product do not line up with the terms", () => {
+  const product = chain([`${a} *`, `${b} *`, `${c} +`]);
+  expect(laidOut(chain([product, a]))).toEqual([`${a} * ${b} *`, `    ${c} +`, a]);
+});
+
+test("prose keeps a number with its unit", () => {
+  expect(wrapWords(`${"x".repeat(74)} 1280 B`, 0)).toEqual(["x".repeat(74), "1280 B"]);
 });
 
 test("deep nesting does not push the text off the page", () => {
@@ -22,5 +39,5 @@ test("deep nesting does not push the text off the page", () => {
   for (let depth = 0; depth < 100; depth++) {
     nest = callDoc("some_function", ["argument", nest, "last"]);
   }
-  expect(Math.max(...laidOut(nest).map((line) => line.length))).toBeLessThanOrEqual(110);
+  expect(Math.max(...laidOut(nest).map((line) => line.length))).toBeLessThanOrEqual(80);
 });

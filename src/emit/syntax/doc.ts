@@ -1,19 +1,26 @@
 // Text that can be wrapped. A line breaks only between the items of a list, outermost first, and
-// the next line starts below the first item.
+// the next line hangs by four columns, or starts below the first item if that is nearer.
 
 import type { Writer } from "../../ir/listing.ts";
 import type { Origin } from "../../ir/stmt.ts";
 
-const LINE_WIDTH = 110;
-/** Past this column, lining up with the first item would leave too little room. */
-const DEEPEST_ALIGNMENT = 60;
+/** What a pane of the page shows. */
+const LINE_WIDTH = 80;
+/** Code inside many loops gets this much room, though it then passes the line's width. */
+const LEAST_ROOM = 68;
+/** A comment reads better beside its code, even a little past the width, than above it. */
+const REMARK_OVERHANG = 12;
+const DEEPEST_INDENT = 32;
 const HANGING_INDENT = 4;
 /** An item this short may follow one that took several lines, rather than stand alone. */
 const SHORT_ITEM = 14;
 
 interface Group {
-  /** The items of a fill are apart by a space or a line break. A stack breaks at all or none. */
-  readonly kind: "concat" | "fill" | "stack";
+  /**
+   * The items of a fill are apart by a space or a line break. So are a chain's operands, and a
+   * call's arguments, which may also start on a new line. A stack breaks at all or none.
+   */
+  readonly kind: "concat" | "fill" | "chain" | "arguments" | "stack";
   readonly items: readonly Doc[];
   readonly width: number;
 }
@@ -37,16 +44,24 @@ export function fill(items: readonly Doc[]): Doc {
   return group("fill", items);
 }
 
+export function chain(items: readonly Doc[]): Doc {
+  return group("chain", items);
+}
+
 export function stack(items: readonly Doc[]): Doc {
   return group("stack", items);
 }
 
+function withCommas(items: readonly Doc[]): Doc[] {
+  return items.map((item, index) => (index < items.length - 1 ? concat(item, ",") : item));
+}
+
 export function commas(items: readonly Doc[]): Doc {
-  return fill(items.map((item, index) => (index < items.length - 1 ? concat(item, ",") : item)));
+  return fill(withCommas(items));
 }
 
 export function callDoc(name: string, args: readonly Doc[]): Doc {
-  return concat(`${name}(`, commas(args), ")");
+  return concat(`${name}(`, group("arguments", withCommas(args)), ")");
 }
 
 /** All on one line. */
@@ -74,6 +89,12 @@ function leadOf(docs: readonly Doc[]): { width: number; canBreak: boolean } {
   return { width, canBreak: false };
 }
 
+/** The list that is being broken around some text, and where its further lines start. */
+interface Enclosing {
+  readonly kind: Group["kind"];
+  readonly indent: number;
+}
+
 class Layout {
   readonly lines: string[] = [];
   current = "";
@@ -84,15 +105,15 @@ class Layout {
   }
 
   /** `trailing` is the width of what must follow on the same line. */
-  place(doc: Doc, trailing: number): void {
+  place(doc: Doc, trailing: number, enclosing?: Enclosing): void {
     if (typeof doc === "string" || this.#fits(doc.width + trailing)) {
       this.current += flatten(doc);
     } else if (doc.kind !== "concat") {
-      this.#placeList(doc, trailing);
+      this.#placeList(doc, trailing, enclosing);
     } else {
       for (const [index, item] of doc.items.entries()) {
         const rest = leadOf(doc.items.slice(index + 1));
-        this.place(item, rest.width + (rest.canBreak ? 0 : trailing));
+        this.place(item, rest.width + (rest.canBreak ? 0 : trailing), enclosing);
       }
     }
   }
@@ -101,46 +122,65 @@ class Layout {
     return this.current.length + width <= this.#width;
   }
 
-  #placeList({ kind, items }: Group, trailing: number): void {
-    const hanging = this.current.length - this.current.trimStart().length + HANGING_INDENT;
+  #breakLine(indent: number): void {
+    this.lines.push(this.current);
+    this.current = " ".repeat(indent);
+  }
+
+  #indentOf(kind: Group["kind"], enclosing: Enclosing | undefined): number {
     const column = this.current.length;
-    const indent = column <= DEEPEST_ALIGNMENT ? column : Math.min(hanging, DEEPEST_ALIGNMENT);
+    const lineIndent = column - this.current.trimStart().length;
+    const hanging = Math.max(lineIndent, enclosing?.indent ?? 0) + HANGING_INDENT;
+    // The factors of a product must not line up with the terms of the sum around it.
+    const wouldMingle = kind === "chain" && enclosing?.kind === kind && column <= enclosing.indent;
+    return Math.min(wouldMingle ? hanging : column, hanging, DEEPEST_INDENT);
+  }
+
+  #placeList({ kind, items }: Group, trailing: number, enclosing: Enclosing | undefined): void {
+    const indent = this.#indentOf(kind, enclosing);
     let wasWrapped = false;
     for (const [index, item] of items.entries()) {
       const after = index === items.length - 1 ? trailing : 0;
-      const mayFollow = kind === "fill" && (!wasWrapped || widthOf(item) <= SHORT_ITEM);
-      if (index > 0 && mayFollow && this.#fits(1 + widthOf(item) + after)) {
+      const needed = widthOf(item) + after;
+      const mayFollow = kind !== "stack" && (!wasWrapped || widthOf(item) <= SHORT_ITEM);
+      if (index === 0) {
+        const gainsRoom = this.current.length > indent;
+        if (kind === "arguments" && gainsRoom && !this.#fits(needed)) {
+          this.#breakLine(indent);
+        }
+      } else if (mayFollow && this.#fits(1 + needed)) {
         this.current += " ";
-      } else if (index > 0) {
-        this.lines.push(this.current);
-        this.current = " ".repeat(indent);
+      } else {
+        this.#breakLine(indent);
       }
       const linesBefore = this.lines.length;
-      this.place(item, after);
+      this.place(item, after, { kind, indent });
       wasWrapped = this.lines.length > linesBefore;
     }
   }
 }
 
+function roomAfter(margin: number): number {
+  return Math.max(LINE_WIDTH - margin, LEAST_ROOM);
+}
+
 export function writeDoc(writer: Writer, origin: Origin | undefined, ...parts: Doc[]): void {
-  const layout = new Layout(LINE_WIDTH - writer.margin);
+  const layout = new Layout(roomAfter(writer.margin));
   layout.place(concat(...parts), 0);
   for (const line of [...layout.lines, layout.current]) {
     writer.line(origin, line);
   }
 }
 
-/** Writes `target value;`. A value that is too long moves to the next line if it has room there. */
+/** Writes `target value;`. A value that is too long moves to the next line. */
 export function writeAssignment(
   writer: Writer,
   origin: Origin | undefined,
   target: Doc,
   value: Doc,
 ): void {
-  const room = LINE_WIDTH - writer.margin;
-  const needed = widthOf(value) + ";".length;
-  const isTooLong = widthOf(target) + " ".length + needed > room;
-  if (isTooLong && (HANGING_INDENT + needed <= room || widthOf(target) > room / 3)) {
+  const isTooLong = widthOf(concat(target, " ", value, ";")) > roomAfter(writer.margin);
+  if (isTooLong && widthOf(target) > HANGING_INDENT) {
     writeDoc(writer, origin, target);
     writeDoc(writer, origin, " ".repeat(HANGING_INDENT), value, ";");
   } else {
@@ -159,14 +199,14 @@ export function writeBlock(
   writer.line(origin, "}");
 }
 
-/** Whether the text fits on one line at the writer's indentation. */
-export function fitsLine(writer: Writer, text: string): boolean {
-  return writer.margin + text.length <= LINE_WIDTH;
+/** Whether code and a comment after it may share a line at the writer's indentation. */
+export function fitsWithRemark(writer: Writer, text: string): boolean {
+  return text.length <= roomAfter(writer.margin) + REMARK_OVERHANG;
 }
 
-/** Breaks prose at spaces into lines that fit after a prefix of the given width. */
+/** Breaks prose into lines that fit after a prefix. A number stays with its unit. */
 export function wrapWords(text: string, prefixWidth: number): string[] {
-  const layout = new Layout(LINE_WIDTH - prefixWidth);
-  layout.place(fill(text.split(" ")), 0);
+  const layout = new Layout(roomAfter(prefixWidth));
+  layout.place(fill(text.split(/(?<!\d) /)), 0);
   return [...layout.lines, layout.current];
 }

@@ -16,7 +16,8 @@ import {
   commas,
   concat,
   type Doc,
-  fitsLine,
+  fill,
+  fitsWithRemark,
   flatten,
   writeAssignment,
   writeBlock,
@@ -137,7 +138,7 @@ export abstract class StatementWriter {
   /** A line of code with a comment after it, or above it if that is too long. */
   remarked(origin: Origin, code: Doc, remark: string): void {
     const together = `${flatten(code)}  // ${commentText(remark)}`;
-    if (fitsLine(this.writer, together)) {
+    if (fitsWithRemark(this.writer, together)) {
       this.writer.line(origin, together);
     } else {
       this.comment(origin, remark);
@@ -230,7 +231,8 @@ export abstract class StatementWriter {
       const name = this.declare(variable, origin);
       const test = this.printer.loose(lt(ref(variable), endOf(stmt))).doc;
       const next = step === 1 ? `${name}++` : `${name} += ${step}`;
-      const head = concat(`for (int ${name} = `, start, "; ", test, `; ${next})`);
+      const clauses = [concat(`int ${name} = `, start, ";"), concat(test, ";"), next];
+      const head = concat("for (", fill(clauses), ")");
       writeBlock(this.writer, origin, head, () => this.statements(stmt.body));
     });
   }

@@ -4,7 +4,7 @@ import type { Writer } from "../../ir/listing.ts";
 import type { Origin } from "../../ir/stmt.ts";
 import { type Doc, fill, wrapWords } from "./doc.ts";
 
-const STRING_PIECE_WIDTH = 84;
+const STRING_PIECE_WIDTH = 68;
 
 const ESCAPES: ReadonlyMap<string, string> = new Map([
   ["\\", "\\\\"],
