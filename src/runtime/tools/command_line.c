@@ -100,7 +100,7 @@ static void parse_assignment(const char *word) {
   } else if (parse_scalar(value, named->type, &named->value)) {
     named->has_value = true;
   } else {
-    quit(EXIT_USAGE, "%s is a %s, which cannot be \"%s\".", named->name, offload_type_name(named->type), value);
+    quit(EXIT_USAGE, "%s has type %s, and cannot be \"%s\".", named->name, offload_type_name(named->type), value);
   }
 }
 

@@ -88,8 +88,8 @@ static verdict check_output(const argument *output) {
     if (each > worst) worst = each;
   }
 
-  printf("%s: %" PRIu64 " of %" PRIu64 " elements %s\n", output->name, (uint64_t)tally[worst], (uint64_t)count,
-         verdict_words[worst]);
+  printf("%s: %" PRIu64 " of %" PRIu64 " elements %s%s\n", output->name, (uint64_t)tally[worst], (uint64_t)count,
+         verdict_words[worst], worst == WITHIN_ROUNDING && tally[EXACT] > 0 ? ", and the rest exact" : "");
   if (worst == WRONG) {
     printf("  %s(", output->name);
     print_coordinates(got, first_wrong);
