@@ -135,6 +135,15 @@ function generality({ syntax, templateParameters = [] }: UserFunction): number {
   );
 }
 
+/**
+ * Objects are never const here, so of two twin methods the one that is not const wins. It is the
+ * one whose result can be assigned to.
+ */
+function winsTie(candidate: UserFunction, best: UserFunction): boolean {
+  const difference = generality(candidate) - generality(best);
+  return difference === 0 ? !candidate.syntax.isConst && !!best.syntax.isConst : difference < 0;
+}
+
 function costOf(
   { parameters }: FunctionInstance,
   args: readonly Operand[],
@@ -175,7 +184,7 @@ export function chooseOverload(
     if (
       best === undefined ||
       cost < best.cost ||
-      (cost === best.cost && generality(candidate) < generality(best.instance.function))
+      (cost === best.cost && winsTie(candidate, best.instance.function))
     ) {
       best = { instance, cost };
     }

@@ -51,6 +51,8 @@ export type TypeSyntax =
       readonly kind: "signature";
       readonly result: TypeSyntax;
       readonly parameters: readonly Parameter[];
+      /** Whether `const` follows the parameters. */
+      readonly isConst: boolean;
     };
 
 export interface Parameter {
@@ -171,6 +173,8 @@ export interface FunctionSyntax {
   readonly body?: Statement;
   /** Such as `virtual`, `explicit` and `friend`; also `default` and `delete`. */
   readonly specifiers: ReadonlySet<string>;
+  /** True for a const method. */
+  readonly isConst?: boolean;
   readonly span: Span;
 }
 

@@ -18,9 +18,12 @@ const HALIDE_HEADERS: ReadonlySet<string> = new Set([
   "HalideBuffer.h",
   "HalideRuntime.h",
   "HalideRuntimeCuda.h",
+  "HalideRuntimeMetal.h",
   "HalideRuntimeOpenCL.h",
   "halide_image_io.h",
+  // What these declare is in Halide::Internal, and so is refused where it is used.
   "halide_test_dirs.h",
+  "gpu_object_lifetime_tracker.h",
 ]);
 
 const C_HEADER =
@@ -63,6 +66,8 @@ const MACROS: readonly string[] = [
   'user_assert(...) if (__VA_ARGS__) {} else user_error << #__VA_ARGS__ " is false. "',
   "internal_assert user_assert",
   "_halide_user_assert user_assert",
+  "user_warning std::cerr",
+  "HALIDE_ATTRIBUTE_ALIGN(bytes)",
   "NULL nullptr",
   "EXIT_SUCCESS 0",
   "EXIT_FAILURE 1",

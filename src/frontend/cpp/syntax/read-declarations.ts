@@ -159,7 +159,8 @@ function readOneDeclarator(
     return [readFunction(reader, node, names, readConversionType(reader, target), [])];
   }
   if (type.kind === "signature") {
-    return [readFunction(reader, node, names, base && type.result, type.parameters)];
+    const { result, parameters, isConst } = type;
+    return [{ ...readFunction(reader, node, names, base && result, parameters), isConst }];
   }
   if (node.type === "function_definition") {
     reader.unsupported(node, "A body after something that is not a function");

@@ -164,6 +164,7 @@ export function readSignature(
     // Deducing the result from the body gives the same type.
     result: result.kind === "decltype" ? { kind: "auto" } : result,
     parameters: parameters.filter(({ type }) => type.kind !== "void"),
+    isConst: childOfType(node, "type_qualifier") !== undefined,
   };
 }
 
