@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "vite";
 
-const SIZES = { N: 512, M: 128 };
+const SIZES = { N: 1024, M: 256 };
 
 const here = import.meta.dirname;
 const folder = join(here, "../dist/bench-simulator");

@@ -2,6 +2,7 @@
 // becomes a generator. No text of the kernel's enters the code: names and strings are captured.
 
 import { defined } from "../../ir/assert.ts";
+import { fit } from "../../javascript/scalars.ts";
 import { Script } from "../../javascript/script.ts";
 import type { FunctionDefinition, Program, Variable } from "../../opencl/tree.ts";
 import type { CompiledKernel } from "../runtime/groups.ts";
@@ -10,7 +11,7 @@ import { declare, declareBlank, locate, read } from "./places.ts";
 import { CONTROL, type Environment, layoutOf, PATH, Scope, type Unit } from "./scope.ts";
 import { writeBlock, writeReturn } from "./statements.ts";
 import { Barriers } from "./usage.ts";
-import { definedSlot, pointerValue, slotCount, startOf } from "./value.ts";
+import { definedSlot, pointerValue, slotCount, startOf, type Value } from "./value.ts";
 
 /** A function that ends without a `return` gives an undefined value. */
 function writeMissingReturn(scope: Scope): void {
@@ -48,17 +49,20 @@ function writeFunction(unit: Unit, definition: FunctionDefinition): string {
   return unit.script.declare([CONTROL, PATH, ...names], body, keywordOf(unit, definition));
 }
 
+/** Fitting an integer also unboxes it, which keeps the arithmetic on it from being deoptimised. */
+function argumentValue({ type }: Variable, text: string): Value {
+  return type.kind === "number"
+    ? [definedSlot(fit(type.scalar, text))]
+    : pointerValue(startOf(text));
+}
+
 /** Takes the launch's arguments, which are all defined. */
 function writeEntry(unit: Unit, kernel: FunctionDefinition): string {
   const scope = new Scope(unit, kernel);
   const body = (): void => {
     unit.script.line(`let ${CONTROL} = 0, ${PATH} = 0;`);
     for (const [index, variable] of kernel.parameters.entries()) {
-      const text = `args[${index}]`;
-      const isPointer = variable.type.kind === "pointer";
-      declare(scope, variable, () =>
-        isPointer ? pointerValue(startOf(text)) : [definedSlot(text)],
-      );
+      declare(scope, variable, () => argumentValue(variable, `args[${index}]`));
     }
     writeBlock(scope, kernel.body);
   };

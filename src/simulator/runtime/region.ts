@@ -126,16 +126,26 @@ export class Region {
 
   /** Stores the scalar that is at the start of the machine's `staging`. */
   store(offset: number, size: number, site: number, through: Taint, taint: Taint): void {
-    const isUsual = this.#isCell(offset >> this.#shift, offset, size);
-    if (!isUsual && !this.#admits("write", offset, size, site, through)) {
+    const cell = offset >> this.#shift;
+    if (this.#isCell(cell, offset, size)) {
+      this.#writeCell(cell, offset, site, taint || through);
+    } else if (this.#admits("write", offset, size, site, through)) {
+      this.#writeCells(offset, size, site, taint || through);
+    } else {
       return;
     }
-    const own = taint || through;
+    copyScalar(this.view, offset, this.#machine.staging, 0, size);
+  }
+
+  #writeCells(offset: number, size: number, site: number, taint: Taint): void {
     const end = (offset + size) >> this.#shift;
     for (let cell = offset >> this.#shift; cell < end; cell++) {
-      this.#taints[cell] = this.canRace ? this.#noteWrite(cell, offset, site, own) : own;
+      this.#writeCell(cell, offset, site, taint);
     }
-    copyScalar(this.view, offset, this.#machine.staging, 0, size);
+  }
+
+  #writeCell(cell: number, offset: number, site: number, taint: Taint): void {
+    this.#taints[cell] = this.canRace ? this.#noteWrite(cell, offset, site, taint) : taint;
   }
 
   /** As `load`, for a scalar that the caller then updates from operands with the given taint. */
@@ -289,9 +299,9 @@ function copyScalar(
     target.setUint8(to, source.getUint8(from));
   } else if (size === 2) {
     target.setUint16(to, source.getUint16(from, true), true);
+  } else if (size === 4) {
+    target.setInt32(to, source.getInt32(from, true), true);
   } else {
-    for (let word = 0; word < size; word += 4) {
-      target.setInt32(to + word, source.getInt32(from + word, true), true);
-    }
+    target.setBigInt64(to, source.getBigInt64(from, true), true);
   }
 }
