@@ -7,6 +7,8 @@ export interface WorkItem {
   readonly kernel: string;
   /** Counts the device's launches from 0. */
   readonly launch: number;
+  /** How many dimensions the launch uses. */
+  readonly rank: number;
   /** Both have three dimensions. */
   readonly group: readonly number[];
   readonly local: readonly number[];
@@ -43,12 +45,26 @@ export interface Finding extends Access {
 /** A fault after which a kernel cannot go on. It is among the findings too. */
 export class Halted extends DiagnosticError {}
 
-/** Such as `work-item (3, 1) of group (2, 0)`, without the dimensions that are 0 in both. */
-export function describeWorkItem({ group, local }: WorkItem): string {
-  const rank = 1 + local.findLastIndex((id, d) => d === 0 || id !== 0 || group[d] !== 0);
+/** Such as `work-item (3, 1) of group (2, 0)`. */
+export function describeWorkItem({ rank, group, local }: WorkItem): string {
   const list = (ids: readonly number[]): string =>
     rank === 1 ? String(ids[0]) : `(${ids.slice(0, rank).join(", ")})`;
   return `work-item ${list(local)} of group ${list(group)}`;
+}
+
+const TITLES: Readonly<Record<Finding["code"], string>> = {
+  "out-of-bounds": "Out of bounds",
+  "misaligned-access": "Misaligned access",
+  "uninitialized-read": "Uninitialised read",
+  "division-by-zero": "Division by zero",
+  "data-race": "Data race",
+  "divergent-barrier": "Divergent barrier",
+  "runaway-loop": "Runaway loop",
+};
+
+/** The finding, with a message that opens with its kind. */
+export function withTitle(finding: Finding): Finding {
+  return { ...finding, message: `${TITLES[finding.code]}. ${finding.message}` };
 }
 
 export function errorOf({ code, message, span }: Finding): Diagnostic {

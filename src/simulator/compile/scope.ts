@@ -49,13 +49,11 @@ const PATH_MULTIPLIER = 0x9e3779b1 | 0;
 
 /** Far more than real devices allow, and little enough for a whole group to have at once. */
 const MAX_PRIVATE_BYTES = 2 ** 19;
-const MAX_SHARED_BYTES = 2 ** 26;
 
 export function layoutOf({ name, space, type, span }: Omit<Variable, "isConst">): Layout {
   const size = sizeOf(type);
-  const limit = space === "private" ? MAX_PRIVATE_BYTES : MAX_SHARED_BYTES;
-  if (size > limit) {
-    const message = `This needs ${size} bytes of ${space} memory, but the simulator allows ${limit}.`;
+  if (space === "private" && size > MAX_PRIVATE_BYTES) {
+    const message = `This needs ${size} bytes of private memory, but the simulator allows ${MAX_PRIVATE_BYTES}.`;
     refuse("too-large", span, message);
   }
   return { name, space, type, size };

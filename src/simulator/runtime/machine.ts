@@ -15,6 +15,7 @@ export type Shape = Omit<KernelLaunch, "args">;
 /** What is kept of a launch, to tell later whom a stamp belongs to. */
 interface LaunchRecord extends Shape {
   readonly index: number;
+  readonly rank: number;
   /** The first stamp of each group, on the global clock. */
   readonly groupStarts: number[];
 }
@@ -85,7 +86,8 @@ export class Machine {
 
   startLaunch({ kernel, groups, groupSize }: Shape): void {
     this.#shape = { kernel, groups, groupSize };
-    this.#launches.push({ ...this.#shape, index: this.#launches.length, groupStarts: [] });
+    const rank = 1 + groups.findLastIndex((count, d) => d === 0 || count > 1 || groupSize[d] !== 1);
+    this.#launches.push({ ...this.#shape, index: this.#launches.length, rank, groupStarts: [] });
     this.#localIds = Array.from({ length: volumeOf(groupSize) }, (_, i) => pointAt(i, groupSize));
     this.globalClock.startLaunch();
   }
@@ -159,8 +161,8 @@ export class Machine {
 
   /** A work-item of the running group. */
   workItem(item: number): WorkItem {
-    const { kernel, index } = nth(this.#launches, -1);
-    return { kernel, launch: index, group: this.#groupId, local: nth(this.#localIds, item) };
+    const { kernel, index, rank } = nth(this.#launches, -1);
+    return { kernel, launch: index, rank, group: this.#groupId, local: nth(this.#localIds, item) };
   }
 
   accessHere(site: number): Access {
@@ -176,10 +178,13 @@ export class Machine {
     }
     const hasBegun = (start = Infinity): boolean => start <= stamp;
     const launch = defined(this.#launches.findLast(({ groupStarts }) => hasBegun(groupStarts[0])));
-    const { kernel, index, groups, groupSize, groupStarts } = launch;
+    const { kernel, index, rank, groups, groupSize, groupStarts } = launch;
     const group = groupStarts.findLastIndex(hasBegun);
     const local = pointAt((stamp - nth(groupStarts, group)) % volumeOf(groupSize), groupSize);
-    return { workItem: { kernel, launch: index, group: pointAt(group, groups), local }, span };
+    return {
+      workItem: { kernel, launch: index, rank, group: pointAt(group, groups), local },
+      span,
+    };
   }
 
   writerOf(region: Region, offset: number): Access | undefined {

@@ -51,7 +51,8 @@ const RULES: readonly [string, RegExp, (...match: string[]) => string][] = [
 ];
 
 function candidatesOf(source: string): Mutant[] {
-  const code = source.replace(/ *\/\/.*/g, "");
+  // The rules expect no comments, and each statement on one line.
+  const code = source.replace(/ *\/\/.*/g, "").replace(/(?<=[^\s;{}])\n +/g, " ");
   return RULES.flatMap(([kind, pattern, change]) =>
     [...code.matchAll(pattern)].map((match) => {
       const before = code.slice(0, match.index);
