@@ -6,6 +6,7 @@ import type { Diagnostic } from "../ir/diagnostic.ts";
 import type { Pipeline } from "../ir/pipeline.ts";
 import type { SourceFile } from "../ir/source.ts";
 import { lower } from "../lower/lower.ts";
+import { inferInputs } from "../validate/runner/infer-inputs.ts";
 import { Captures, type Choice } from "./captures.ts";
 import { Realizer } from "./realizer.ts";
 
@@ -15,7 +16,10 @@ export const STEP_LIMIT = 100_000_000;
 export type Offload = "none" | "parallel";
 
 /** What lies outside a program: a terminal and a disk, or a page's console and file tabs. */
-export type World = Pick<Environment, "write" | "readHeader" | "readFile" | "writeFile">;
+export type World = Pick<
+  Environment,
+  "write" | "readHeader" | "readFile" | "writeFile" | "offersSamplePicture"
+>;
 
 export interface Program {
   readonly frontend: Frontend;
@@ -51,6 +55,8 @@ export function evaluate(program: Program, handlers: Handlers): Evaluation {
     {
       ...world,
       ...handlers,
+      inferInputs: (pipeline, outputs) =>
+        inferInputs(lower(pipeline, { target: "cpu", offload: "none" }).module, outputs),
       describeLoops: (pipeline) =>
         describeLoops(lower(pipeline, { target: "opencl", offload: "none" })),
     },

@@ -62,7 +62,7 @@ export function isSameData(first: unknown, second: unknown): boolean {
 
 /** All that decides the generated code: not the marking call, and not the inputs' values. */
 function essenceOf(pipeline: Pipeline): unknown {
-  const inputs = pipeline.inputs.map(({ value: _, ...declaration }) => declaration);
+  const inputs = pipeline.inputs.map((input) => ({ ...input, value: undefined, span: undefined }));
   return { ...pipeline, inputs, span: undefined };
 }
 

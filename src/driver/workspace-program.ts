@@ -26,6 +26,7 @@ export function programOf(
         headers.find((header) => header.name === baseName(name)),
       readFile: (path) => writtenFiles.get(path),
       writeFile: (path, bytes) => writtenFiles.set(path, bytes),
+      offersSamplePicture: true,
     },
     offload,
     generatorParams: Object.fromEntries(settings.map(([name, value]) => [name, String(value)])),

@@ -1,6 +1,7 @@
 // What an evaluated program may use. Each limit lies well above real use, and a program that passes
 // one is refused at its line, with the limit named.
 
+import { isStackOverflow, refuseDeepExpr } from "../ir/depth.ts";
 import { refuse } from "../ir/diagnostic.ts";
 import type { Span } from "../ir/source.ts";
 
@@ -25,6 +26,7 @@ export function refuseLimit(span: Span, what: string, limit: number, unit: strin
 
 /** A call takes about as long as this many simple operations. */
 const CALL_STEPS = 10;
+const FEW_CALLS = 40;
 
 /** Counts the work of one evaluation. */
 export class Budget {
@@ -61,8 +63,11 @@ export class Budget {
     try {
       return body();
     } catch (error) {
-      // Deep expressions in deep calls can fill JavaScript's stack before the limit is reached.
-      return isStackOverflow(error) ? refuseDeepRecursion(span) : rethrow(error);
+      if (!isStackOverflow(error)) {
+        throw error;
+      }
+      // JavaScript's stack can fill before the limit is reached. With few calls, an Expr filled it.
+      return this.#depth > FEW_CALLS ? refuseDeepRecursion(span) : refuseDeepExpr(span);
     } finally {
       this.#depth--;
     }
@@ -71,14 +76,4 @@ export class Budget {
 
 function refuseDeepRecursion(span: Span): never {
   return refuseLimit(span, "The recursion is too deep", LIMITS.callDepth, "nested calls");
-}
-
-/** Engines differ in the error's class, but each names the stack or recursion. */
-function isStackOverflow(error: unknown): boolean {
-  const isEngineError = error instanceof RangeError || (error as Error).name === "InternalError";
-  return isEngineError && /call stack|recursion/.test((error as Error).message);
-}
-
-function rethrow(error: unknown): never {
-  throw error;
 }

@@ -43,7 +43,7 @@ import { evaluate } from "./pipeline/realize.ts";
 import { LOOP_LEVEL_CLASS } from "./schedule/loop-level.ts";
 import { TARGET_CLASS, TARGET_ENUMERATIONS, TARGET_FUNCTIONS } from "./target.ts";
 import { TYPE_CLASS, TYPE_FUNCTIONS } from "./type.ts";
-import { type HalideObject, list, type Value } from "./value.ts";
+import { type HalideObject, hostBool, hostInt, list, type Value } from "./value.ts";
 
 const CLASS_LIST: readonly ClassSpec[] = [
   ...[EXPR_CLASS, TUPLE_CLASS, RANGE_CLASS, REGION_CLASS, TYPE_CLASS, TARGET_CLASS],
@@ -96,6 +96,7 @@ export const ROOT = new Namespace(
     ]),
     ...constants(NAMESPACES.map((namespace) => [namespace.name, namespace])),
     ...PLACEHOLDERS,
+    ["AnyDims", () => hostInt(-1)],
     ...STMT_OUTPUT_FORMAT.statics,
     ...functionMembers({
       ...EXPR_FUNCTIONS,
@@ -105,6 +106,8 @@ export const ROOT = new Namespace(
       ...TYPE_FUNCTIONS,
       ...TARGET_FUNCTIONS,
       evaluate,
+      // C++ cannot catch Halide's errors here, so a test that needs to is told to skip itself.
+      exceptions_enabled: () => hostBool(false),
       evaluate_may_gpu: evaluate,
       vars: several(VAR_CLASS),
       funcs: several(FUNC_CLASS),

@@ -1,7 +1,7 @@
 // How a front end calls the Halide API. Everything goes by name, so a front end knows no single
 // Halide function. A user's mistake throws a DiagnosticError at the span of the call.
 
-import type { NdArray } from "../ir/array.ts";
+import type { ArrayDim, NdArray } from "../ir/array.ts";
 import type { Diagnostic } from "../ir/diagnostic.ts";
 import type { Pipeline } from "../ir/pipeline.ts";
 import type { Span } from "../ir/source.ts";
@@ -16,12 +16,19 @@ export interface Host {
    * buffer. With `canGrow`, as in `realize(sizes)`, a schedule may compute more than was asked for.
    */
   realize(pipeline: Pipeline, outputs: readonly NdArray[], canGrow: boolean): void;
+  /** The shapes that the inputs with no `value` need, by name, for outputs of these shapes. */
+  inferInputs(
+    pipeline: Pipeline,
+    outputs: readonly (readonly ArrayDim[])[],
+  ): ReadonlyMap<string, readonly ArrayDim[]>;
   /** The text of `print_loop_nest`. */
   describeLoops(pipeline: Pipeline): string;
   write(stream: "stdout" | "stderr", text: string): void;
   /** A file that the program opens, such as an image, if there is one of that name. */
   readFile(path: string): Uint8Array | undefined;
   writeFile(path: string, bytes: Uint8Array): void;
+  /** Whether a sample picture stands in for an image file that is not there. */
+  readonly offersSamplePicture?: boolean;
 }
 
 export interface HalideOptions {

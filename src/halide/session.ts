@@ -54,21 +54,28 @@ export class InputName {
 
   constructor(
     private readonly session: Session,
-    given: string | undefined,
+    private readonly spelt: string | undefined,
     private readonly fallback: string,
   ) {
-    this.#name = given;
-    if (given !== undefined) {
-      session.funcNames.reserve(given);
+    this.#name = spelt;
+    if (spelt !== undefined) {
+      session.funcNames.reserve(spelt);
     }
   }
 
   label(name: string): void {
-    this.#label ??= name;
+    if (this.#name === undefined) {
+      this.#label ??= name;
+    }
+  }
+
+  /** What the program calls it. */
+  get given(): string {
+    return this.spelt ?? this.#label ?? this.fallback;
   }
 
   get text(): string {
-    this.#name ??= this.session.funcNames.claim(this.#label ?? this.fallback);
+    this.#name ??= this.session.funcNames.claim(this.given);
     return this.#name;
   }
 }

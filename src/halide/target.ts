@@ -28,7 +28,10 @@ const FEATURE_NAMES = `JIT Debug NoAsserts NoBoundsQuery SSE41 AVX AVX2 AVXVNNI 
   TraceStores TraceRealizations TracePipeline D3D12Compute StrictFloat CheckUnsafePromises
   EmbedBitcode EnableLLVMLoopOpt DisableLLVMLoopOpt WasmSimd128 WasmThreads WasmBulkMemory SVE SVE2
   ARMDotProd ARMFp16 ARMv81a RVV Vulkan VulkanInt8 VulkanInt16 VulkanInt64 VulkanFloat16
-  VulkanFloat64 VulkanV10 VulkanV12 VulkanV13 WebGPU FeatureEnd`;
+  VulkanFloat64 VulkanV10 VulkanV12 VulkanV13 WebGPU SPIRV OpenGL HVX_64 AVX512_Zen5 AVX10_1 X86APX
+  ARMv8a ARMv82a ARMv83a ARMv84a ARMv85a ARMv86a ARMv87a ARMv88a ARMv89a ARM64e Semihosting Simulator
+  EnableBacktraces SanitizerCoverage LLVMLargeCodeModel Matlab WasmSignExt WasmSatFloatToInt
+  WasmMvpOnly FeatureEnd`;
 
 const FEATURE = new Enumeration("TargetFeature", FEATURE_NAMES.split(/\s+/));
 const OS = new Enumeration(
@@ -217,6 +220,15 @@ function requiredDevice(target: TargetObject): Value {
   return DEVICE_API.member(DEVICE_API.names.find((api) => api === target.gpuFeature) ?? "None");
 }
 
+/** The least version among a GPU API's features, or -1 without that API. */
+function lowestLevel({ features }: TargetObject, api: string, fallback: number): Value {
+  const levels = [...features]
+    .filter((name) => name.startsWith(api))
+    .flatMap((name) => /(?:Capability|V)(\d+)$/.exec(name)?.[1] ?? []);
+  const lowest = levels.length === 0 ? fallback : Math.min(...levels.map(Number));
+  return hostInt(features.has(api) ? lowest : -1);
+}
+
 function targetArgument(call: Call): TargetObject {
   return call.to(call.args[0], TargetObject, "a Target");
 }
@@ -258,25 +270,25 @@ export const TARGET_CLASS: ClassSpec = {
       supports_type: (_, call) => supportsType(call),
       supports_device_api: supportsDevice,
       get_required_device_api: requiredDevice,
-      get_cuda_capability_lower_bound: (self) => {
-        const levels = [...self.features].flatMap(
-          (name) => /Capability(\d+)/.exec(name)?.[1] ?? [],
-        );
-        const lowest = levels.length === 0 ? 20 : Math.min(...levels.map(Number));
-        return hostInt(self.features.has("CUDA") ? lowest : -1);
-      },
+      get_cuda_capability_lower_bound: (self) => lowestLevel(self, "CUDA", 20),
+      get_vulkan_capability_lower_bound: (self) => lowestLevel(self, "Vulkan", 10),
       to_string: (self) => self.toText(),
     },
     {
       os: (self) => OS.member(self.os),
       arch: (self) => ARCH.member(self.arch),
       bits: (self) => hostInt(self.bits),
+      vector_bits: () => hostInt(0),
     },
   ),
 };
 
 export const TARGET_FUNCTIONS: Functions = {
   get_host_target: hostTarget,
+  target_feature_for_device_api: (call) => {
+    const api = DEVICE_API.read(call.args[0], call);
+    return FEATURE.member(api === "Hexagon" ? "HVX" : api) ?? FEATURE.member("FeatureEnd");
+  },
   ...sameFor(["get_target_from_environment", "get_jit_target_from_environment"], (call: Call) =>
     environmentTarget(call.session),
   ),

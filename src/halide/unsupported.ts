@@ -10,22 +10,24 @@ const REASONS: readonly (readonly [reason: string, names: string])[] = [
   ["there are no 16-bit floats", "float16_t bfloat16_t f16 bf16"],
   [
     "it reaches into Halide's own compiler",
-    ".function .parameter .get_schedule .add_custom_lowering_pass .node_type .accept .as Parameter",
+    ".function .parameter .get_schedule .add_custom_lowering_pass .node_type .accept .as .get_func Parameter",
   ],
   [
     "it reaches into Halide's own runtime",
     `.jit_handlers .set_custom_allocator .set_custom_do_par_for .set_custom_do_task
      .set_custom_print .set_custom_trace .set_error_handler .raw_buffer .device_wrap_native
      .device_detach_native .trace_pipeline JITUserContext JITHandlers ParamMap
-     compile_standalone_runtime`,
+     compile_standalone_runtime halide_buffer_t halide_dimension_t halide_device_interface_t
+     halide_type_t halide_trace_event_t get_device_interface_for_device_api .device_interface`,
   ],
-  [
-    "there are no bounds queries, so allocate the inputs yourself",
-    ".infer_input_bounds .make_bounds_query",
-  ],
+  ["call infer_input_bounds to learn the shapes of the inputs", ".make_bounds_query"],
   [
     "Halide's autoschedulers are not available, so write the schedule in the source",
     ".apply_autoscheduler .auto_schedule load_plugin MachineParams AutoschedulerParams",
+  ],
+  [
+    "ask the Target itself, as in get_target().has_feature(...)",
+    "target_arch_is target_bits target_has_feature target_natural_vector_size target_os_is",
   ],
   ["there is no automatic differentiation", "propagate_adjoints Derivative"],
 ];
@@ -39,5 +41,7 @@ export const INTERNAL_NAMES: ReadonlySet<string> = new Set(
   `IRMutator IRVisitor IRGraphVisitor Stmt Function Call Variable Let Load Store For Ramp Broadcast
    unique_name make_const make_zero make_one const_true const_false as_const_int as_const_uint
    as_const_float can_prove is_const simplify substitute JITSharedRuntime
-   common_subexpression_elimination`.split(/\s+/),
+   common_subexpression_elimination GpuObjectLifetimeTracker Allocate IfThenElse LetStmt Block
+   ProducerConsumer Realize Provide IntImm FloatImm Cast Scope is_const_zero is_const_one
+   lossless_cast expr_uses_var ensure_no_file_exists assert_file_exists file_exists`.split(/\s+/),
 );

@@ -31,7 +31,7 @@ export interface Outcome extends Evaluation {
   readonly errors: string;
 }
 
-const loadWasm: WasmLoader = (name) =>
+export const loadWasm: WasmLoader = (name) =>
   readFile(createRequire(import.meta.url).resolve(`${name}/${name}.wasm`));
 
 const frontends = new Map<Language, Promise<Frontend>>();
@@ -55,6 +55,7 @@ export async function evaluateSource(text: string, options: TestOptions = {}): P
         return "continue";
       },
       realize() {},
+      inferInputs: () => new Map(),
       describeLoops: () => "",
       write(stream, written) {
         output[stream] += written;

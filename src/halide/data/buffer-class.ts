@@ -1,5 +1,5 @@
 // The members of `Buffer` and `Realization`. Results are always in host memory, so the calls that
-// manage device copies have nothing to do.
+// manage device copies only keep its flags.
 
 import type { ArrayDim, NdArray } from "../../ir/array.ts";
 import { nth } from "../../ir/assert.ts";
@@ -37,6 +37,7 @@ import {
   convertsToBuffer,
   declaredKind,
 } from "./buffer-construct.ts";
+import type { Residence } from "./residence.ts";
 
 type Method = Methods<BufferObject>[string];
 type Reshape = (array: NdArray, call: Call) => NdArray;
@@ -266,10 +267,39 @@ function pointerAt(offset: (array: NdArray) => number): Method {
   return onArray((array, call) => new ElementReference(array, offset(array), call).address());
 }
 
-const DEVICE_CALLS = [
-  ...["copy_to_host", "copy_to_device", "set_host_dirty", "set_device_dirty"],
-  ...["device_sync", "device_malloc", "device_free", "device_deallocate", "allocate"],
-];
+/** Such a call returns 0 for success. */
+function managing(change: (residence: Residence, call: Call) => void): Method {
+  return (self, call) => {
+    change(self.contents(call).residence, call);
+    return hostInt(0);
+  };
+}
+
+const DEVICE_METHODS: Methods<BufferObject> = {
+  copy_to_host: managing((residence) => residence.copyToHost()),
+  copy_to_device: managing((residence) => residence.copyToDevice()),
+  ...sameFor(
+    ["device_malloc", "device_and_host_malloc"],
+    managing((residence) => {
+      residence.hasDeviceAllocation = true;
+    }),
+  ),
+  ...sameFor(
+    ["device_free", "device_deallocate", "device_and_host_free", "deallocate"],
+    managing((residence) => residence.freeDevice()),
+  ),
+  set_host_dirty: managing((residence, call) => {
+    residence.isHostDirty = call.int(0, 1) !== 0;
+  }),
+  set_device_dirty: managing((residence, call) => {
+    residence.isDeviceDirty = call.int(0, 1) !== 0;
+  }),
+  ...sameFor(["device_sync", "allocate"], () => hostInt(0)),
+  host_dirty: (self, call) => hostBool(self.contents(call).residence.isHostDirty),
+  device_dirty: (self, call) => hostBool(self.contents(call).residence.isDeviceDirty),
+  has_device_allocation: (self, call) =>
+    hostBool(self.contents(call).residence.hasDeviceAllocation),
+};
 
 const BUFFER_MEMBERS = instanceMembers(BufferObject, {
   defined: (self) => hostBool(self.held !== undefined),
@@ -334,8 +364,9 @@ const BUFFER_MEMBERS = instanceMembers(BufferObject, {
     visitPoints(self.contents(call).array, call, () => undefined);
     return self;
   },
-  ...sameFor(DEVICE_CALLS, () => hostInt(0)),
-  ...sameFor(["host_dirty", "device_dirty", "has_device_allocation"], () => hostBool(false)),
+  ...DEVICE_METHODS,
+  is_bounds_query: () => hostBool(false),
+  reverse_axes: anew((array) => ({ ...array, dims: array.dims.toReversed() })),
 });
 
 function bufferClass(ownsShape: boolean): ClassSpec {
@@ -349,7 +380,7 @@ function bufferClass(ownsShape: boolean): ClassSpec {
       return type === undefined || held === undefined || held.array.type === type;
     },
     convert: (value, call) => constructBuffer(call.withArgs([value]), ownsShape),
-    statics: functionMembers(BUFFER_FACTORIES),
+    statics: new Map([...functionMembers(BUFFER_FACTORIES), ["AnyDims", () => hostInt(-1)]]),
     members: BUFFER_MEMBERS,
   };
 }

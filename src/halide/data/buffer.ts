@@ -8,6 +8,7 @@ import { type Scalar, type ScalarType, typeName } from "../../ir/type.ts";
 import { type Call, counted, isList, isNumber, unwrap } from "../call.ts";
 import { exprValue } from "../expr/expr-object.ts";
 import { exprsIn, toCoordinates } from "../func/func.ts";
+import { PLACEHOLDER, VarObject } from "../func/var.ts";
 import { Instance } from "../object.ts";
 import type { AssignmentOperator } from "../protocol.ts";
 import type { Session } from "../session.ts";
@@ -15,11 +16,16 @@ import { hostNumber, type Pointer, type Reference, type Value } from "../value.t
 import { offsetOf } from "./arrays.ts";
 import { newBufferDim } from "./buffer-parameter.ts";
 import { convertImage } from "./image-io.ts";
+import { Residence } from "./residence.ts";
+import { samplePicture } from "./sample-picture.ts";
 
 /** What all the handles to one Buffer share. */
 export class BufferContents {
   /** Set by `load_and_convert_image`: the pixels are rescaled to whatever type receives them. */
   rescales = false;
+  /** Set for the picture that stands in for a file, which can still become what its use needs. */
+  isSample = false;
+  readonly residence = new Residence();
   #buffer: Buffer | undefined;
 
   constructor(
@@ -28,11 +34,26 @@ export class BufferContents {
     public name?: string,
   ) {}
 
+  get givenName(): string {
+    return this.name ?? "table";
+  }
+
+  /** The first use of a sample picture says whether it is grey, and of which type. */
+  fitSample({ type = this.array.type, dimensions }: BufferKind, call: Call): void {
+    if (!this.isSample || this.#buffer !== undefined) {
+      return;
+    }
+    const isOtherRank =
+      (dimensions === 2 || dimensions === 3) && dimensions !== this.array.dims.length;
+    const picture = isOtherRank ? samplePicture(dimensions === 2 ? 1 : 3) : this.array;
+    this.array = convertImage(picture, type, call);
+  }
+
   /** Its identity in expressions. */
   get buffer(): Buffer {
     const { type, dims } = this.array;
     if (this.#buffer?.dims.length !== dims.length) {
-      const name = this.session.funcNames.claim(this.name ?? "table");
+      const name = this.session.funcNames.claim(this.givenName);
       this.#buffer = {
         kind: "buffer",
         name,
@@ -116,8 +137,9 @@ export class BufferObject extends Instance {
     if (held === undefined) {
       return new BufferObject(undefined, kind);
     }
+    held.fitSample(kind, call);
     const { type = held.array.type, dimensions = held.array.dims.length } = kind;
-    if (held.rescales && kind.type !== undefined) {
+    if (held.rescales && !held.isSample && kind.type !== undefined) {
       return new BufferObject(
         new BufferContents(held.session, convertImage(held.array, type, call)),
         kind,
@@ -147,6 +169,9 @@ export class BufferObject extends Instance {
         args.map((arg) => Math.trunc(Number(arg.value))),
         call,
       );
+    }
+    if (!args.some((arg) => arg instanceof VarObject && arg.toText() === PLACEHOLDER)) {
+      contents.fitSample({ dimensions: args.length }, call);
     }
     return readBuffer(contents.buffer, call);
   }

@@ -10,6 +10,7 @@ import type { Call } from "../call.ts";
 import type { Functions } from "../object.ts";
 import { arrayInOrder, copyOverlap, denseCopy } from "./arrays.ts";
 import { type BufferObject, bufferValue, toBuffer } from "./buffer.ts";
+import { channelsFor, SAMPLE_HEIGHT, SAMPLE_WIDTH, samplePicture } from "./sample-picture.ts";
 
 /** The channels of a pixel lie side by side. */
 interface Pixels {
@@ -26,10 +27,7 @@ function readPng(bytes: Uint8Array): Pixels {
   return image.palette === undefined ? image : { ...image, data: convertIndexedToRgb(image) };
 }
 
-function readPixels(path: string, call: Call): Pixels {
-  const bytes =
-    call.session.host.readFile(path) ??
-    call.refuse("no-such-file", `There is no file named ${path}.`);
+function readPixels(path: string, bytes: Uint8Array, call: Call): Pixels {
   if (!/\.(png|jpe?g)$/i.test(path)) {
     call.refuse(
       "unsupported-image",
@@ -46,8 +44,26 @@ function readPixels(path: string, call: Call): Pixels {
   }
 }
 
+function loadSample(path: string, call: Call): BufferObject {
+  if (!call.session.host.offersSamplePicture) {
+    call.refuse("no-such-file", `There is no file named ${path}.`);
+  }
+  call.note(
+    "sample-picture",
+    `There are no files here, so a ${SAMPLE_WIDTH}x${SAMPLE_HEIGHT} sample picture stands in for ${path}. The command line reads the file itself.`,
+  );
+  const buffer = bufferValue(samplePicture(channelsFor(path)), call.session);
+  buffer.contents(call).isSample = true;
+  return buffer;
+}
+
 function load(call: Call): BufferObject {
-  const { width, height, data } = readPixels(call.string(0), call);
+  const path = call.string(0);
+  const bytes = call.session.host.readFile(path);
+  if (bytes === undefined) {
+    return loadSample(path, call);
+  }
+  const { width, height, data } = readPixels(path, bytes, call);
   const channels = data.length / (width * height);
   const dims = [
     { min: 0, extent: width, stride: channels },

@@ -43,6 +43,10 @@ export class ImageParamObject extends BufferParameter {
     return this.#name.text;
   }
 
+  get givenName(): string {
+    return this.#name.given;
+  }
+
   /** The Func, if the program has asked for one. */
   get existingFunc(): FuncObject | undefined {
     return this.#func;
@@ -99,6 +103,7 @@ export class ImageParamObject extends BufferParameter {
 export function bindImage(image: ImageParamObject, value: Value, call: Call): undefined {
   const contents = toBuffer(value, call).contents(call);
   const { type, dims } = image.buffer(call);
+  contents.fitSample({ type, dimensions: dims.length }, call);
   if (contents.array.type !== type || contents.array.dims.length !== dims.length) {
     call.refuse(
       "buffer-mismatch",

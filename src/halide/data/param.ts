@@ -43,6 +43,10 @@ export class ParamObject extends Instance {
     return this.#name.text;
   }
 
+  get givenName(): string {
+    return this.#name.given;
+  }
+
   get variable(): Variable {
     if (this.#variable === undefined) {
       this.#variable = newVariable(this.name, this.type);

@@ -214,6 +214,9 @@ export const FIXED_POINT: ExprFunctions = {
   halving_sub: onIntegers((a, b) =>
     sub(sub(half(a), half(b)), build.and(build.and(build.not(a), b), 1)),
   ),
+  rounding_halving_sub: onIntegers((a, b) =>
+    add(sub(half(a), half(b)), build.and(build.and(a, build.not(b)), 1)),
+  ),
   mul_shift_right: multiplyAndShift(false),
   rounding_mul_shift_right: multiplyAndShift(true),
 };

@@ -58,6 +58,7 @@ describe("fixed-point helpers agree with exact arithmetic", () => {
     ["halving_add(p, q)", "(a + b) // 2"],
     ["rounding_halving_add(p, q)", "(a + b + 1) // 2"],
     ["halving_sub(p, q)", "((a - b) // 2 - low) % 256 + low"],
+    ["rounding_halving_sub(p, q)", "((a - b + 1) // 2 - low) % 256 + low"],
     ["widening_sub(p, q)", "a - b"],
     ["widening_mul(p, q)", "a * b"],
     ["rounding_shift_right(p, 3)", "(a + 4) >> 3"],

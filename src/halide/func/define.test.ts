@@ -68,8 +68,8 @@ test("unnamed objects are named after their variables, and stay distinct", async
   const funcs = [...pipeline.funcs.values()];
   expect(funcs.map(({ id, variables }) => `${id.name}(${variables[0].name})`)).toEqual([
     "edge(_0)",
-    "moved(x)",
-    "moved_2(x_2)",
+    "moved_2(x)",
+    "moved(x_2)",
   ]);
   expect(pipeline.inputs).toMatchObject([{ buffer: { name: "photo" } }]);
 });

@@ -78,6 +78,10 @@ function single<T>(self: FuncObject, items: readonly T[], call: Call): T {
   return call.pick(items, 0, self.givenName);
 }
 
+export function typeOfFunc(self: FuncObject, call: Call): TypeObject {
+  return single(self, typesOf(self, call), call);
+}
+
 function exprList(exprs: readonly Expr[]): Value {
   return list(exprs.map((expr) => new ExprObject(expr)));
 }
@@ -87,9 +91,7 @@ const QUERIES: Methods<FuncObject> = {
   defined: (self) => hostBool(self.isDefined),
   dimensions: (self) => hostInt(self.signature.dimensions ?? 0),
   outputs: (self, call) => hostInt(typesOf(self, call).length),
-  ...sameFor(["type", "output_type"], (self: FuncObject, call: Call) =>
-    single(self, typesOf(self, call), call),
-  ),
+  ...sameFor(["type", "output_type"], typeOfFunc),
   ...sameFor(["types", "output_types"], (self: FuncObject, call: Call) =>
     list(typesOf(self, call)),
   ),

@@ -15,7 +15,7 @@ import {
 import type { Session } from "../session.ts";
 import { hostBool, hostInt, type Value } from "../value.ts";
 
-const PLACEHOLDER = "_";
+export const PLACEHOLDER = "_";
 
 export class VarObject extends Instance {
   readonly className = "Var";
@@ -110,11 +110,15 @@ export const VAR_CLASS: ClassSpec = {
     outermost: (call) => namedVar(OUTERMOST, call),
     implicit: (call) => namedVar(`_${call.int(0)}`, call),
   }),
-  members: instanceMembers(VarObject, {
-    name: (self) => self.variable.name,
-    same_as: (self, call) => hostBool(self.variable === toVariable(call.args[0], call)),
-    is_implicit: (self) => hostBool(implicitIndex(self.variable) >= 0),
-    implicit_index: (self) => hostInt(implicitIndex(self.variable)),
-    is_placeholder: (self) => hostBool(self.variable.name === PLACEHOLDER),
-  }),
+  members: instanceMembers(
+    VarObject,
+    {
+      name: (self) => self.variable.name,
+      same_as: (self, call) => hostBool(self.variable === toVariable(call.args[0], call)),
+      is_implicit: (self) => hostBool(implicitIndex(self.variable) >= 0),
+      implicit_index: (self) => hostInt(implicitIndex(self.variable)),
+      is_placeholder: (self) => hostBool(self.variable.name === PLACEHOLDER),
+    },
+    { is_rvar: () => hostBool(false), var: (self) => self },
+  ),
 };

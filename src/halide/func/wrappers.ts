@@ -66,7 +66,7 @@ function addStandIn(
     return existing;
   }
   const names = [
-    func.image?.name ?? func.name,
+    func.image?.name ?? func.givenName,
     infix,
     ...readers.map((reader) => reader.givenName),
   ];

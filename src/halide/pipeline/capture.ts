@@ -31,6 +31,7 @@ import type { StageObject } from "../schedule/stage.ts";
 import { Names } from "../session.ts";
 import type { TargetObject } from "../target.ts";
 import { Reach } from "./reach.ts";
+import { type Named, withGivenNames } from "./rename.ts";
 
 /** Where the data is at hand, a larger Buffer than this is passed in rather than compiled in. */
 const LARGEST_EMBEDDED = 4096;
@@ -231,10 +232,12 @@ function collectInputs(request: Request, reach: Reach, call: Call): Map<Argument
   ]);
 }
 
-function claimNames(inputs: Iterable<Input>): Names {
-  const names = new Names();
-  for (const input of inputs) {
-    if (names.claim(nameOf(input)) !== nameOf(input)) {
+/** The names that the inputs end up with, which no output can have. */
+function claimNames(inputs: ReadonlyMap<Argument, Input>): Names {
+  const [unique, names] = [new Names(), new Names()];
+  for (const [argument, input] of inputs) {
+    names.claim(argument.givenName);
+    if (unique.claim(nameOf(input)) !== nameOf(input)) {
       refuse(
         "duplicate-input",
         input.span,
@@ -260,6 +263,31 @@ function collectTables(reach: Reach, inputs: ReadonlyMap<Argument, Input>, call:
   });
 }
 
+/** The names of inputs and outputs matter outside the pipeline, so they come first. */
+function givenNames(
+  request: Request,
+  inputs: ReadonlyMap<Argument, Input>,
+  reach: Reach,
+  call: Call,
+): Map<Named, string> {
+  const names = new Map<Named, string>();
+  const isRenamed = ([argument, input]: [Argument, Input]): number =>
+    Number(nameOf(input) !== argument.givenName);
+  for (const [argument, input] of [...inputs].sort((a, b) => isRenamed(a) - isRenamed(b))) {
+    names.set(input.kind === "scalar" ? input.variable : input.buffer, argument.givenName);
+  }
+  for (const func of [...request.outputs, ...reach.funcs.keys()]) {
+    names.set(func.id, func.givenName);
+  }
+  for (const buffer of reach.buffers) {
+    const owner = call.session.buffers.get(buffer);
+    if (owner instanceof BufferContents) {
+      names.set(buffer, owner.givenName);
+    }
+  }
+  return names;
+}
+
 export function buildPipeline(
   request: Request,
   call: Call,
@@ -282,7 +310,7 @@ export function buildPipeline(
   }
   const redirections = [...reach.addStandIns(), ...reach.addScheduledImages()];
   const inputs = collectInputs(request, reach, call);
-  const names = claimNames(inputs.values());
+  const names = claimNames(inputs);
   const pipeline: Pipeline = {
     name: request.name ?? nth(request.outputs, 0).givenName,
     inputs: [...inputs.values()],
@@ -296,7 +324,10 @@ export function buildPipeline(
     strictFloat: call.session.strictFloat || request.target?.features.has("StrictFloat") === true,
     span: call.span,
   };
-  return { pipeline, arguments: [...inputs.keys()] };
+  return {
+    pipeline: withGivenNames(pipeline, givenNames(request, inputs, reach, call)),
+    arguments: [...inputs.keys()],
+  };
 }
 
 /** Hands the pipeline to the host, which may end the evaluation. */

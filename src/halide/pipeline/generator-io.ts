@@ -11,6 +11,7 @@ import { ImageParamObject, toRank } from "../data/image-param.ts";
 import { ParamObject } from "../data/param.ts";
 import { define } from "../func/define.ts";
 import { FuncObject, type Signature, toFunc } from "../func/func.ts";
+import { typeOfFunc } from "../func/func-class.ts";
 import { imageFunc } from "../func/wrappers.ts";
 import { ApiClass, type ClassSpec, Instance, instanceMembers, sameFor } from "../object.ts";
 import type { AssignmentOperator } from "../protocol.ts";
@@ -18,8 +19,20 @@ import { describeTypes, TypeObject, templateType, toScalarType } from "../type.t
 import { hostBool, hostInt, type TemplateArgument, type Value } from "../value.ts";
 import type { GeneratorObject } from "./generator.ts";
 import { parseType, refuseSetting } from "./generator-param.ts";
+import { TupleInputObject } from "./tuple-input.ts";
 
 const LONGEST_ARRAY = 1024;
+
+/** Halide's build scripts give such a type. A source that is pasted alone comes without them. */
+export function assumeType(name: string, call: Call): ScalarType {
+  call.session.report({
+    severity: "warning",
+    code: "assumed-type",
+    message: `${name} has no type, so it is taken to be uint8. Declare another, or set a generator parameter such as ${name}.type=float32.`,
+    span: call.span,
+  });
+  return "u8";
+}
 
 export class OutputObject extends Instance {
   readonly className = "Output";
@@ -189,11 +202,11 @@ function parseCount(name: string, text: string, call: Call): Value {
 
 function makeInput(name: string, { shape, signature, values }: Port, call: Call): Instance {
   const [type] = signature.types ?? [];
-  if ((signature.types?.length ?? 1) > 1) {
-    call.refuse(
-      "unsupported",
-      `The Input ${name} is a Tuple, which is not supported. Use one Input for each element.`,
-    );
+  if (signature.types !== undefined && signature.types.length > 1) {
+    if (shape !== "func") {
+      call.refuse("bad-argument", `The Input ${name} is a Tuple, so it must be an Input<Func>.`);
+    }
+    return new TupleInputObject(name, signature.types, signature.dimensions, call);
   }
   if (shape !== "scalar") {
     return Object.assign(new ImageParamObject(call, name), {
@@ -258,6 +271,7 @@ export const INPUT_CLASS: ClassSpec = {
   accepts: (value) =>
     value instanceof ParamObject ||
     value instanceof ImageParamObject ||
+    value instanceof TupleInputObject ||
     value instanceof PortArrayObject,
   convert: (value, call) => call.to(value, Instance, "an Input"),
 };
@@ -269,6 +283,10 @@ export const OUTPUT_CLASS: ClassSpec = {
   convert: (value, call) => call.to(value, Instance, "an Output"),
   members: instanceMembers(OutputObject, {
     name: (self) => self.name,
+    type: (self, call) => {
+      self.func.signature.types ??= [assumeType(self.name, call)];
+      return typeOfFunc(self.func, call);
+    },
     set_type: (self, call): undefined => {
       self.func.signature.types = call.flatArgs().map((type) => toScalarType(type, call));
     },

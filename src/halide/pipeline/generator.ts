@@ -10,25 +10,40 @@ import { ParamObject } from "../data/param.ts";
 import { ExprObject, toExpr } from "../expr/expr-object.ts";
 import { convert } from "../expr/promote.ts";
 import type { FuncObject } from "../func/func.ts";
-import { ApiFunction, type ClassSpec, Instance, instanceMembers } from "../object.ts";
+import { ApiFunction, type ClassSpec, Instance, instanceMembers, sameFor } from "../object.ts";
 import type { GeneratorClass } from "../protocol.ts";
 import { Names, type Session } from "../session.ts";
 import { environmentTarget, naturalVectorSize } from "../target.ts";
 import { hostBool, type Value } from "../value.ts";
 import { capture } from "./capture.ts";
-import { declarePort, OutputObject, PortArrayObject } from "./generator-io.ts";
+import { assumeType, declarePort, OutputObject, PortArrayObject } from "./generator-io.ts";
 import {
   constructGeneratorParam,
   GENERATOR_PARAM_MEMBERS,
   GeneratorParamObject,
 } from "./generator-param.ts";
 import { PipelineObject, toRequirement } from "./pipeline-class.ts";
+import { TupleInputObject } from "./tuple-input.ts";
 
 /** Halide's own generator parameters, which the options of the compiler replace. */
 const BUILT_IN_SETTINGS = ["target", "auto_schedule", "autoscheduler", "machine_params"];
 
 function flatten(ports: readonly Instance[]): Instance[] {
   return ports.flatMap((port) => (port instanceof PortArrayObject ? port.items : [port]));
+}
+
+/** What the caller of the pipeline passes. */
+function argumentsOf(inputs: readonly Instance[]): (ParamObject | ImageParamObject)[] {
+  return flatten(inputs)
+    .flatMap((input): readonly Instance[] =>
+      input instanceof TupleInputObject ? input.images : [input],
+    )
+    .filter((input) => input instanceof ParamObject || input instanceof ImageParamObject);
+}
+
+/** What `context()` gives. */
+class ContextObject extends Instance {
+  readonly className = "GeneratorContext";
 }
 
 export class GeneratorObject extends Instance {
@@ -88,7 +103,7 @@ export class GeneratorObject extends Instance {
         refuse(
           "no-generate",
           definition.span,
-          `The Generator ${definition.name} needs a generate() method.`,
+          `The Generator ${definition.name} needs a generate() method that defines its Outputs. The older build() is not supported.`,
         );
       }
       definition.invoke("schedule");
@@ -132,14 +147,19 @@ export function runGenerator(definition: GeneratorClass, session: Session): void
   const settings = new Map(Object.entries(session.options.generatorParams));
   const generator = new GeneratorObject(definition, settings, session);
   generator.declareMembers();
-  generator.run(() => generator.checkSettings());
+  generator.run(() => {
+    generator.checkSettings();
+    for (const input of argumentsOf(generator.inputs)) {
+      if (input instanceof ImageParamObject) {
+        input.type ??= assumeType(input.name, new Call(session, input.span, definition.name));
+      }
+    }
+  });
   const request = {
     name: definition.name,
     outputs: generator.outputFuncs,
     requirements: generator.requirements,
-    arguments: flatten(generator.inputs).filter(
-      (input) => input instanceof ParamObject || input instanceof ImageParamObject,
-    ),
+    arguments: argumentsOf(generator.inputs),
   };
   capture(request, new Call(session, definition.span, definition.name));
 }
@@ -153,7 +173,7 @@ function bind(input: Instance, value: Value, call: Call): void {
     }
   } else if (input instanceof ParamObject) {
     input.argument = new ExprObject(convert(input.type, toExpr(value, call)));
-  } else if (input instanceof ImageParamObject) {
+  } else if (input instanceof ImageParamObject || input instanceof TupleInputObject) {
     const isImage = value instanceof Instance && value.apply !== undefined;
     input.argument = isImage
       ? unwrap(value)
@@ -177,6 +197,7 @@ export const GENERATOR_CLASS: ClassSpec = {
     GeneratorObject,
     {
       get_target: (_, call) => environmentTarget(call.session),
+      context: () => new ContextObject(),
       get_auto_schedule: () => hostBool(false),
       using_autoscheduler: () => hostBool(false),
       natural_vector_size: (_, call) => naturalVectorSize(environmentTarget(call.session), call),
@@ -239,6 +260,15 @@ export const GENERATOR_MEMBER_CLASSES: readonly ClassSpec[] = [
         ? new DeclarationObject(call, constructGeneratorParam)
         : constructGeneratorParam(call),
     members: GENERATOR_PARAM_MEMBERS,
+  },
+  {
+    name: "GeneratorContext",
+    members: instanceMembers(
+      ContextObject,
+      sameFor(["target", "get_target"], (_: ContextObject, call: Call) =>
+        environmentTarget(call.session),
+      ),
+    ),
   },
   pythonPort("InputBuffer", "inputs", "buffer"),
   pythonPort("InputScalar", "inputs", "scalar"),

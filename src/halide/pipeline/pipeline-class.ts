@@ -16,7 +16,7 @@ import { type ClassSpec, Instance, instanceMembers, type Methods, sameFor } from
 import { TargetObject } from "../target.ts";
 import { hostBool, hostInt, list, type Value } from "../value.ts";
 import { type Argument, buildPipeline, capture, type Request } from "./capture.ts";
-import { realize, realizeInto } from "./realize.ts";
+import { inferInputBounds, realize, realizeInto } from "./realize.ts";
 
 export class PipelineObject extends Instance implements Request {
   readonly className = "Pipeline";
@@ -47,10 +47,8 @@ class CallableObject extends Instance {
         bindImage(input, call.args[index], call);
       }
     }
-    const arrays = call.args
-      .slice(inputs.length)
-      .map((arg) => toBuffer(arg, call).contents(call).array);
-    realizeInto(request, arrays, false, call);
+    const outputs = call.args.slice(inputs.length).map((arg) => toBuffer(arg, call).contents(call));
+    realizeInto(request, outputs, false, call);
     return hostInt(0);
   }
 }
@@ -80,7 +78,6 @@ function readRequest(self: PipelineObject, call: Call): Request {
 }
 
 const COMPILE_CALLS = [
-  "jit",
   "to",
   ...["to_assembly", "to_bitcode", "to_c", "to_conceptual_stmt", "to_file", "to_header"],
   ...["to_llvm_assembly", "to_lowered_stmt", "to_object", "to_static_library"],
@@ -95,9 +92,14 @@ class ModuleObject extends Instance {
 /** Those that a Func has too. */
 export const PIPELINE_METHODS: Methods<PipelineObject> = {
   realize,
+  infer_input_bounds: inferInputBounds,
   ...sameFor(COMPILE_CALLS, (self: PipelineObject, call: Call): undefined => {
     capture(readRequest(self, call), call);
   }),
+  // It prepares for `realize`, so both mark the same pipeline.
+  compile_jit: (self, call): undefined => {
+    capture({ ...readRequest(self, call), isRealized: true }, call);
+  },
   compile_to_module: (self, call) => {
     capture(readRequest(self, call), call);
     return new ModuleObject();

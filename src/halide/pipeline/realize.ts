@@ -1,19 +1,28 @@
-// `realize` and `evaluate`: they capture a pipeline, and have the host run it.
+// `realize`, `infer_input_bounds` and `evaluate`: the calls that have the host run a pipeline.
 
 import { denseArray, type NdArray } from "../../ir/array.ts";
 import { nth } from "../../ir/assert.ts";
 import type { Pipeline } from "../../ir/pipeline.ts";
 import { type ScalarType, typeName } from "../../ir/type.ts";
 import { type Call, counted, isNumber } from "../call.ts";
-import { bufferValue, RealizationObject, toBuffer } from "../data/buffer.ts";
+import {
+  BufferContents,
+  type BufferObject,
+  bufferValue,
+  RealizationObject,
+  toBuffer,
+} from "../data/buffer.ts";
 import { checkSize } from "../data/buffer-construct.ts";
+import { ImageParamObject } from "../data/image-param.ts";
 import { toExpr } from "../expr/expr-object.ts";
 import { lambda } from "../func/define.ts";
 import type { FuncObject } from "../func/func.ts";
+import type { StageObject } from "../schedule/stage.ts";
 import { TargetObject } from "../target.ts";
 import { templateType } from "../type.ts";
 import { hostNumber, list, type Value } from "../value.ts";
 import { buildPipeline, capture, type Request } from "./capture.ts";
+import { Reach } from "./reach.ts";
 
 /** One buffer that the pipeline fills. */
 interface Slot {
@@ -69,12 +78,42 @@ function execute(
   call.session.host.realize(pipeline, arrays, canGrow);
 }
 
+function runsOnGpu(stage: StageObject | undefined): boolean {
+  return stage?.loops.some((loop) => loop.mode.startsWith("gpu")) === true;
+}
+
+/** A pipeline with GPU loops counts as reading all its inputs on the device. */
+function recordTransfers(request: Request, outputs: readonly BufferContents[], call: Call): void {
+  for (const [index, { func }] of slotsOf(request, call).entries()) {
+    const { residence } = nth(outputs, index);
+    if (runsOnGpu(func.stages.at(-1))) {
+      residence.computeOnDevice();
+    } else {
+      residence.copyToHost();
+    }
+  }
+  const reach = new Reach(call);
+  for (const func of request.outputs) {
+    reach.addFunc(func);
+  }
+  if ([...reach.funcs.keys()].some((func) => func.stages.some(runsOnGpu))) {
+    for (const buffer of reach.buffers) {
+      const owner = call.session.buffers.get(buffer);
+      const contents = owner instanceof ImageParamObject ? owner.contents : owner;
+      if (contents instanceof BufferContents) {
+        contents.residence.copyToDevice();
+      }
+    }
+  }
+}
+
 export function realizeInto(
   request: Request,
-  arrays: readonly NdArray[],
+  outputs: readonly BufferContents[],
   canGrow: boolean,
   call: Call,
 ): void {
+  const arrays = outputs.map(({ array }) => array);
   const slots = slotsOf(request, call);
   checkOutputs(slots, arrays, call);
   const extents = request.outputs.map((func) =>
@@ -84,30 +123,68 @@ export function realizeInto(
     ).dims.map((dim) => dim.extent),
   );
   execute(capture({ ...request, isRealized: true }, call, extents), arrays, canGrow, call);
+  recordTransfers(request, outputs, call);
 }
 
-export function realize(base: Request, call: Call): Value {
-  const request = { ...base, target: call.find(TargetObject) ?? base.target };
+/** The Buffers that a call gives for the outputs, or else new ones of the sizes that it gives. */
+function readOutputs(request: Request, call: Call): { buffers: BufferObject[]; areNew: boolean } {
   const args = call
     .flatArgs()
     .flatMap((arg): readonly Value[] => (arg instanceof RealizationObject ? arg.buffers : [arg]))
     .filter((arg) => arg !== undefined && !(arg instanceof TargetObject));
   if (!args.every(isNumber)) {
-    realizeInto(
-      request,
-      args.map((arg) => toBuffer(arg, call).contents(call).array),
-      false,
-      call,
-    );
-    return undefined;
+    return { buffers: args.map((arg) => toBuffer(arg, call)), areNew: false };
   }
   const extents = args.map((arg) => call.toInt(arg));
-  const arrays = slotsOf(request, call).map(({ type }) => {
+  const buffers = slotsOf(request, call).map(({ type }) => {
     checkSize(type, extents, call);
-    return denseArray(type, extents);
+    return bufferValue(denseArray(type, extents), call.session);
   });
-  realizeInto(request, arrays, true, call);
-  const buffers = arrays.map((array) => bufferValue(array, call.session));
+  return { buffers, areNew: true };
+}
+
+/** Gives each ImageParam that has no Buffer a new one, of the shape that the pipeline needs. */
+export function inferInputBounds(request: Request, call: Call): undefined {
+  const arrays = readOutputs(request, call).buffers.map((buffer) => buffer.contents(call).array);
+  checkOutputs(slotsOf(request, call), arrays, call);
+  const { pipeline, arguments: owners } = buildPipeline({ ...request, isRealized: true }, call);
+  const unset = pipeline.inputs.find(
+    (input) => input.kind === "scalar" && input.value === undefined,
+  );
+  if (unset?.kind === "scalar") {
+    const { name } = unset.variable;
+    call.refuse(
+      "unbound-input",
+      `${name} has no value. Call ${name}.set(value) before ${call.name}.`,
+    );
+  }
+  const shapes = call.session.host.inferInputs(
+    pipeline,
+    arrays.map(({ dims }) => dims),
+  );
+  for (const [index, input] of pipeline.inputs.entries()) {
+    const owner = owners[index];
+    const dims = input.kind === "buffer" ? shapes.get(input.buffer.name) : undefined;
+    if (dims !== undefined && owner instanceof ImageParamObject) {
+      const { type } = owner.buffer(call);
+      const length = Math.max(1, ...dims.map(({ extent, stride }) => extent * stride));
+      checkSize(type, [length], call);
+      owner.contents = new BufferContents(call.session, { ...denseArray(type, [length]), dims });
+    }
+  }
+}
+
+export function realize(base: Request, call: Call): Value {
+  const request = { ...base, target: call.find(TargetObject) ?? base.target };
+  const { buffers, areNew } = readOutputs(request, call);
+  const outputs = buffers.map((buffer) => buffer.contents(call));
+  realizeInto(request, outputs, areNew, call);
+  if (!areNew) {
+    return undefined;
+  }
+  for (const { residence } of outputs) {
+    residence.copyToHost();
+  }
   if (call.isPython) {
     return buffers.length === 1 ? buffers[0] : list(buffers);
   }

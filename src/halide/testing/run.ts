@@ -2,6 +2,7 @@
 
 import { evaluateSource, type Outcome, type TestOptions } from "../../frontend/testing/capture.ts";
 import { lower } from "../../lower/lower.ts";
+import { inferInputs } from "../../validate/runner/infer-inputs.ts";
 import { realize } from "../../validate/runner/realize.ts";
 
 export function runProgram(source: string, options: TestOptions = {}): Promise<Outcome> {
@@ -12,6 +13,8 @@ export function runProgram(source: string, options: TestOptions = {}): Promise<O
         const { module } = lower(pipeline, { target: "cpu", offload: "none" });
         realize(module, outputs, canGrow, () => {});
       },
+      inferInputs: (pipeline, outputs) =>
+        inferInputs(lower(pipeline, { target: "cpu", offload: "none" }).module, outputs),
       ...options.environment,
     },
   });

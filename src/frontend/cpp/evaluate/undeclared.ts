@@ -84,6 +84,10 @@ export function refuseMissingMember(
   names: Iterable<string>,
   site: Site,
 ): never {
+  if (/^(Halide::)?Internal$/.test(owner)) {
+    const message = `Halide::Internal::${name.text} is not supported: it is part of Halide's own compiler.`;
+    fail({ ...site, span: name.span }, "unsupported", message);
+  }
   const meant = suggest(name.text, names);
   const what = /^std\b/.test(owner) ? "no supported member" : "no member";
   const hint = meant === undefined ? "" : ` Did you mean ${meant}?`;

@@ -242,6 +242,9 @@ export const C_STRINGS: Entries = functionEntries({
     args.text(0);
     return null;
   },
+  // Programs set variables only for Halide's runtime, which is not here to read them.
+  setenv: ignoreSetting,
+  putenv: ignoreSetting,
 });
 
 export const STD_STRINGS: Entries = {
@@ -260,3 +263,9 @@ export const STD_STRINGS: Entries = {
     stod: parsing("f64"),
   }),
 };
+
+function ignoreSetting(args: Arguments): number {
+  args.text(0);
+  args.rest();
+  return 0;
+}

@@ -84,6 +84,8 @@ export function halideModule({ runtime }: Site): PyModule {
       name instanceof PyClass
         ? register(null, name, site)
         : native("generator(type)", (at, type) => register(name, type, at)),
+    // An alias is the same Generator with other settings, which generator parameters give here.
+    "alias(**aliases)": () => native("alias(type)", (_, type) => type),
     // The registered Generators run when the script ends, whether or not it calls this.
     "main()": () => null,
   });

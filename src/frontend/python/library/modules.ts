@@ -19,6 +19,7 @@ import { binary, toStr, unary } from "../runtime/operators.ts";
 import { PyList, PyTuple } from "../runtime/sequences.ts";
 import type { Keywords, Operator, PyValue, Site } from "../runtime/values.ts";
 import { exit } from "./builtins.ts";
+import { datetimeModule, timeitModule, timeModule } from "./clocks.ts";
 import { halideModule, imageModule } from "./halide-module.ts";
 import { mathModule } from "./math.ts";
 import { collectionsModule, dataclassesModule, enumModule, typingModule } from "./records.ts";
@@ -128,6 +129,16 @@ function sysModule({ runtime }: Site): PyModule {
   return moduleOf("sys", { "exit(code?)": exit }, values);
 }
 
+function isFile(site: Site, path: PyValue): boolean {
+  const { environment } = site.runtime;
+  const name = toStr(path, site);
+  const isPicture = /\.(png|jpe?g)$/i.test(name);
+  return (
+    environment.readFile(name) !== undefined ||
+    (isPicture && environment.offersSamplePicture === true)
+  );
+}
+
 /** Paths are only text here: the environment decides which files there are. */
 const PATH: Natives = {
   "join(*parts)": (site, parts) =>
@@ -140,11 +151,9 @@ const PATH: Natives = {
       ),
   "dirname(path)": (site, path) => toStr(path, site).split("/").slice(0, -1).join("/"),
   "basename(path)": (site, path) => toStr(path, site).split("/").at(-1),
-  "exists(path)": (site, path) =>
-    site.runtime.environment.readFile(toStr(path, site)) !== undefined,
+  "exists(path)": isFile,
+  "isfile(path)": isFile,
 };
-
-const seconds: Native = () => performance.now() / 1000;
 
 const MODULES: ReadonlyMap<string, (site: Site) => PyModule> = new Map(
   Object.entries({
@@ -176,8 +185,10 @@ const MODULES: ReadonlyMap<string, (site: Site) => PyModule> = new Map(
         { "getenv(key, default?)": (_site, _key, fallback) => fallback },
         { path: moduleOf("os.path", PATH), environ: new PyDict() },
       ),
-    time: () =>
-      moduleOf("time", { "time()": seconds, "perf_counter()": seconds, "monotonic()": seconds }),
+    tempfile: () => moduleOf("tempfile", { "gettempdir()": () => "/tmp" }),
+    time: timeModule,
+    timeit: timeitModule,
+    datetime: datetimeModule,
   }),
 );
 
