@@ -109,14 +109,16 @@ export function reinterpret(type: ScalarType, value: Expr): Expr {
   return { kind: "reinterpret", value, ...common("bits", type, value.lanes, [value]) };
 }
 
-export function binary(op: BinaryOp, a: Expr, b: Expr): Expr {
+/** With an `original`, the node takes its span and label. */
+export function binary(op: BinaryOp, a: Expr, b: Expr, original?: Expr): Expr {
   assertAlike(op, a, b);
   assert(!INTEGER_OPS.has(op) || isInteger(a.type), "this operation needs integers");
   assert(!BITWISE_OPS.has(op) || !isFloat(a.type), "a bitwise operation has float operands");
   // Most nodes are made here, so it does without `common`.
   const { type, lanes } = a;
   const hash = mix(mix(mixText(lanes, op), a.hash), b.hash);
-  return { kind: "binary", op, a, b, type, lanes, hash, span: a.span ?? b.span, label: undefined };
+  const span = original?.span ?? a.span ?? b.span;
+  return { kind: "binary", op, a, b, type, lanes, hash, span, label: original?.label };
 }
 
 export function compare(op: CompareOp, a: Expr, b: Expr): Expr {

@@ -5,12 +5,14 @@ import { nth, unreachable } from "./assert.ts";
 import * as build from "./build.ts";
 import type { Expr, Message, Variable } from "./expr.ts";
 
+const NO_OPERANDS: readonly Expr[] = [];
+
 export function operandsOf(expr: Expr): readonly Expr[] {
   switch (expr.kind) {
     case "const":
     case "var":
     case "undef":
-      return [];
+      return NO_OPERANDS;
     case "cast":
     case "reinterpret":
     case "lane":
@@ -89,12 +91,14 @@ export function mapOperands(expr: Expr, change: (operand: Expr) => Expr): Expr {
   if (expr.kind === "const" || expr.kind === "var") {
     return expr;
   }
+  if (expr.kind === "binary") {
+    const [a, b] = [change(expr.a), change(expr.b)];
+    return a === expr.a && b === expr.b ? expr : build.binary(expr.op, a, b, expr);
+  }
   const before = operandsOf(expr);
   const after = before.map((operand) => change(operand));
-  if (after.every((operand, index) => operand === before[index])) {
-    return expr;
-  }
-  return inheritOrigin(rebuild(expr, after), expr);
+  const isSame = after.every((operand, index) => operand === before[index]);
+  return isSame ? expr : inheritOrigin(rebuild(expr, after), expr);
 }
 
 /** Makes a recursive function on expressions that computes each node's result once. */
@@ -103,6 +107,10 @@ export function memoize<T>(
 ): (expr: Expr) => T {
   const results = new Map<Expr, T>();
   const recur = (expr: Expr): T => {
+    // Constants are many and short-lived, and cheaper to compute than to look up.
+    if (expr.kind === "const") {
+      return compute(expr, recur);
+    }
     const known = results.get(expr);
     if (known !== undefined) {
       return known;
@@ -131,10 +139,13 @@ export function substitute(expr: Expr, variable: Variable, value: Expr): Expr {
 export function nodesOf(roots: Iterable<Expr>): Set<Expr> {
   const nodes = new Set<Expr>();
   const visit = (expr: Expr): void => {
-    if (!nodes.has(expr)) {
-      operandsOf(expr).forEach(visit);
-      nodes.add(expr);
+    if (nodes.has(expr)) {
+      return;
     }
+    for (const operand of operandsOf(expr)) {
+      visit(operand);
+    }
+    nodes.add(expr);
   };
   for (const root of roots) {
     visit(root);

@@ -1,5 +1,6 @@
 // Lowers a Pipeline to a Module. What the schedule does not allow is thrown as a DiagnosticError.
 
+import { isStackOverflow, refuseDeepExpr } from "../ir/depth.ts";
 import type { Diagnostic } from "../ir/diagnostic.ts";
 import type { Module } from "../ir/module.ts";
 import type { Pipeline } from "../ir/pipeline.ts";
@@ -43,7 +44,7 @@ function toModule({ pipeline, body, footprints }: Program, { target }: LowerOpti
   };
 }
 
-export function lower(pipeline: Pipeline, options: LowerOptions): Lowered {
+function runPasses(pipeline: Pipeline, options: LowerOptions): Lowered {
   // Specializations and unrolling meet one directive many times.
   const diagnostics = new Map<string, Diagnostic>();
   const context: PassContext = {
@@ -76,4 +77,15 @@ export function lower(pipeline: Pipeline, options: LowerOptions): Lowered {
       someStmt(nest, (stmt) => stmt.kind === "for" && stmt.mode === "parallel"),
     snapshots,
   };
+}
+
+export function lower(pipeline: Pipeline, options: LowerOptions): Lowered {
+  try {
+    return runPasses(pipeline, options);
+  } catch (error) {
+    if (isStackOverflow(error)) {
+      refuseDeepExpr(pipeline.span);
+    }
+    throw error;
+  }
 }

@@ -11,7 +11,7 @@ import { exprsOf, someStmt, statementsOf } from "../ir/traverse-stmt.ts";
 export const AXES = ["x", "y", "z"] as const;
 
 export function axisName(dimension: number): string {
-  return AXES[dimension] ?? `${dimension}`;
+  return [...AXES, "w"][dimension] ?? `${dimension}`;
 }
 
 export function letStmt(origin: Origin, variable: Variable, value: Expr): Let {

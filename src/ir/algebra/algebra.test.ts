@@ -195,6 +195,19 @@ describe("inside a tile", () => {
   });
 });
 
+test.each([
+  ["x - x % 4", sub(ref(x), mod(ref(x), 4)), 0, 60],
+  ["x - (x / 8) * 8", sub(ref(x), mul(div(ref(x), 8), 8)), 0, 7],
+  ["16 * (x / 8) - x + 7", add(sub(mul(div(ref(x), 8), 16), ref(x)), 7), 0, 63],
+  ["x - min(x, 10)", sub(ref(x), min(ref(x), 10)), 0, 53],
+  ["(x + 64) % 128", mod(add(ref(x), 64), 128), 64, 127],
+  ["absd(x, 20)", cast("i32", call("absd", ref(x), int(20))), 0, 43],
+])("%s is bounded tightly while x sweeps 0 to 63", (_, expr, low, high) => {
+  const scope = new Map([[x, { min: int(0), max: int(63) }]]);
+  const bounds = boundsAnalysis({ simplifier: new Simplifier(), scope })(expr);
+  expect([bounds.min.value, bounds.max.value]).toEqual([low, high]);
+});
+
 test("an end that would overflow is unknown, and does not wrap", () => {
   const sample = newVariable("sample", "i16");
   const square = mul(cast("i32", ref(sample)), cast("i32", ref(sample)));

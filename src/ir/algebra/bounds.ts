@@ -7,8 +7,9 @@ import { equal } from "../equal.ts";
 import type { Binary, Call, Cast, Expr, Intrinsic, Read, Select, Variable } from "../expr.ts";
 import { mapOperands, memoize, operandsOf } from "../traverse.ts";
 import { bitsOf, isFloat, type ScalarType } from "../type.ts";
-import { constantOf } from "./linear.ts";
+import { constantOf, isIndex } from "./linear.ts";
 import { fitsType, neverWraps, type Range, typeRange, unwrappedRange } from "./range.ts";
+import { respell } from "./respell.ts";
 import type { Simplifier } from "./simplify.ts";
 
 /** A missing end is unbounded. A single point has the same object at both ends. */
@@ -37,6 +38,9 @@ const RISING: ReadonlySet<Intrinsic> = new Set([
   "tanh",
 ]);
 
+/** Each can double the work on a sum, so there must be an end to them. */
+const RESPELLING_LIMIT = 200;
+
 export function point(expr: Expr): Bounds {
   return { min: expr, max: expr };
 }
@@ -64,7 +68,11 @@ function flipped(bounds: Bounds): Bounds {
 }
 
 export function union(a: Bounds, b: Bounds): Bounds {
-  return { min: both(a.min, b.min, min), max: both(a.max, b.max, max) };
+  const outer =
+    (combine: typeof min) =>
+    (x: Expr, y: Expr): Expr =>
+      equal(x, y) ? x : combine(x, y);
+  return { min: both(a.min, b.min, outer(min)), max: both(a.max, b.max, outer(max)) };
 }
 
 export function intersection(a: Bounds, b: Bounds): Bounds {
@@ -85,8 +93,13 @@ function negative(expr: Expr): Expr {
   return sub(constant(expr.type, 0), expr);
 }
 
+function distance(a: Expr, b: Expr): Expr {
+  return call("absd", a, b);
+}
+
 class Analysis {
   readonly #context: BoundsContext;
+  #respellingsLeft = RESPELLING_LIMIT;
 
   constructor(context: BoundsContext) {
     this.#context = context;
@@ -105,7 +118,9 @@ class Analysis {
       const isPromise = atPoint.kind === "call" && atPoint.name === "promiseClamped";
       return point(simplifier.simplify(isPromise ? nth(atPoint.args, 0) : atPoint));
     }
-    const found = this.#nodeBounds(expr);
+    const respelt = this.#respelt(expr);
+    const own = this.#nodeBounds(expr);
+    const found = respelt === expr ? own : intersection(this.boundsOf(respelt), own);
     if (found.min && found.max) {
       return simplifyBounds(found, simplifier);
     }
@@ -115,6 +130,26 @@ class Analysis {
       simplifier,
     );
   });
+
+  #respelt(expr: Expr): Expr {
+    const isSum =
+      expr.kind === "binary" && (expr.op === "add" || expr.op === "sub") && isIndex(expr);
+    if (
+      !isSum ||
+      this.#respellingsLeft === 0 ||
+      pointOf(this.boundsOf(expr.a)) ||
+      pointOf(this.boundsOf(expr.b))
+    ) {
+      return expr;
+    }
+    const other = respell(
+      expr,
+      this.#context.simplifier.facts,
+      (atom) => !pointOf(this.boundsOf(atom)),
+    );
+    this.#respellingsLeft -= other ? 1 : 0;
+    return other ?? expr;
+  }
 
   #rangeOf(bounds: Bounds): Range {
     const { rangeOf } = this.#context.simplifier.facts;
@@ -146,9 +181,11 @@ class Analysis {
   #castBounds({ value, type }: Cast): Bounds {
     const bounds = this.boundsOf(value);
     const range = this.#rangeOf(bounds);
-    // As in Halide, a float or an int64 is trusted to fit an int32, unless constants show otherwise.
+    // As in Halide, a wide value is trusted to fit an int32, unless constants show otherwise.
     const isKnown = Number.isFinite(range.low) && Number.isFinite(range.high);
-    const isTrusted = neverWraps(type) && neverWraps(value.type) && !isKnown;
+    const isMagnitude =
+      value.type === "u32" && bounds.max !== undefined && bounds.max.kind !== "const";
+    const isTrusted = neverWraps(type) && ((neverWraps(value.type) && !isKnown) || isMagnitude);
     const keepsOrder = isFloat(type) || isTrusted || (type !== "bool" && fitsType(range, type));
     return keepsOrder ? mapEnds(bounds, (end) => cast(type, end)) : {};
   }
@@ -174,6 +211,11 @@ class Analysis {
       case "abs": {
         const largest = both(first.min, first.max, (a, b) => max(call("abs", a), call("abs", b)));
         return { min: constant(type, 0), max: largest };
+      }
+      case "absd": {
+        const second = this.boundsOf(nth(args, 1));
+        const gaps = [both(first.max, second.min, distance), both(first.min, second.max, distance)];
+        return { min: constant(type, 0), max: both(gaps[0], gaps[1], max) };
       }
       case "sin":
       case "cos":
@@ -240,7 +282,7 @@ class Analysis {
           : { min: largest && negative(largest), max: largest };
       }
       case "mod":
-        return this.#remainderBounds(b, type);
+        return this.#withinOnePeriod(a, b, type) ?? this.#remainderBounds(b, type);
       case "shl":
       case "shr": {
         const count = this.#rangeOf(b);
@@ -252,6 +294,14 @@ class Analysis {
       default:
         return {};
     }
+  }
+
+  #withinOnePeriod(dividend: Bounds, divisor: Bounds, type: ScalarType): Bounds | undefined {
+    const period = divisor.min && pointOf(divisor) ? (constantOf(divisor.min) ?? 0) : 0;
+    const { low, high } = this.#rangeOf(dividend);
+    const start = Math.floor(low / period) * period;
+    const isWithin = type === "i32" && period > 0 && high < start + period;
+    return isWithin ? mapEnds(dividend, (end) => sub(end, start)) : undefined;
   }
 
   #remainderBounds(divisor: Bounds, type: ScalarType): Bounds {

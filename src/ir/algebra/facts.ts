@@ -68,8 +68,14 @@ export class Facts {
     if (expr.kind === "var") {
       return this.#variableRanges.get(expr.variable) ?? typeRange(expr.type);
     }
-    const range = this.#ranges.get(expr) ?? nodeRange(expr, this.rangeOf);
-    this.#ranges.set(expr, range);
+    if (expr.kind === "const") {
+      return nodeRange(expr, this.rangeOf);
+    }
+    let range = this.#ranges.get(expr);
+    if (!range) {
+      range = nodeRange(expr, this.rangeOf);
+      this.#ranges.set(expr, range);
+    }
     return range;
   };
 

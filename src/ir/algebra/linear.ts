@@ -35,6 +35,9 @@ export function constantForm(constant: number): Linear {
 
 /** `base + factor * other`. */
 export function addScaled(base: Linear, other: Linear, factor: number): Linear {
+  if (other.terms.length === 0) {
+    return { terms: base.terms, constant: base.constant + factor * other.constant };
+  }
   const terms = [...base.terms];
   for (const { atom, coefficient } of other.terms) {
     const index = terms.findIndex((term) => equal(term.atom, atom));

@@ -141,7 +141,13 @@ function callRange(expr: Call, rangeOf: (expr: Expr) => Range): Range {
   const first = rangeOf(nth(expr.args, 0));
   switch (expr.name) {
     case "abs":
-      return { low: 0, high: largestMagnitude(first) };
+      return {
+        low: 0,
+        high: Math.min(
+          largestMagnitude(first),
+          isSigned(nth(expr.args, 0).type) ? 2 ** (bitsOf(expr.type) - 1) : Infinity,
+        ),
+      };
     case "absd": {
       const second = rangeOf(nth(expr.args, 1));
       return { low: 0, high: Math.max(first.high - second.low, second.high - first.low) };

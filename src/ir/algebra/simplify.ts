@@ -50,6 +50,12 @@ export class Simplifier {
   readonly #aliases = new Map<Variable, Expr>();
   #results = new Map<Expr, Expr>();
   #version = 0;
+  readonly #keepsClamps: boolean;
+
+  /** Until bounds are inferred, even a clamp that does nothing may be all that bounds an index. */
+  constructor({ keepsClamps = false }: { readonly keepsClamps?: boolean } = {}) {
+    this.#keepsClamps = keepsClamps;
+  }
 
   readonly simplify = (expr: Expr): Expr => {
     if (expr.kind === "const") {
@@ -62,7 +68,10 @@ export class Simplifier {
     let result = this.#results.get(expr);
     if (!result) {
       result = inheritOrigin(this.#simplifyNode(mapOperands(expr, this.simplify)), expr);
-      this.#results.set(expr, result).set(result, result);
+      this.#results.set(expr, result);
+      if (result !== expr && result.kind !== "const") {
+        this.#results.set(result, result);
+      }
     }
     return result;
   };
@@ -130,13 +139,16 @@ export class Simplifier {
       case "add":
       case "sub":
       case "mul": {
+        if (expr.a.kind === "var" && (constantOf(expr.b) ?? 0) > 0) {
+          return expr;
+        }
         const respelt = exprOf(this.#cancelThroughLets(this.facts.linearOf(expr)));
         const isBetter = !equal(respelt, expr) && this.#sizeOf(respelt) <= this.#sizeOf(expr);
         return isBetter ? respelt : expr;
       }
       case "min":
       case "max":
-        return this.#simplifyChain(expr, expr.op);
+        return this.#keepsClamps ? expr : this.#simplifyChain(expr, expr.op);
       case "div":
       case "mod":
         return this.#knownRemainder(expr) ?? this.#simplifyDivision(expr);

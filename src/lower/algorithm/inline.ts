@@ -55,7 +55,7 @@ function offsetSuffix(args: readonly Expr[]): string {
 
 class Inliner {
   readonly #inlined: ReadonlyMap<FuncId, Func>;
-  readonly #simplifier = new Simplifier();
+  readonly #simplifier = new Simplifier({ keepsClamps: true });
   /** Reads at equal coordinates share one copy, which keeps chains of stencils polynomial. */
   readonly #copies = new ExprMap<Expr>();
   #count = 0;

@@ -21,6 +21,14 @@ test("a producer inside guarded tiles reads no more input than the output needs"
   );
 });
 
+test.each([
+  ["abs", "cast<int>(abs(x - 3))", 21],
+  ["a clamp that does nothing", "clamp(16 * (x / 8) - x + 7, (x / 8) * 8, (x / 8) * 8 + 7)", 24],
+])("an index through %s needs no more input than it reads", async (_, index, width) => {
+  const result = await lowered(`out(x, y) = input(${index}, y); out.gpu_tile(x, y, xi, yi, 8, 2);`);
+  expect(await result.faults(sized([width, 4], [24, 4]))).toEqual([]);
+});
+
 test("an output smaller than its tile is refused with the remedy", async () => {
   const result = await lowered("out(x, y) = edge(x, y); out.gpu_tile(x, y, xi, yi, 16, 4);");
   await expect(result.faults(sized([5, 5], [15, 4]))).rejects.toThrow(/out .* 16.*GuardWithIf/);

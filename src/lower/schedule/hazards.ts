@@ -173,10 +173,6 @@ function checkParallelLoop(
   loop: Loop,
 ): void {
   const opening = `${name} cannot run its loop over ${loop.variable.name} in parallel`;
-  if (!schedule.atomic) {
-    const message = `${opening}: two iterations may touch the same element of ${func.id.name}, which is a race. Call atomic() before this directive, split the reduction with rfactor(), or make only the pure variables parallel.`;
-    refuse("race", loop.span, message);
-  }
   const readsElsewhere = definition.values.some((value, element) =>
     readsIn([value]).some(
       (read) =>
@@ -185,8 +181,12 @@ function checkParallelLoop(
     ),
   );
   if (readsElsewhere || definition.packet) {
-    const message = `${opening}, even with atomic(): an atomic update may read only the one value that it replaces. Split the reduction with rfactor().`;
-    refuse("race", schedule.atomic, message);
+    const message = `${opening}: a step reads what an earlier one wrote, which not even atomic() can order. Keep ${loop.variable.name} serial, and make another variable parallel.`;
+    refuse("race", loop.span, message);
+  }
+  if (!schedule.atomic) {
+    const message = `${opening}: two iterations may touch the same element of ${func.id.name}, which is a race. Call atomic() before this directive, split the reduction with rfactor(), or make only the pure variables parallel.`;
+    refuse("race", loop.span, message);
   }
 }
 

@@ -179,10 +179,11 @@ class NestBuilder {
       exactDimensions: new Set([...window.slidDimensions, ...folded]),
     };
     const general = planStage(request, this.#simplifier);
-    const plan = {
-      ...general,
-      definition: mapDefinition(general.definition, this.#simplifier.simplify),
-    };
+    // What a specialization's condition rules out is not read, and so must not count in bounds.
+    const plan =
+      path.length === 0
+        ? general
+        : { ...general, definition: mapDefinition(general.definition, this.#simplifier.simplify) };
     const output = outputOf(this.#pipeline, func.id)?.buffers[0];
     const demands = output ? tileChecks(func, output.buffer, schedule.splits, plan.ragged) : [];
     for (const demand of demands.filter(({ condition }) => !this.#simplifier.proves(condition))) {

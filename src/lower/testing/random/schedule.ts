@@ -114,8 +114,12 @@ export class ScheduleWriter {
     const mayRecompute = this.#recomputed < 2;
     const isInlined =
       !isOutput && mayRecompute && this.dice.chance(func.stages.length === 1 ? 25 : 5);
-    const site =
-      isInlined || isOutput ? [] : this.#place(func, mayRecompute ? commonPrefix(uses) : []);
+    const isWrapped = !isInlined && !isOutput && this.dice.chance(10);
+    if (isWrapped) {
+      this.#place(`${func.name}.in()`, commonPrefix(uses), "compute");
+    }
+    const around = mayRecompute && !isWrapped ? commonPrefix(uses) : [];
+    const site = isInlined || isOutput ? [] : this.#place(func.name, around, "all");
     this.#recomputed = isInlined || site.length > 0 ? this.#recomputed + 1 : 0;
     for (const [index, stage] of func.stages.entries()) {
       const paths = isInlined ? uses : [[...site, ...this.#loops(func, index, site, isOutput)]];
@@ -131,7 +135,7 @@ export class ScheduleWriter {
     }
   }
 
-  #place({ name }: RandomFunc, around: Path): Path {
+  #place(name: string, around: Path, extent: "compute" | "all"): Path {
     const { dice } = this;
     const isBetweenGpuLoops = (loop: Loop, depth: number): boolean =>
       loop.mode.startsWith("gpu") && around[depth + 1]?.mode === loop.mode;
@@ -147,7 +151,7 @@ export class ScheduleWriter {
     if (outermost < depth && dice.chance(40)) {
       directives.push(level(site[dice.between(outermost, depth - 1)], "store"));
     }
-    if (dice.chance(15)) {
+    if (extent === "all" && dice.chance(15)) {
       directives.push(
         dice.pick(["reorder_storage(y, x)", "align_storage(x, 4)", "align_bounds(x, 2)"]),
       );
@@ -164,6 +168,10 @@ export class ScheduleWriter {
     const stage = func.stages[index];
     const overruns = index === 0 ? ["Auto", "Auto", "ShiftInwards"] : [];
     const tails = ["GuardWithIf", ...overruns, ...(isOutput ? [] : ["RoundUp"])];
+    if (stage.isSum && site.length === 0 && dice.chance(25)) {
+      this.#parallelSum(func, index);
+      return [];
+    }
     const scheduler = new StageScheduler(this, func.name, stage, tails);
     const depthOf = (mode: Loop["mode"]): number =>
       site.filter((loop) => loop.mode === mode).length;
@@ -190,8 +198,29 @@ export class ScheduleWriter {
     } else {
       this.#hostLoops(scheduler);
     }
-    this.#say(index === 0 ? func.name : `${func.name}.update(${index - 1})`, scheduler.directives);
+    this.#say(index === 0 ? func.name : `${func.name}.update(${index - 1})`, [
+      ...scheduler.directives,
+      ...(dice.chance(8) ? ["specialize(input.width() > 20)"] : []),
+    ]);
     return scheduler.loops.toReversed();
+  }
+
+  /** Runs a sum's outer reduction loop in parallel, with atomics or through `rfactor`. */
+  #parallelSum({ name, types, stages }: RandomFunc, index: number): void {
+    const [, outer] = stages[index].reductions;
+    const mode = this.dice.chance(this.#gpuPercent) ? "gpu_blocks" : "parallel";
+    const subject = `${name}.update(${index - 1})`;
+    if (types.every((type) => type === "u32" || type === "u64")) {
+      this.#say(subject, ["atomic()", `${mode}(${outer})`]);
+      return;
+    }
+    const kept = this.variable(false);
+    this.#say(subject, [
+      `rfactor(${outer}, ${kept})`,
+      "compute_root()",
+      "update()",
+      `${mode}(${kept})`,
+    ]);
   }
 
   #innerTile(scheduler: StageScheduler): void {
