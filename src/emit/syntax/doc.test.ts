@@ -1,6 +1,15 @@
 import { expect, test } from "vitest";
 import { listingText, Writer } from "../../ir/listing.ts";
-import { callDoc, chain, commas, type Doc, wrapWords, writeDoc } from "./doc.ts";
+import {
+  callDoc,
+  chain,
+  commas,
+  concat,
+  type Doc,
+  wrapWords,
+  writeAssignment,
+  writeDoc,
+} from "./doc.ts";
 
 function laidOut(...parts: Doc[]) {
   const writer = new Writer();
@@ -28,6 +37,12 @@ test("a first argument that does not fit starts a new line", () => {
 test("the factors of a broken product do not line up with the terms", () => {
   const product = chain([`${a} *`, `${b} *`, `${c} +`]);
   expect(laidOut(chain([product, a]))).toEqual([`${a} * ${b} *`, `    ${c} +`, a]);
+});
+
+test("a short value follows a target that took two lines", () => {
+  const writer = new Writer();
+  writeAssignment(writer, undefined, concat("f[", chain([`${a} +`, `${b} +`, c]), "] ="), "best");
+  expect(listingText(writer.listing).trimEnd()).toBe(`f[${a} + ${b} +\n  ${c}] = best;`);
 });
 
 test("prose keeps a number with its unit", () => {

@@ -5,7 +5,7 @@ import type { Writer } from "../../ir/listing.ts";
 import type { Origin } from "../../ir/stmt.ts";
 
 /** What a pane of the page shows. */
-const LINE_WIDTH = 80;
+export const LINE_WIDTH = 80;
 /** Code inside many loops gets this much room, though it then passes the line's width. */
 const LEAST_ROOM = 68;
 /** A comment reads better beside its code, even a little past the width, than above it. */
@@ -180,7 +180,9 @@ export function writeAssignment(
   value: Doc,
 ): void {
   const isTooLong = widthOf(concat(target, " ", value, ";")) > roomAfter(writer.margin);
-  if (isTooLong && widthOf(target) > HANGING_INDENT) {
+  const isTargetBroken = widthOf(target) > roomAfter(writer.margin);
+  const mayFollow = isTargetBroken && widthOf(value) <= SHORT_ITEM;
+  if (isTooLong && !mayFollow && widthOf(target) > HANGING_INDENT) {
     writeDoc(writer, origin, target);
     writeDoc(writer, origin, " ".repeat(HANGING_INDENT), value, ";");
   } else {

@@ -11,7 +11,7 @@ import {
   toUnsigned,
 } from "../../ir/type.ts";
 import { type Dialect, mathName, spellConstant, spellType } from "./dialect.ts";
-import { callDoc, concat, writeBlock, writeDoc } from "./doc.ts";
+import { callDoc, concat, LINE_WIDTH, writeBlock, writeDoc } from "./doc.ts";
 import { writeComment } from "./text.ts";
 
 /** One version of a helper. */
@@ -220,7 +220,7 @@ function writeScalar(writer: Writer, identifier: string, helper: Helper, instanc
   const head = `${linkage}${instance.R} ${identifier}(${parameters.join(", ")})`;
   const body = helper.body(instance);
   const oneLine = `${head} { ${body.join(" ")} }`;
-  if (body.length === 1 && oneLine.length <= 100) {
+  if (body.length === 1 && oneLine.length <= LINE_WIDTH) {
     writer.line(undefined, oneLine);
     return;
   }
