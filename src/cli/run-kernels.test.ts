@@ -32,6 +32,8 @@ test("a wrong result fails, and is saved", async () => {
   const { folder, status, stderr } = await runEdited(kernelWith("out[x] = x == 5 ? 0 : x * 3;"));
   expect(status).toBe(1);
   expect(stderr).toContain("out(5) is 0, where the reference has 15");
+  expect(stderr).toMatch(/^a.cpp:3:1: error: out is the first stage that differs, in 1 of 16/);
+  expect(stderr).toMatch(/^my.cl:3:1: note: .* work-item 5 of group 0/m);
   expect(decodeNpy("out.npy", readFileSync(join(folder, "out.npy"))).elements[6]).toBe(18);
 });
 

@@ -5,6 +5,7 @@ import type { Offload } from "../driver/evaluate.ts";
 import { formatKernelPrint } from "../driver/kernel-printf.ts";
 import { KERNELS_FILE } from "../driver/report.ts";
 import { type Simulation, simulate } from "../driver/simulation.ts";
+import { explainWrongStage, findWrongStage } from "../driver/wrong-stage.ts";
 import { emitKernels } from "../emit/kernels.ts";
 import { encodeNpy } from "../emit/npy.ts";
 import { defined } from "../ir/assert.ts";
@@ -73,6 +74,8 @@ async function runOnSimulator(
     print: (format, args) => print(formatKernelPrint(format, args)),
   });
   reporter.print(simulation.findings.flatMap(diagnosticsOf));
+  const stage = findWrongStage({ pipeline, problem }, simulation);
+  reporter.print(stage ? explainWrongStage(stage) : []);
   if (simulation.validation !== undefined) {
     save(simulation.validation.outputs, destinations);
   }

@@ -103,6 +103,16 @@ export interface Allocate extends Node {
   readonly extents: readonly Expr[];
   /** An embedded table's values. They are current on the host, and never written. */
   readonly contents?: Elements;
+  /** Set if it ends up with a Func's values over one whole box. Passes carry it unchanged. */
+  readonly holds?: Holding;
+}
+
+/** How to read memory as an element of a Func's Tuple. Index 0 is the element at the mins. */
+export interface Holding {
+  readonly func: FuncId;
+  readonly element: number;
+  /** In the Func's order, and in terms of the host's free variables. These may be DAGs. */
+  readonly dims: readonly { readonly min: Expr; readonly extent: Expr; readonly stride: Expr }[];
 }
 
 /** Releases flat memory, in the block that allocated it. */

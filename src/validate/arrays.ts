@@ -57,13 +57,26 @@ export function forEachElement(
   walk(dims.length - 1, 0);
 }
 
+/** Undefined outside the array. */
+export function offsetOf(
+  dims: readonly ArrayDim[],
+  coordinates: readonly number[],
+): number | undefined {
+  let offset = 0;
+  for (const [dimension, { min, extent, stride }] of dims.entries()) {
+    const index = nth(coordinates, dimension) - min;
+    if (index < 0 || index >= extent) {
+      return undefined;
+    }
+    offset += index * stride;
+  }
+  return offset;
+}
+
 /** Sets each element of `target` to the one at the same coordinates in `source`. */
 export function copyElements(source: NdArray, target: NdArray): void {
   forEachElement(target.dims, (offset, coordinates) => {
-    const from = source.dims.reduce(
-      (sum, dim, index) => sum + (nth(coordinates, index) - dim.min) * dim.stride,
-      0,
-    );
+    const from = defined(offsetOf(source.dims, coordinates));
     target.elements[offset] = defined(source.elements[from]);
   });
 }

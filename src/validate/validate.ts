@@ -34,7 +34,7 @@ export async function validate(request: ValidationRequest): Promise<Validation> 
   const { module, problem, device, print } = request;
   const run =
     module.kernels.length === 0
-      ? { outputs: runOnHost(module, problem, print), trace: [] }
+      ? { outputs: runOnHost(module, problem, print), trace: [], stages: [] }
       : await runOnDevice(module, problem, defined(device, "a device"), print);
   return judgeRun(request, run);
 }

@@ -16,6 +16,7 @@ import type { LayoutVariable, PassContext, Program } from "../program.ts";
 import { accessesOf, hasGpuLoop, isBlockLoop } from "../statements.ts";
 import { givenStorage } from "./given.ts";
 import { Hoister } from "./hoist.ts";
+import { markHoldings } from "./holdings.ts";
 import { elementBytes, KernelMemory } from "./kernel-memory.ts";
 import {
   type Axis,
@@ -145,10 +146,13 @@ class Flattener {
     const hoisted = hoistStorageAt && this.#hoister.hoist(hoistStorageAt, axes);
     const storage = flatStorage(realize, "host", hoisted?.axes ?? axes, true);
     this.#describe(storage);
-    hoisted?.allocations.push(...storage.allocations);
+    const allocations = this.#hoister.isInLoop
+      ? storage.allocations
+      : markHoldings(storage.allocations, this.#pipeline, realize, axes, this.#simplifier.facts);
+    hoisted?.allocations.push(...allocations);
     return {
       layout: storage.layout,
-      setup: [...(hoisted ? [] : storage.allocations), ...storage.lets],
+      setup: [...(hoisted ? [] : allocations), ...storage.lets],
     };
   }
 

@@ -9,7 +9,7 @@ import { bindProblem, bufferInputs, type Problem, signatureOf } from "../problem
 import { checkArguments } from "./arguments.ts";
 import { type Budget, Meter } from "./budget.ts";
 import type { Domain } from "./domain.ts";
-import { FuncWriter } from "./func-writer.ts";
+import { FuncWriter, type Watch } from "./func-writer.ts";
 import { algorithmFuncs } from "./layers.ts";
 
 export type Reader<T> = (coordinates: readonly number[]) => T;
@@ -22,6 +22,7 @@ export function compileEvaluator<T>(
   problem: Problem,
   budget: Budget,
   newDomain: (script: Script) => Domain,
+  watch?: Watch,
 ): Evaluator<T> {
   const bindings = bindProblem(signatureOf(pipeline), problem);
   checkArguments(pipeline, bindings);
@@ -37,7 +38,9 @@ export function compileEvaluator<T>(
   const writer = new FuncWriter(script, newDomain(script), new Meter(budget), bindings, arrays);
   const entries = algorithmFuncs(pipeline).map((func) => {
     const coordinates = func.variables.map((_, dimension) => `at[${dimension}]`).join(", ");
-    const readers = writer.declareFunc(func).map((name) => `(at) => ${name}(${coordinates})`);
+    const readers = writer
+      .declareFunc(func, watch)
+      .map((name) => `(at) => ${name}(${coordinates})`);
     return `[${script.capture(func.id)}, [${readers.join(", ")}]]`;
   });
   const readers = new Map(script.instantiate<[FuncId, Reader<T>[]][]>(`[${entries.join(", ")}]`));

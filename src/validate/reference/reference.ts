@@ -15,6 +15,7 @@ import { Refusal } from "../refusal.ts";
 import { type Budget, UNLIMITED } from "./budget.ts";
 import type { Domain } from "./domain.ts";
 import { compileEvaluator, type Evaluator } from "./evaluator.ts";
+import type { Watch } from "./func-writer.ts";
 
 function spellEffect(
   script: Script,
@@ -72,9 +73,10 @@ export function compileReference(
   pipeline: Pipeline,
   problem: Problem,
   budget: Budget = UNLIMITED,
+  watch?: Watch,
 ): Evaluator<Scalar> {
   const newDomain = (script: Script): Domain => exactDomain(script, pipeline.span);
-  return compileEvaluator(pipeline, problem, budget, newDomain);
+  return compileEvaluator(pipeline, problem, budget, newDomain, watch);
 }
 
 /** Computes something for each output buffer, by its name. */

@@ -36,6 +36,8 @@ interface Mirror {
 
 export class DeviceSession {
   readonly trace: TraceEvent[] = [];
+  /** The side that last wrote each buffer that has two. An entry outlives its buffer. */
+  readonly writtenOn = new Map<Buffer, Side>();
   readonly #device: Device;
   readonly #mirrors = new Map<Buffer, Mirror>();
 
@@ -79,6 +81,7 @@ export class DeviceSession {
     if (action === "written") {
       mirror.current = side;
       mirror.hasValues = true;
+      this.writtenOn.set(buffer, side);
     } else if (action === "copy" && mirror.current === (side === "host" ? "device" : "host")) {
       await this.#copy(mirror, side);
       mirror.current = "both";

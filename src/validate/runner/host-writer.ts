@@ -28,6 +28,8 @@ export interface HostContext {
   readonly print: (text: string) => void;
   /** Without one, transfers do nothing and the program may not launch. */
   readonly session?: DeviceSession;
+  /** Is given the host side of each allocation that holds a whole Func, as it is made. */
+  readonly held?: Map<Allocate, Elements>;
 }
 
 /** Returns a promise exactly if the context has a session. */
@@ -205,6 +207,10 @@ class HostWriter {
         contents ? script.capture(contents) : script.call(allocator(stmt), length),
       );
     });
+    const { held } = this.#context;
+    if (held && stmt.holds) {
+      script.line(`${script.capture(held)}.set(${script.capture(stmt)}, ${this.#use(buffer)});`);
+    }
     if (memory === "stack") {
       const lengths = extents.map((extent) => Number(evaluate(extent, this.#context.bindings)));
       this.#arrayExtents.set(buffer, lengths);

@@ -1,11 +1,13 @@
 // Runs a Module's host program on a problem, with outputs that start as poison.
 
-import type { Elements, NdArray } from "../../ir/array.ts";
-import { defined } from "../../ir/assert.ts";
+import type { ArrayDim, Elements, NdArray } from "../../ir/array.ts";
+import { defined, nth } from "../../ir/assert.ts";
 import type { Buffer } from "../../ir/expr.ts";
 import type { Module } from "../../ir/module.ts";
+import type { Allocate, Holding, Side } from "../../ir/stmt.ts";
 import type { Device } from "../../opencl/device.ts";
 import { poisonedArray } from "../arrays.ts";
+import { type Bindings, compileExpressions } from "../javascript/evaluate.ts";
 import {
   type Arrays,
   bindProblem,
@@ -21,6 +23,18 @@ export type Print = (text: string) => void;
 export interface Run {
   readonly outputs: Arrays;
   readonly trace: readonly TraceEvent[];
+  /** The outputs, and the Funcs that were stored whole. Empty if there was no device. */
+  readonly stages: readonly StageMemory[];
+}
+
+/** Where a run left one element of a Func's Tuple. */
+export interface StageMemory {
+  readonly buffer: Buffer;
+  /** The host's side, which lacks a kernel's values unless they were copied. */
+  readonly array: NdArray;
+  readonly writtenOn: Side;
+  /** Undefined for an output. */
+  readonly holds?: Holding;
 }
 
 function ignore(): void {}
@@ -55,6 +69,16 @@ export function runOnHost(
   return outputs;
 }
 
+function shapeOf({ dims }: Holding, bindings: Bindings): ArrayDim[] {
+  const exprs = dims.flatMap(({ min, extent, stride }) => [min, extent, stride]);
+  const values = compileExpressions(exprs)(bindings).map(Number);
+  return dims.map((_, index) => ({
+    min: nth(values, 3 * index),
+    extent: nth(values, 3 * index + 1),
+    stride: nth(values, 3 * index + 2),
+  }));
+}
+
 /** Ends with the outputs on the host, and with nothing left allocated on the device. */
 export async function runOnDevice(
   module: Module,
@@ -68,13 +92,28 @@ export async function runOnDevice(
   for (const [buffer, elements] of context.memory) {
     session.track(buffer, elements, outputs.has(buffer.name) ? "output" : "input");
   }
+  const held = new Map<Allocate, Elements>();
   try {
-    await compileHost(module.host, { ...context, session })();
+    await compileHost(module.host, { ...context, session, held })();
     for (const { buffer } of module.outputs) {
       await session.transfer({ action: "copy", buffer, side: "host", origin: module.origin });
     }
   } finally {
     session.freeAll();
   }
-  return { outputs, trace: session.trace };
+  const writerOf = (buffer: Buffer): Side => session.writtenOn.get(buffer) ?? "host";
+  const stages = [
+    ...[...held].map(([{ buffer, memory, holds }, elements]): StageMemory => {
+      const array = {
+        type: buffer.type,
+        dims: shapeOf(defined(holds), context.bindings),
+        elements,
+      };
+      return { buffer, holds, array, writtenOn: memory === "device" ? memory : writerOf(buffer) };
+    }),
+    ...module.outputs.map(({ buffer }): StageMemory => {
+      return { buffer, array: defined(outputs.get(buffer.name)), writtenOn: writerOf(buffer) };
+    }),
+  ];
+  return { outputs, trace: session.trace, stages };
 }

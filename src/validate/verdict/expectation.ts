@@ -3,6 +3,7 @@
 import { wrap } from "../../ir/arithmetic.ts";
 import type { NdArray } from "../../ir/array.ts";
 import { defined } from "../../ir/assert.ts";
+import type { FuncId } from "../../ir/expr.ts";
 import type { Pipeline } from "../../ir/pipeline.ts";
 import { integerRange, isFloat, type ScalarType } from "../../ir/type.ts";
 import { forEachElement, poisonedArray } from "../arrays.ts";
@@ -51,22 +52,31 @@ interface LazyExpectation {
   readonly boundsAt: Reader<Bounds>;
 }
 
+/** Gives the bounds of an element of a Func, whose values in the reference are `expected`. */
+export type BoundsReader = (func: FuncId, element: number, expected: NdArray) => Reader<Bounds>;
+
 /** No interval is computed until one is asked for. */
+export function lazyBounds(pipeline: Pipeline, problem: Problem, budget?: Budget): BoundsReader {
+  let intervals: Evaluator<Value> | undefined;
+  return (func, element, expected) => {
+    const widest = largestValue(expected) * WIDEST_CONCLUSIVE;
+    return (coordinates) => {
+      intervals ??= compileIntervals(pipeline, problem, budget);
+      return boundsOf(expected.type, intervals(func, element)(coordinates), widest);
+    };
+  };
+}
+
 function expectLazily(
   pipeline: Pipeline,
   problem: Problem,
   budget: Budget | undefined,
 ): Map<string, LazyExpectation> {
   const reference = runReference(pipeline, problem, budget);
-  let intervals: Evaluator<Value> | undefined;
+  const boundsFor = lazyBounds(pipeline, problem, budget);
   return mapOutputs(pipeline, ({ buffer }, func, element): LazyExpectation => {
     const expected = defined(reference.get(buffer.name));
-    const widest = largestValue(expected) * WIDEST_CONCLUSIVE;
-    const boundsAt: Reader<Bounds> = (coordinates) => {
-      intervals ??= compileIntervals(pipeline, problem, budget);
-      return boundsOf(buffer.type, intervals(func, element)(coordinates), widest);
-    };
-    return { expected, boundsAt };
+    return { expected, boundsAt: boundsFor(func, element, expected) };
   });
 }
 

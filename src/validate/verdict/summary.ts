@@ -9,18 +9,19 @@ import type { Comparison, Difference, Verdict } from "./verdict.ts";
 /** Enough to tell any two float32 values apart. */
 const FLOAT32_DIGITS = 9;
 
-function show(type: ScalarType, value: Scalar): string {
+export function showScalar(type: ScalarType, value: Scalar): string {
   return String(type === "f32" ? Number(Number(value).toPrecision(FLOAT32_DIGITS)) : value);
 }
 
-function describe(name: string, type: ScalarType, difference: Difference): string {
+export function describeDifference(name: string, type: ScalarType, difference: Difference): string {
   const { coordinates, actual, expected, low, high } = difference;
   // A byte holds the poison too often by chance for that to mean anything.
   const isUnwritten = type !== "u8" && type !== "i8" && actual === poisonValue(type);
-  const found = isUnwritten ? "holds uninitialised memory" : `is ${show(type, actual)}`;
-  const allowed = low < high ? ` (rounding allows ${show(type, low)} to ${show(type, high)})` : "";
+  const found = isUnwritten ? "holds uninitialised memory" : `is ${showScalar(type, actual)}`;
+  const allowed =
+    low < high ? ` (rounding allows ${showScalar(type, low)} to ${showScalar(type, high)})` : "";
   const element = `${name}(${coordinates.join(", ")})`;
-  return `${element} ${found}, where the reference has ${show(type, expected)}${allowed}.`;
+  return `${element} ${found}, where the reference has ${showScalar(type, expected)}${allowed}.`;
 }
 
 export function summarize(
@@ -38,7 +39,11 @@ export function summarize(
   if (verdict === "within-rounding") {
     return `${share} differ from the reference, each by no more than float rounding allows.`;
   }
-  const example = describe(worst.name, defined(outputs.get(worst.name)).type, worst.first);
+  const example = describeDifference(
+    worst.name,
+    defined(outputs.get(worst.name)).type,
+    worst.first,
+  );
   return verdict === "wrong"
     ? `${share} are wrong. ${example}`
     : `${share} differ where overflow, undefined behaviour or amplified rounding leaves the right value open. ${example}`;

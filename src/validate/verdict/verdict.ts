@@ -11,6 +11,11 @@ const VERDICTS = ["exact", "within-rounding", "inconclusive", "wrong"] as const;
 
 export type Verdict = (typeof VERDICTS)[number];
 
+/** The outputs do not depend on an `unused` element. Rounded-up tiles leave garbage in those. */
+export const STANDINGS = ["unused", ...VERDICTS] as const;
+
+export type Standing = (typeof STANDINGS)[number];
+
 /**
  * What rounding can make of an element, in its own type. The ends are swapped if they are too far
  * apart to confirm a value between them.
@@ -38,7 +43,12 @@ export function worstOf(verdicts: readonly Verdict[]): Verdict {
   return VERDICTS.findLast((verdict) => verdicts.includes(verdict)) ?? "exact";
 }
 
-function judgeDifference(actual: Scalar, { low, high }: Bounds): Verdict {
+/** Bounds are asked for only if the values differ. */
+export function judgeElement(actual: Scalar, expected: Scalar, bounds: () => Bounds): Verdict {
+  if (actual === expected || (Number.isNaN(actual) && Number.isNaN(expected))) {
+    return "exact";
+  }
+  const { low, high } = bounds();
   const [least, greatest] = low > high ? [high, low] : [low, high];
   const allowsNaN = least === -Infinity && greatest === Infinity;
   if (!(allowsNaN || (least <= actual && actual <= greatest))) {
@@ -47,7 +57,7 @@ function judgeDifference(actual: Scalar, { low, high }: Bounds): Verdict {
   return low > high ? "inconclusive" : "within-rounding";
 }
 
-/** The arrays have one shape. Bounds are asked for only where they differ. */
+/** The arrays have one shape. */
 export function compareArrays(
   name: string,
   actualArray: NdArray,
@@ -59,14 +69,10 @@ export function compareArrays(
   forEachElement(expectedArray.dims, (offset, coordinates) => {
     const actual = defined(actualArray.elements[offset]);
     const expected = defined(expectedArray.elements[offset]);
-    if (actual === expected || (Number.isNaN(actual) && Number.isNaN(expected))) {
-      counts.exact++;
-      return;
-    }
-    const bounds = boundsAt(coordinates);
-    const verdict = judgeDifference(actual, bounds);
+    const verdict = judgeElement(actual, expected, () => boundsAt(coordinates));
     counts[verdict]++;
-    if (!firsts.has(verdict)) {
+    if (verdict !== "exact" && !firsts.has(verdict)) {
+      const bounds = boundsAt(coordinates);
       firsts.set(verdict, { coordinates: [...coordinates], actual, expected, ...bounds });
     }
   });
