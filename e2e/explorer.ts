@@ -1,6 +1,8 @@
 // The page as a user sees it. Every test also fails on a script error, a breach of the content
 // security policy, or a request to another origin.
 
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { deflateRawSync } from "node:zlib";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import { command, scratchFolder, succeeds } from "../src/driver/testing/commands.ts";
@@ -23,7 +25,7 @@ export class Explorer {
     return this.page.getByRole("status", { name: "Validation" });
   }
 
-  region(name: "Pipeline" | "Loop nest" | "Host code" | "Kernels"): Locator {
+  region(name: "Pipeline" | "Loop nest" | "Host code" | "Kernels" | "Difference"): Locator {
     return this.page.getByRole("region", { name });
   }
 
@@ -33,6 +35,28 @@ export class Explorer {
 
   async open(hash = ""): Promise<void> {
     await this.page.goto(this.url + hash);
+  }
+
+  /** Runs a script first in each validate worker that starts from now on. */
+  async patchValidator(script: string): Promise<void> {
+    await this.page.context().route(/validate-.*\.js$/, async (route) => {
+      const response = await route.fetch();
+      const body = script + (await response.text());
+      await route.fulfill({ response, body });
+    });
+  }
+
+  switchOffWebGpu(): Promise<void> {
+    return this.patchValidator("delete WorkerNavigator.prototype.gpu;");
+  }
+
+  /** The text of `kernels.cl` in the zip. */
+  async downloadKernels(): Promise<string> {
+    let text = "";
+    await this.withDownload(async (project) => {
+      text = readFileSync(join(project, "kernels.cl"), "utf8");
+    });
+    return text;
   }
 
   /** Replaces all the text of a pane. */

@@ -42,11 +42,7 @@ test("its policy allows only its own scripts, and no eval", async ({ explorer })
 });
 
 test("without WebGPU, the simulator gives the verdict", async ({ explorer }) => {
-  await explorer.page.context().route(/validate-.*\.js$/, async (route) => {
-    const response = await route.fetch();
-    const body = `delete WorkerNavigator.prototype.gpu;${await response.text()}`;
-    await route.fulfill({ response, body });
-  });
+  await explorer.switchOffWebGpu();
   await explorer.open();
   await expect(explorer.region("Kernels")).toContainText("__kernel");
   await explorer.expectVerdict("exact");

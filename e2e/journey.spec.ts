@@ -41,10 +41,7 @@ test("paste, read, validate, share, reopen, download and check", async ({ explor
 
 test("a broken kernel is wrong, on the page and in the download", async ({ explorer }) => {
   await explorer.open(linkTo({ language: "cpp", source: INVERT }));
-  let generated = "";
-  await explorer.withDownload(async (project) => {
-    generated = readFileSync(join(project, "kernels.cl"), "utf8");
-  });
+  const generated = await explorer.downloadKernels();
   const kernels = generated.replace("211", "212");
   await explorer.open(linkTo({ language: "cpp", source: INVERT, kernels }));
   await expect(explorer.region("Kernels")).toContainText("Edited");

@@ -5,6 +5,7 @@ import { defined } from "../ir/assert.ts";
 import { startEngine } from "./state/engine.ts";
 import { startSession } from "./state/session.ts";
 import "./styles/base.css";
+import "./styles/difference.css";
 import "./styles/frame.css";
 import "./styles/panes.css";
 

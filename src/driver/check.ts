@@ -7,18 +7,24 @@ import { type Diagnostic, DiagnosticError } from "../ir/diagnostic.ts";
 import { type Listing, listingText } from "../ir/listing.ts";
 import { compileKernels } from "../opencl/compile.ts";
 import { DeviceError } from "../opencl/device.ts";
-import { diagnosticsOf } from "../simulator/findings.ts";
+import { diagnosticsOf, withTitle } from "../simulator/findings.ts";
 import type { Problem } from "../validate/problem/problem.ts";
+import { INTERACTIVE_BUDGET } from "../validate/reference/budget.ts";
 import { BudgetExceeded } from "../validate/refusal.ts";
 import { translateForDisplay } from "../wgsl/translate.ts";
 import { arbitrate, type OpenDevice, type Ruling } from "./arbitrate.ts";
 import { ArgumentError } from "./arguments.ts";
+import type { Mismatch } from "./mismatch.ts";
+import { packMismatch } from "./pack-mismatch.ts";
 import { type Rebuilt, rebuild } from "./rebuild.ts";
 import { KERNELS_FILE, type Located, locate } from "./report.ts";
 import type { Workspace } from "./workspace.ts";
+import { findWrongStage } from "./wrong-stage.ts";
 
 /** Spans in the kernels' text have this file number, which no source file can have. */
 const KERNELS_FILE_ID = -1;
+
+const LAUNCH_MISFITS = ["missing-kernel", "signature-mismatch", "group-size-mismatch"];
 
 export interface Outcome {
   readonly verdict: Ruling["verdict"] | "error";
@@ -30,6 +36,8 @@ export interface Outcome {
   readonly problem?: readonly string[];
   /** Those in the kernels' text. A finding is an error, then perhaps a note. */
   readonly diagnostics: readonly Located[];
+  /** Set if the simulator ran to the end, and its values are wrong. */
+  readonly mismatch?: Mismatch;
 }
 
 function describeProblem({ inputs, outputs, params }: Problem): string[] {
@@ -65,7 +73,10 @@ function failure(error: unknown, kernels: string): Outcome {
   }
   if (error instanceof DiagnosticError) {
     const diagnostics = locateInKernels([error.diagnostic], kernels);
-    return { verdict: "error", summary: error.message, diagnostics };
+    const summary = LAUNCH_MISFITS.includes(error.diagnostic.code)
+      ? `${KERNELS_FILE} no longer fits the host's launch. ${error.message}`
+      : error.message;
+    return { verdict: "error", summary, diagnostics };
   }
   if (error instanceof ArgumentError) {
     return { verdict: "error", summary: error.message, diagnostics: [] };
@@ -86,7 +97,8 @@ async function run(
   }
   const ruling = await arbitrate({ ...rebuilt, program, isEdited }, open);
   const { verdict, summary, device, suspect, problem, simulation } = ruling;
-  const found = simulation.findings.flatMap(diagnosticsOf);
+  const found = simulation.findings.map(withTitle).flatMap(diagnosticsOf);
+  const stage = findWrongStage({ ...rebuilt, problem, budget: INTERACTIVE_BUDGET }, simulation);
   return {
     verdict,
     summary,
@@ -94,6 +106,7 @@ async function run(
     suspect,
     problem: describeProblem(problem),
     diagnostics: locateInKernels([...diagnostics, ...found], kernels),
+    mismatch: stage && packMismatch(stage, kernels),
   };
 }
 

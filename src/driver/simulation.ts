@@ -2,7 +2,7 @@
 
 import { DiagnosticError } from "../ir/diagnostic.ts";
 import type { Program } from "../opencl/tree.ts";
-import type { Finding } from "../simulator/findings.ts";
+import { type Finding, withTitle } from "../simulator/findings.ts";
 import { Simulator, type SimulatorOptions } from "../simulator/simulator.ts";
 import { BudgetExceeded } from "../validate/refusal.ts";
 import { type Validation, type ValidationRequest, validate } from "../validate/validate.ts";
@@ -46,6 +46,6 @@ export async function simulate(
   const { verdict, summary } =
     findings.length === 0 && validation !== undefined
       ? validation
-      : ({ verdict: "wrong", summary: summarizeFindings(findings) } as const);
+      : ({ verdict: "wrong", summary: summarizeFindings(findings.map(withTitle)) } as const);
   return { verdict, summary, findings, validation, simulator };
 }

@@ -31,6 +31,8 @@ export const WorkspaceSchema = v.object({
   extents: v.optional(table(v.array(Count))),
   /** Edited text that stands in for the generated kernels. */
   kernels: v.optional(v.string()),
+  /** The generated text that `kernels` began as. */
+  kernelsBase: v.optional(v.string()),
 });
 
 export type Workspace = Readonly<v.InferOutput<typeof WorkspaceSchema>>;

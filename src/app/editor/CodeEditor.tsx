@@ -12,9 +12,11 @@ interface Props {
   readonly file?: string;
   /** May include those of other files. */
   readonly diagnostics?: readonly Located[];
+  /** Out of sight, it keeps its history and its position. */
+  readonly isHidden?: boolean;
 }
 
-export function CodeEditor({ document, file, diagnostics }: Props): ReactElement {
+export function CodeEditor({ document, file, diagnostics, isHidden }: Props): ReactElement {
   const element = useRef<HTMLDivElement>(null);
   const [editor, setEditor] = useState<DocumentEditor>();
   const revealed = useStore((state) => state.revealed);
@@ -40,5 +42,5 @@ export function CodeEditor({ document, file, diagnostics }: Props): ReactElement
     }
   }, [editor, file, revealed]);
 
-  return <div className="code-editor" ref={element} />;
+  return <div className="code-editor" ref={element} hidden={isHidden} />;
 }

@@ -19,6 +19,8 @@ export interface Document {
 interface Page {
   readonly model: editor.ITextModel;
   view: editor.ICodeEditorViewState | null;
+  /** Whether it holds the user's text, whose loss must be undoable. */
+  isWorthKeeping: boolean;
 }
 
 function newPage(): Page {
@@ -28,7 +30,7 @@ function newPage(): Page {
     indentSize: 2,
     bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
   });
-  return { model, view: null };
+  return { model, view: null, isWorthKeeping: false };
 }
 
 /** Replaces only the part that differs, as one step of the undo history. */
@@ -60,6 +62,13 @@ export class DocumentEditor {
 
   constructor(element: HTMLElement) {
     this.#editor = editor.create(element, { ...EDITOR_OPTIONS, model: null });
+    // A list of problems that opens below must not hide the line being typed.
+    this.#editor.onDidLayoutChange(() => {
+      const position = this.#editor.getPosition();
+      if (position && this.#editor.hasTextFocus()) {
+        this.#editor.revealPosition(position);
+      }
+    });
     this.#editor.onDidChangeModelContent(({ changes }) => {
       if (!this.#isShowing) {
         const text = this.#editor.getValue();
@@ -75,7 +84,9 @@ export class DocumentEditor {
 
   show(document: Document): void {
     const isNew = !this.#pages.has(document.id);
-    const { model } = this.#turnTo(document.id);
+    const page = this.#turnTo(document.id);
+    const { model, isWorthKeeping } = page;
+    page.isWorthKeeping = !document.isGenerated;
     this.#document = document;
     this.#editor.updateOptions({ readOnly: !document.onEdit, ariaLabel: document.label });
     editor.setModelLanguage(model, document.language);
@@ -85,7 +96,7 @@ export class DocumentEditor {
       return;
     }
     this.#isShowing = true;
-    if (document.isGenerated || isNew) {
+    if (isNew || (document.isGenerated && !isWorthKeeping)) {
       const scrollTop = this.#editor.getScrollTop();
       model.setValue(text);
       model.setEOL(editor.EndOfLineSequence.LF);
@@ -97,6 +108,8 @@ export class DocumentEditor {
   }
 
   reveal({ line, column }: Position): void {
+    // It may have been hidden until now.
+    this.#editor.layout();
     this.#editor.setPosition({ lineNumber: line, column });
     this.#editor.revealLineInCenterIfOutsideViewport(line);
     this.#editor.focus();

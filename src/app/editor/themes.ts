@@ -23,6 +23,13 @@ function theme(base: editor.BuiltinTheme, palette: Palette): editor.IStandaloneT
       "editor.lineHighlightBackground": line,
       "editorLineNumber.foreground": `${tokens.comment}aa`,
       "editorLineNumber.activeForeground": tokens.comment,
+      "diffEditor.insertedLineBackground": "#2ea0431f",
+      "diffEditor.insertedTextBackground": "#2ea04340",
+      "diffEditor.removedLineBackground": "#e5484d1f",
+      "diffEditor.removedTextBackground": "#e5484d40",
+      "diffEditor.unchangedRegionBackground": line,
+      "diffEditor.unchangedRegionForeground": tokens.comment,
+      "diffEditor.unchangedRegionShadow": "#00000000",
       "scrollbarSlider.background": `${tokens.comment}33`,
     },
   };

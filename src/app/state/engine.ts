@@ -34,8 +34,12 @@ const validator = validatorLane();
 const downloader = validatorLane();
 let pause: ReturnType<typeof setTimeout> | undefined;
 
+function showOutcome(outcome: Outcome): void {
+  useStore.setState({ outcome, mismatch: outcome.mismatch });
+}
+
 function conclude(verdict: Outcome["verdict"], summary: string): void {
-  useStore.setState({ outcome: { verdict, summary, diagnostics: [] } });
+  showOutcome({ verdict, summary, diagnostics: [] });
 }
 
 /** The workspace with the shown pipeline named, so that its program need not run past it. */
@@ -56,7 +60,7 @@ function validate(kernels: string): void {
       useStore.setState({ wgsl });
       const outcome = await api.check(workspace);
       if (isCurrent()) {
-        useStore.setState({ outcome });
+        showOutcome(outcome);
       }
     },
     fail: (reason) => conclude("inconclusive", `Validation did not finish. ${reason}`),
@@ -119,7 +123,8 @@ function compile(workspace: Workspace): void {
 }
 
 function differOnlyInKernels(a: Workspace, b: Workspace): boolean {
-  return shallow({ ...a, kernels: "" }, { ...b, kernels: "" });
+  const blank = { kernels: "", kernelsBase: "" };
+  return shallow({ ...a, ...blank }, { ...b, ...blank });
 }
 
 export function startEngine(): void {

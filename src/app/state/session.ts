@@ -2,6 +2,7 @@
 // saved, so opening something else never loses work.
 
 import type { Workspace } from "../../driver/workspace.ts";
+import { listingText } from "../../ir/listing.ts";
 import {
   type Draft,
   lastOpened,
@@ -51,7 +52,7 @@ function dropLink(): void {
 }
 
 function show({ workspace, key }: Opened): void {
-  useStore.setState({ workspace, draftKey: key, openFile: undefined });
+  useStore.setState({ workspace, draftKey: key, openFile: undefined, discarded: undefined });
   withStorage(() => rememberOpened({ workspace, key }));
 }
 
@@ -64,9 +65,19 @@ export function savedDrafts(): readonly Draft[] {
   return withStorage(listDrafts) ?? [];
 }
 
+/** Edited kernels remember the text that they began as, which shows when the pipeline moves on. */
+function withKernelsBase(workspace: Workspace): Workspace {
+  const { generated } = useStore.getState();
+  const kernelsBase =
+    workspace.kernels === undefined
+      ? undefined
+      : (workspace.kernelsBase ?? (generated && listingText(generated.kernels)));
+  return { ...workspace, kernelsBase };
+}
+
 export function edit(change: Partial<Workspace>): void {
   const { workspace: before, draftKey } = useStore.getState();
-  const workspace = { ...before, ...change };
+  const workspace = withKernelsBase({ ...before, ...change });
   dropLink();
   const key = withStorage(() => saveDraft(workspace, draftKey)) ?? draftKey;
   useStore.setState({ workspace, draftKey: key });

@@ -2,11 +2,14 @@
 
 import { create } from "zustand";
 import type { Outcome } from "../../driver/check.ts";
-import type { Generated, Located, Report } from "../../driver/report.ts";
+import type { Mismatch } from "../../driver/mismatch.ts";
+import { type Generated, KERNELS_FILE, type Located, type Report } from "../../driver/report.ts";
 import type { Workspace } from "../../driver/workspace.ts";
 import { nth } from "../../ir/assert.ts";
 import type { Listing } from "../../ir/listing.ts";
 import { EXAMPLES } from "../examples/examples.ts";
+
+export type KernelsTab = typeof KERNELS_FILE | "WGSL" | "Changes";
 
 export interface State {
   readonly workspace: Workspace;
@@ -14,8 +17,11 @@ export interface State {
   readonly draftKey?: string;
   /** The main file or a header, by name. Without one, the main file. */
   readonly openFile?: string;
-  /** A diagnostic that an editor is to move its cursor to. */
-  readonly revealed?: Located;
+  readonly kernelsTab: KernelsTab;
+  /** A place that an editor is to move its cursor to. */
+  readonly revealed?: Pick<Located, "file" | "start">;
+  /** The edit that the last reset took away, until there is another. */
+  readonly discarded?: Pick<Workspace, "kernels" | "kernelsBase">;
 
   /** The latest report, which is about an earlier text while `isCompiling`. */
   readonly report?: Report;
@@ -26,6 +32,8 @@ export interface State {
   readonly isStale: boolean;
   /** Undefined while the verdict is pending. */
   readonly outcome?: Outcome;
+  /** That of the last outcome, so that its panel does not blink while a verdict is pending. */
+  readonly mismatch?: Mismatch;
   readonly wgsl?: Listing;
 
   readonly isDownloading: boolean;
@@ -34,6 +42,7 @@ export interface State {
 
 export const useStore = create<State>(() => ({
   workspace: nth(EXAMPLES, 0).workspace,
+  kernelsTab: KERNELS_FILE,
   isCompiling: true,
   isStale: false,
   isDownloading: false,

@@ -3,6 +3,7 @@
 import { type ReactElement, useSyncExternalStore } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
 import { setUpMonaco } from "../editor/monaco.ts";
+import { DifferencePanel } from "./difference/DifferencePanel.tsx";
 import { KernelsPane } from "./KernelsPane.tsx";
 import { ListingPane } from "./ListingPane.tsx";
 import { Notice } from "./Notice.tsx";
@@ -40,27 +41,43 @@ function Panes(): ReactElement {
         {loopNest}
         {host}
         {kernels}
+        <DifferencePanel />
       </div>
     );
   }
   const isWide = columns === 4;
+  const sourceWidth = Math.max(440, innerWidth / (isWide ? 5 : 4));
+  // The difference opens beside the kernels, so that it takes no room from the text being mended.
   return (
     <Group key={columns}>
-      <Panel minSize={MIN_PANE} defaultSize={Math.max(440, innerWidth / (isWide ? 5 : 4))}>
-        {source}
-      </Panel>
-      <Separator aria-label="Resize the source" />
-      <Panel minSize={MIN_PANE} defaultSize={isWide ? "50%" : undefined}>
-        <Group orientation={isWide ? "horizontal" : "vertical"}>
-          <Panel minSize={MIN_PANE} defaultSize={isWide ? "40%" : 280}>
-            {loopNest}
-          </Panel>
-          <Separator aria-label="Resize the loops" />
-          <Panel minSize={MIN_PANE}>{host}</Panel>
-        </Group>
+      <Panel minSize={2 * MIN_PANE}>
+        <div className="column">
+          <Group>
+            <Panel
+              minSize={MIN_PANE}
+              defaultSize={sourceWidth}
+              groupResizeBehavior="preserve-pixel-size"
+            >
+              {source}
+            </Panel>
+            <Separator aria-label="Resize the source" />
+            <Panel minSize={MIN_PANE}>
+              <Group orientation={isWide ? "horizontal" : "vertical"}>
+                <Panel minSize={MIN_PANE} defaultSize={isWide ? "40%" : 280}>
+                  {loopNest}
+                </Panel>
+                <Separator aria-label="Resize the loops" />
+                <Panel minSize={MIN_PANE}>{host}</Panel>
+              </Group>
+            </Panel>
+          </Group>
+          <DifferencePanel />
+        </div>
       </Panel>
       <Separator aria-label="Resize the device code" />
-      <Panel minSize={MIN_PANE}>{kernels}</Panel>
+      <Panel minSize={MIN_PANE} defaultSize={isWide ? "30%" : (innerWidth - sourceWidth) / 2}>
+        {kernels}
+      </Panel>
     </Group>
   );
 }

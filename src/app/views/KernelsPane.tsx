@@ -1,16 +1,23 @@
-// The kernels, which the user may edit, and the WGSL that they are translated to.
+// The kernels, which the user may edit; the WGSL that they become; and what the edit changes.
 
+import { X } from "lucide-react";
 import { type ReactElement, useMemo, useState } from "react";
 import { KERNELS_FILE } from "../../driver/report.ts";
 import { listingText } from "../../ir/listing.ts";
 import { CodeEditor } from "../editor/CodeEditor.tsx";
+import { DiffEditor } from "../editor/DiffEditor.tsx";
 import type { Document } from "../editor/document-editor.ts";
+import {
+  editKernels,
+  forgetDiscarded,
+  resetKernels,
+  showKernelsTab,
+  undoReset,
+} from "../state/kernels.ts";
 import { edit } from "../state/session.ts";
-import { showsStaleOutput, useStore } from "../state/store.ts";
-import { Pane, Tabs } from "./Pane.tsx";
+import { type KernelsTab, showsStaleOutput, useStore } from "../state/store.ts";
+import { IconButton, Pane, Tabs } from "./Pane.tsx";
 import { ProblemList } from "./ProblemList.tsx";
-
-const TABS = [KERNELS_FILE, "WGSL"] as const;
 
 function OffloadBanner(): ReactElement | undefined {
   const offload = useStore((state) => state.workspace.offload);
@@ -38,30 +45,93 @@ function OffloadBanner(): ReactElement | undefined {
   );
 }
 
-function EditedBanner(): ReactElement {
+interface Texts {
+  readonly generated: string;
+  readonly edited: string | undefined;
+  /** What the edit began as, if the pipeline generates something else by now. */
+  readonly outdatedBase: string | undefined;
+}
+
+function useTexts(): Texts {
+  const listing = useStore((state) => state.generated?.kernels);
+  const edited = useStore((state) => state.workspace.kernels);
+  const base = useStore((state) => state.workspace.kernelsBase);
+  const generated = useMemo(() => listingText(listing ?? []), [listing]);
+  const hasMovedOn = listing !== undefined && edited !== undefined && base !== generated;
+  return { generated, edited, outdatedBase: hasMovedOn ? base : undefined };
+}
+
+function EditedBanner({ hasMovedOn }: { readonly hasMovedOn: boolean }): ReactElement {
+  const isComparing = useStore((state) => state.kernelsTab === "Changes");
   return (
-    <div className="banner edited">
-      <p>
-        <strong>Edited.</strong> This text no longer follows the pipeline.
-      </p>
-      <button type="button" onClick={() => edit({ kernels: undefined })}>
+    <div className="banner" data-tone={hasMovedOn ? "warn" : undefined}>
+      {hasMovedOn ? (
+        <p>
+          <strong>The generated kernels have changed</strong> since this edit. Your text is kept
+          whole, and is still the one checked and downloaded.
+        </p>
+      ) : (
+        <p>
+          <strong>Edited.</strong> This text is the one checked.
+        </p>
+      )}
+      {hasMovedOn && !isComparing && (
+        <button type="button" onClick={() => showKernelsTab("Changes")}>
+          Show changes
+        </button>
+      )}
+      <button type="button" onClick={resetKernels}>
         Reset to generated
       </button>
     </div>
   );
 }
 
-function useKernelsDocument(): Document {
-  const listing = useStore((state) => state.generated?.kernels);
-  const edited = useStore((state) => state.workspace.kernels);
-  const generated = useMemo(() => listingText(listing ?? []), [listing]);
+function ResetBanner(): ReactElement | undefined {
+  const discarded = useStore((state) => state.discarded);
+  return (
+    discarded && (
+      <div className="banner">
+        <p>Back to the generated text.</p>
+        <button type="button" onClick={undoReset}>
+          Undo reset
+        </button>
+        <IconButton icon={X} label="Forget the edit" onClick={forgetDiscarded} />
+      </div>
+    )
+  );
+}
+
+function Changes({ generated, edited = generated, outdatedBase }: Texts): ReactElement {
+  const [against, setAgainst] = useState("generated");
+  const original = against === "base" ? (outdatedBase ?? generated) : generated;
+  return (
+    <>
+      {outdatedBase !== undefined && (
+        <div className="choices">
+          <label>
+            Compare with
+            <select value={against} onChange={(event) => setAgainst(event.target.value)}>
+              <option value="generated">what is generated now</option>
+              <option value="base">what the edit began as</option>
+            </select>
+          </label>
+        </div>
+      )}
+      <DiffEditor original={original} modified={edited} />
+    </>
+  );
+}
+
+function useKernelsDocument({ generated, edited }: Texts): Document {
+  const isEditable = useStore((state) => state.generated !== undefined);
   return {
     id: "opencl",
     label: "OpenCL text",
     language: "opencl",
     text: edited ?? generated,
     isGenerated: edited === undefined,
-    onEdit: listing && ((text) => edit({ kernels: text === generated ? undefined : text })),
+    onEdit: isEditable ? (text) => editKernels(text === generated ? undefined : text) : undefined,
   };
 }
 
@@ -75,25 +145,36 @@ function useWgslDocument(): Document {
 }
 
 export function KernelsPane(): ReactElement {
-  const [tab, setTab] = useState<(typeof TABS)[number]>(KERNELS_FILE);
+  const wanted = useStore((state) => state.kernelsTab);
   const isStale = useStore(showsStaleOutput);
   const diagnostics = useStore((state) => state.outcome?.diagnostics);
-  const kernels = useKernelsDocument();
+  const texts = useTexts();
+  const kernels = useKernelsDocument(texts);
   const wgsl = useWgslDocument();
+  const isEdited = texts.edited !== undefined;
+  const tabs: KernelsTab[] = isEdited ? [KERNELS_FILE, "WGSL", "Changes"] : [KERNELS_FILE, "WGSL"];
+  const tab = tabs.includes(wanted) ? wanted : KERNELS_FILE;
   return (
     <Pane
       title="Kernels"
       isStale={isStale}
-      tools={<Tabs label="Kernel language" names={TABS} selected={tab} onSelect={setTab} />}
+      tools={<Tabs label="Kernel view" names={tabs} selected={tab} onSelect={showKernelsTab} />}
     >
       <OffloadBanner />
-      {!kernels.isGenerated && <EditedBanner />}
-      <CodeEditor document={tab === "WGSL" ? wgsl : kernels} file={tab} diagnostics={diagnostics} />
+      {tab === "Changes" && <Changes {...texts} />}
+      <CodeEditor
+        document={tab === "WGSL" ? wgsl : kernels}
+        file={tab}
+        diagnostics={diagnostics}
+        isHidden={tab === "Changes"}
+      />
       {diagnostics && diagnostics.length > 0 && (
         <div className="drawer">
-          <ProblemList diagnostics={diagnostics} onReveal={() => setTab(KERNELS_FILE)} />
+          <ProblemList diagnostics={diagnostics} onReveal={() => showKernelsTab(KERNELS_FILE)} />
         </div>
       )}
+      {/* Below the text, so that the first keystroke does not move the line being edited. */}
+      {isEdited ? <EditedBanner hasMovedOn={texts.outdatedBase !== undefined} /> : <ResetBanner />}
     </Pane>
   );
 }

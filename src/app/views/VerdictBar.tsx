@@ -16,14 +16,18 @@ const LOOKS = {
 
 const DEVICE_KINDS = { webgpu: "WebGPU", simulator: "Simulator" };
 
-function Circumstances({ device, problem }: Outcome): ReactElement | undefined {
+/** A host program that launches nothing is simulated too. Undefined if nothing ran. */
+function deviceOf({ device, problem }: Outcome): Outcome["device"] {
+  return device ?? (problem && { kind: "simulator", name: "host only, no kernel" });
+}
+
+function Circumstances(outcome: Outcome): ReactElement | undefined {
+  const device = deviceOf(outcome);
   return (
-    problem && (
+    device && (
       <p className="circumstances">
-        <span>{problem.join(", ")}</span>
-        <span>
-          {device ? `${DEVICE_KINDS[device.kind]}: ${device.name}` : "Host only: no kernel"}
-        </span>
+        <span>{outcome.problem?.join(", ")}</span>
+        <span>{`${DEVICE_KINDS[device.kind]}: ${device.name}`}</span>
       </p>
     )
   );
@@ -40,12 +44,13 @@ export function VerdictBar(): ReactElement {
         role="status"
         aria-label="Validation"
         data-verdict={verdict}
-        data-device={outcome?.device?.kind}
+        data-device={outcome && deviceOf(outcome)?.kind}
       >
         <strong>
           <Icon size={15} className={outcome ? undefined : "spin"} />
           {title}
         </strong>
+        {outcome?.suspect && <span className="badge">Suspect: the {outcome.suspect}</span>}
         <p className="summary">{outcome?.summary}</p>
         {outcome && <Circumstances {...outcome} />}
       </div>

@@ -1,0 +1,117 @@
+// One element of a mismatch: its coordinates, its two values, and who wrote it.
+
+import { type ReactElement, useState } from "react";
+import {
+  type ElementReport,
+  elementAt,
+  type Mismatch,
+  nextWrong,
+} from "../../../driver/mismatch.ts";
+import { KERNELS_FILE } from "../../../driver/report.ts";
+import type { ArrayDim } from "../../../ir/array.ts";
+import { nth } from "../../../ir/assert.ts";
+import type { Side } from "../../../ir/stmt.ts";
+import { describeWorkItem } from "../../../simulator/findings.ts";
+import { showScalar } from "../../../validate/verdict/summary.ts";
+import { revealInKernels } from "../../state/kernels.ts";
+
+const STANDING_WORDS = {
+  unused: "no output depends on it",
+  exact: "exact",
+  "within-rounding": "within rounding",
+  inconclusive: "inconclusive",
+  wrong: "wrong",
+};
+
+interface CoordinateProps {
+  readonly name: string;
+  readonly dim: ArrayDim;
+  readonly value: number;
+  readonly onChange: (value: number) => void;
+}
+
+function Coordinate({ name, dim, value, onChange }: CoordinateProps): ReactElement {
+  // What is half typed, such as a minus sign, must not be replaced by the nearest coordinate.
+  const [typed, setTyped] = useState<string>();
+  return (
+    <label>
+      {name}
+      <input
+        type="number"
+        min={dim.min}
+        max={dim.min + dim.extent - 1}
+        value={typed ?? value}
+        onBlur={() => setTyped(undefined)}
+        onChange={({ target }) => {
+          setTyped(target.value);
+          if (Number.isInteger(target.valueAsNumber)) {
+            onChange(target.valueAsNumber);
+          }
+        }}
+      />
+    </label>
+  );
+}
+
+function Writer({ writer, side }: Pick<ElementReport, "writer"> & { side: Side }): ReactElement {
+  if (!writer) {
+    return <dd>{side === "host" ? "the host program" : "no work-item"}</dd>;
+  }
+  const { kernel, start, code } = writer;
+  return (
+    <dd>
+      <p>
+        {describeWorkItem(writer)}, in <code>{kernel}</code>
+      </p>
+      <button type="button" className="place" title={code} onClick={() => revealInKernels(start)}>
+        {KERNELS_FILE}:{start.line} <code>{code}</code>
+      </button>
+    </dd>
+  );
+}
+
+interface Props {
+  readonly mismatch: Mismatch;
+  readonly coordinates: readonly number[];
+  readonly onPick: (coordinates: readonly number[]) => void;
+}
+
+export function ElementDetails({ mismatch, coordinates, onPick }: Props): ReactElement {
+  const { type, dims } = mismatch.actual;
+  const { standing, expected, actual, writer } = elementAt(mismatch, coordinates);
+  return (
+    <fieldset className="element" aria-label="Element">
+      <div className="coordinates">
+        {dims.map((dim, dimension) => (
+          <Coordinate
+            key={dimension}
+            name={nth(mismatch.axes, dimension)}
+            dim={dim}
+            value={nth(coordinates, dimension)}
+            onChange={(value) => onPick(coordinates.with(dimension, value))}
+          />
+        ))}
+        {mismatch.wrongCount > 1 && (
+          <button type="button" onClick={() => onPick(nextWrong(mismatch, coordinates))}>
+            Next wrong
+          </button>
+        )}
+      </div>
+      <dl aria-live="polite">
+        <dt>Element</dt>
+        <dd>
+          <code>{`${mismatch.name}(${coordinates.join(", ")})`}</code>{" "}
+          <span data-standing={standing}>{STANDING_WORDS[standing]}</span>
+        </dd>
+        <dt>Expected</dt>
+        <dd>{standing === "unused" ? "anything" : <code>{showScalar(type, expected)}</code>}</dd>
+        <dt>Actual</dt>
+        <dd>
+          <code>{showScalar(type, actual)}</code>
+        </dd>
+        <dt>Written by</dt>
+        <Writer writer={writer} side={mismatch.writtenOn} />
+      </dl>
+    </fieldset>
+  );
+}
