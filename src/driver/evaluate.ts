@@ -32,7 +32,7 @@ export interface Program {
 }
 
 /** How a run treats the pipelines that the program marks. */
-export type Handlers = Pick<Environment, "capture" | "realize">;
+export type Handlers = Pick<Environment, "capture" | "realize" | "notice">;
 
 export interface Selection {
   readonly files: readonly SourceFile[];

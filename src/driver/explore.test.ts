@@ -30,13 +30,14 @@ test("a timing loop's pipeline is shown before the loop, and offered once", asyn
     Func f;
     f(x, y) = in(x, y) / 2;
     f.gpu_tile(x, y, xi, yi, 8, 8);
-    f.compile_jit();
+    f.compile_jit(get_jit_target_from_environment());
     printf("timing");
     f.realize({8, 8});
     for (int i = 0; i < 100; i++) f.realize({8, 8});`,
     (preview) => previews.push(preview),
   );
   expect(previews.map((preview) => preview.console)).toEqual([[]]);
+  expect(previews[0].diagnostics.map(({ code }) => code)).toEqual(["sample-picture"]);
   expect(previews[0].generated).toEqual(report.generated);
   expect(report.pipelines).toEqual(["f"]);
 });

@@ -76,6 +76,7 @@ export function explore(
   const program = programOf(workspace, frontend, (stream, text) => transcript.write(stream, text));
   const captures = new Captures(program.choice);
   const realizer = realizerFor(program);
+  const notices: Diagnostic[] = [];
   let compiled: Compiled | undefined;
 
   const report = (evaluation?: Evaluation): Report => {
@@ -84,7 +85,7 @@ export function explore(
       compiled = compile(chosen, program.offload);
     }
     const diagnostics = withoutRepeats([
-      ...(evaluation ? diagnosticsOf(evaluation, captures) : []),
+      ...(evaluation ? diagnosticsOf(evaluation, captures) : notices),
       ...(compiled?.diagnostics ?? []),
     ]);
     return {
@@ -111,6 +112,7 @@ export function explore(
       }
       return "continue";
     },
+    notice: (diagnostic) => notices.push(diagnostic),
     realize(...call) {
       previewIfNew();
       realizer.realize(...call);

@@ -23,6 +23,8 @@ export interface Host {
   ): ReadonlyMap<string, readonly ArrayDim[]>;
   /** The text of `print_loop_nest`. */
   describeLoops(pipeline: Pipeline): string;
+  /** Told of each note and warning at once, while the program still runs. */
+  notice?(diagnostic: Diagnostic): void;
   write(stream: "stdout" | "stderr", text: string): void;
   /** A file that the program opens, such as an image, if there is one of that name. */
   readFile(path: string): Uint8Array | undefined;

@@ -88,6 +88,8 @@ export class Session {
   /** In the order of their first definitions. */
   readonly definedFuncs: FuncObject[] = [];
   readonly loopNames = new Names();
+  /** What the program calls each Var, by its unique name. */
+  readonly varLabels = new Map<string, string>();
   /** Inputs take their names from here too. */
   funcNames = new Names();
   /** The Generator that is being constructed or run. */
@@ -112,12 +114,14 @@ export class Session {
     if (!this.#reported.has(key)) {
       this.#reported.add(key);
       this.diagnostics.push(diagnostic);
+      this.host.notice?.(diagnostic);
     }
   }
 
   /** A Var unlike any other, with a name as close to the wish as is free. */
   freshVar(wish: string): Variable {
     const variable = newVariable(this.loopNames.claim(wish));
+    this.varLabels.set(variable.name, wish);
     this.roles.set(variable, { kind: "var" });
     return variable;
   }

@@ -131,6 +131,17 @@ export function convertsToBuffer(value: Value): boolean {
   return value instanceof BufferObject || value instanceof RealizationObject;
 }
 
+/** Scripts for Halide 14 chose Fortran's order because its `hl.Buffer(array)` kept the axes. */
+function noteReversedAxes({ dims }: NdArray, call: Call): void {
+  const [first, last] = [dims[0], dims.at(-1)];
+  if (call.isPython && first?.stride !== 1 && last?.stride === 1 && last.extent > 1) {
+    call.note(
+      "reversed-axes",
+      "hl.Buffer reverses the axes of an array, as current Halide does, so dimension 0 of this one is not dense. To keep them, as Halide 14 did, pass reverse_axes=False.",
+    );
+  }
+}
+
 export function constructBuffer(call: Call, ownsShape: boolean): BufferObject {
   const kind = { ...declaredKind(call), ownsShape };
   const [first] = call.args;
@@ -139,6 +150,7 @@ export function constructBuffer(call: Call, ownsShape: boolean): BufferObject {
   }
   const buffer = convertsToBuffer(first) ? toBuffer(first, call) : made(newArray(call), call);
   if (buffer.held !== undefined) {
+    noteReversedAxes(buffer.held.array, call);
     buffer.held.name = call.findString() || buffer.held.name;
   }
   return buffer.as(kind, call);

@@ -12,13 +12,14 @@ function namesIn({ inputs, outputs, funcs }) {
 test("a name that an earlier pipeline used is free again", async () => {
   const { pipelines, stdout } = await runProgram(`
     for (int i = 0; i < 2; i++) {
-      Var x("x");
+      Var x, xi;
       Func planes("planes"), out("out");
       ImageParam in(Int(32), 1);
       Param<int> gain;
       planes(x) = in(x) * gain + in.width();
       out(x) = planes(x);
-      planes.compute_at(out, x);
+      out.split(x, x, xi, 2, TailStrategy::GuardWithIf);
+      planes.compute_at(out, xi);
       in.set(Buffer<int>(3).fill(2));
       gain.set(10 + i);
       Buffer<int> result = out.realize({3});
@@ -27,6 +28,13 @@ test("a name that an earlier pipeline used is free again", async () => {
   const names = { inputs: ["in", "gain"], outputs: ["out"], funcs: ["planes", "out"] };
   expect(pipelines.map(namesIn)).toEqual([names, names]);
   expect(pipelines[1].inputs[0].buffer.dims[0].extent.name).toBe("in_width");
+  const [planes, out] = pipelines[1].funcs.values();
+  expect(out.stages[0].schedule.loops.map(({ variable }) => variable.name)).toEqual([
+    "xi",
+    "x",
+    "__outermost",
+  ]);
+  expect(planes.schedule.computeAt).toMatchObject({ name: "xi", func: out.id });
   expect(stdout).toBe("23 25 ");
 });
 
@@ -149,4 +157,14 @@ timeit.Timer(lambda: print("run")).timeit(number=2)
 print(type((datetime.now() - start).total_seconds()).__name__)
 `;
   expect(await printedBy(source, { language: "python" })).toBe("run\nrun\nfloat\nTrue");
+});
+
+test("an array in Fortran's order gets a note on the order of the axes", async () => {
+  const codesFor = async (buffer) => {
+    const source = `import numpy as np\nb = hl.Buffer(${buffer})`;
+    return (await runProgram(source, { language: "python" })).diagnostics.map(({ code }) => code);
+  };
+  expect(await codesFor('np.zeros((4, 3), order="F")')).toEqual(["reversed-axes"]);
+  expect(await codesFor('np.zeros((4, 3), order="F"), reverse_axes=False')).toEqual([]);
+  expect(await codesFor("np.zeros((4, 3))")).toEqual([]);
 });

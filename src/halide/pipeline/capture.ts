@@ -106,7 +106,8 @@ function copyFunc(func: FuncObject, request: Request, reach: Reach): Func {
   // An output is always computed at the root, wherever another pipeline may want it.
   const level = (placement: Placement | undefined): LoopLevel | undefined =>
     request.outputs.includes(func) ? undefined : resolveLevel(func, placement, reach);
-  const traces = (feature: string): boolean | undefined => request.target?.features.has(feature);
+  const traces = (feature: string): true | undefined =>
+    request.target?.features.has(feature) || undefined;
   const own = func.schedule;
   const schedule: FuncSchedule = {
     ...own,
@@ -325,7 +326,11 @@ export function buildPipeline(
     span: call.span,
   };
   return {
-    pipeline: withGivenNames(pipeline, givenNames(request, inputs, reach, call)),
+    pipeline: withGivenNames(
+      pipeline,
+      givenNames(request, inputs, reach, call),
+      call.session.varLabels,
+    ),
     arguments: [...inputs.keys()],
   };
 }
