@@ -94,7 +94,10 @@ static offload_status compile(offload_context *context, const char *path, bool s
   TRY_CL(clGetDeviceInfo(device->id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof abilities, &abilities, NULL));
   const bool rounds_exactly = strict_float && (abilities & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
   const char *chosen = device->build_options ? device->build_options : getenv("HL_OCL_BUILD_OPTIONS");
-  char *options = offload_format("-cl-std=CL1.2 %s %s %s", rounds_exactly ? "-cl-fp32-correctly-rounded-divide-sqrt" : "",
+  // Oclgrind cannot run all that its own optimiser makes, such as a rotate out of two shifts.
+  const bool is_oclgrind = strstr(device->name, "Oclgrind") != NULL;
+  char *options = offload_format("-cl-std=CL1.2 %s %s %s %s", is_oclgrind ? "-cl-opt-disable" : "",
+                                 rounds_exactly ? "-cl-fp32-correctly-rounded-divide-sqrt" : "",
                                  chosen ? chosen : "", extra_options);
   if (!options) return offload_out_of_memory(context);
   const cl_int error = clBuildProgram(program, 1, &device->id, options, NULL, NULL);
