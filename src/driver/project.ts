@@ -23,8 +23,11 @@ export interface ProjectRequest {
   readonly omitsSample?: boolean;
 }
 
+/** Less than a validation takes on, since a sample needs the interval of every element. */
+const SAMPLE_WORK = 4e6;
+
 function sampleFor({ pipeline, module, given }: ProjectRequest): Sample {
-  const problem = chooseProblem(pipeline, module, given);
+  const problem = chooseProblem(pipeline, module, { work: SAMPLE_WORK, ...given });
   return { ...problem, outputs: expectationsOf(pipeline, problem, INTERACTIVE_BUDGET) };
 }
 

@@ -105,7 +105,7 @@ class Analysis {
     this.#context = context;
   }
 
-  readonly boundsOf = memoize<Bounds>((expr) => {
+  readonly boundsOf: (expr: Expr) => Bounds = memoize<Bounds>((expr) => {
     const { scope, simplifier } = this.#context;
     if (expr.kind === "var") {
       const swept = scope.get(expr.variable) ?? point(expr);

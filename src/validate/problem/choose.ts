@@ -32,6 +32,8 @@ export interface Given {
   /** By the name of an output's Func or buffer. */
   readonly extents?: ReadonlyMap<string, readonly number[]>;
   readonly seed?: number;
+  /** In expression nodes evaluated. A larger problem is chosen only if no smaller one is legal. */
+  readonly work?: number;
 }
 
 interface Attempt {
@@ -112,7 +114,7 @@ class Search {
       }
       for (const hasSmallInputs of [false, true]) {
         const candidate = this.#try({ params, scale, hasSmallInputs, outputMin });
-        if (candidate !== undefined && candidate.work <= COMFORTABLE_WORK) {
+        if (candidate !== undefined && candidate.work <= (this.#given.work ?? COMFORTABLE_WORK)) {
           return candidate;
         }
         best = candidate && candidate.work < (best?.work ?? Infinity) ? candidate : best;
