@@ -17,8 +17,11 @@ const folder = mkdtempSync(join(tmpdir(), "offload-fuzz-"));
 const written = new Set<string>();
 
 function run(command: string, args: string[]) {
-  const { status, stdout, stderr } = spawnSync(command, args, { cwd: folder, encoding: "utf8" });
-  return { succeeded: status === 0, text: stdout + stderr };
+  const { status, signal, stdout, stderr } = spawnSync(command, args, {
+    cwd: folder,
+    encoding: "utf8",
+  });
+  return { succeeded: status === 0, text: stdout + stderr + (signal ?? "") };
 }
 
 /** The generated project, built strictly, against the reference. */

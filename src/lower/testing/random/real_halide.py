@@ -12,9 +12,11 @@ exec(source, names)
 for func in names.values():
     if isinstance(func, hl.Func):
         func.compute_root()
-# Halide 14 takes an array's first axis as x.
-names["input"].set(hl.Buffer(np.load("input.npy").T))
-result = names["out"].realize([int(extent) for extent in extents], hl.Target("host-disable_llvm_loop_opt"))
+# Halide 14 takes an array's first axis as x, and does not keep the array alive.
+pixels = np.load("input.npy").T
+names["input"].set(hl.Buffer(pixels))
+target = hl.Target("host-disable_llvm_loop_opt")
+result = names["out"].realize([int(extent) for extent in extents], target)
 with open("out.bin", "wb") as file:
     for buffer in result if isinstance(result, (list, tuple)) else [result]:
         file.write(np.asarray(buffer).T.tobytes())
