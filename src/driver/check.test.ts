@@ -15,9 +15,12 @@ async function verdictOn(workspace) {
   return check(workspace, await frontendFor(workspace.language), (program) => gpu.open(program));
 }
 
-function workspaceOf({ language, folder, source, func, generator_params, params }) {
+function workspaceOf(spec) {
+  const { language, folder, source, func, generator_params, params, outputs } = spec;
+  const sizes = Object.entries(outputs).map(([name, { extents }]) => [name, extents]);
+  const extents = spec.only_at_extents ? Object.fromEntries(sizes) : undefined;
   const text = readFileSync(join(folder, source), "utf8");
-  return { language, source: text, func, generatorParams: generator_params, params };
+  return { language, source: text, func, generatorParams: generator_params, params, extents };
 }
 
 const WITH_DOUBLES = VALUE_CASES.find(({ name }) => name === "types/doubles_and_bools");

@@ -3,7 +3,7 @@
 
 import { eq, int, load, not } from "../../ir/build.ts";
 import type { Block, Check, For, Stmt } from "../../ir/stmt.ts";
-import { mapBlocks, rewriteBlock } from "../../ir/traverse-stmt.ts";
+import { mapBlocks, someStmt } from "../../ir/traverse-stmt.ts";
 import type { Program } from "../program.ts";
 import { ifStmt, isBlockLoop, newBuffer } from "../statements.ts";
 
@@ -17,13 +17,21 @@ function withFlags(kernel: For): Block {
     indices: [int(index)],
     value: int(value),
   });
-  const flagging = rewriteBlock([kernel], (stmt) => {
-    if (stmt.kind !== "check") {
-      return stmt;
+  const flag = (outer: Block): Block => {
+    const index = outer.findIndex(({ kind }) => kind === "check");
+    const check = outer[index];
+    const before = (index < 0 ? outer : outer.slice(0, index)).map((stmt) => mapBlocks(stmt, flag));
+    if (check?.kind !== "check") {
+      return before;
     }
-    checks.push(stmt);
-    return ifStmt(stmt.origin, not(stmt.condition), [setFlag(stmt, checks.length - 1, 1)]);
-  });
+    const raise = [setFlag(check, checks.push(check) - 1, 1)];
+    const rest = flag(outer.slice(index + 1));
+    // What follows may rely on the check, so it is skipped, unless others wait for it at a barrier.
+    return someStmt(rest, ({ kind }) => kind === "barrier")
+      ? [...before, ifStmt(check.origin, not(check.condition), raise), ...rest]
+      : [...before, ifStmt(check.origin, check.condition, rest, raise)];
+  };
+  const flagging = flag([kernel]);
   if (checks.length === 0) {
     return [kernel];
   }

@@ -92,7 +92,12 @@ export class ShapeSolver {
           const before = defined(shapes.get(buffer));
           const fitted = before.map((dim, dimension) => {
             const range = footprints.get(buffer)?.[dimension];
-            return range && range.min <= range.max ? fit(buffer, dim, range) : dim;
+            if (!range || range.min > range.max) {
+              return dim;
+            }
+            return (
+              this.#lengthened(buffer, dimension, dim, range, bindings) ?? fit(buffer, dim, range)
+            );
           });
           const after = this.#constrain(argument, fitted, bindings);
           isSettled &&= sameShape(before, after);
@@ -104,6 +109,23 @@ export class ShapeSolver {
       }
     }
     return shapes;
+  }
+
+  /** A buffer that is read backwards from its end must grow longer, not start earlier. */
+  #lengthened(
+    buffer: Buffer,
+    dimension: number,
+    dim: ArrayDim,
+    range: Range,
+    bindings: Bindings,
+  ): ArrayDim | undefined {
+    if (range.min >= dim.min) {
+      return undefined;
+    }
+    const extent = dim.extent + dim.min - range.min;
+    const longer = new Map(bindings).set(nth(buffer.dims, dimension).extent, extent);
+    const { min } = nth(defined(this.footprints(longer).get(buffer)), dimension);
+    return min > range.min ? { ...dim, extent } : undefined;
   }
 
   /** Applies a buffer's constraints, packs its other strides, and binds the result. */
