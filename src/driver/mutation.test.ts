@@ -24,7 +24,7 @@ const MUTANTS_PER_CASE = 6;
 const LOOP_LIMIT = 2 ** 22;
 const OCLGRIND_FINDING = /data race|Invalid |divergence|exceeds static array|runtime error/;
 
-const cases = VALUE_CASES.filter((spec) => spec.min_kernels > 0)
+const cases = VALUE_CASES.filter((spec) => spec.min_kernels > 0 && !spec.only_at_extents)
   .map((spec, seed) => ({ ...spec, seed }))
   .filter(({ name }) => IS_FULL_RUN || /matmul_shared_tiles|histogram_atomic/.test(name));
 const tally = new Map<string, Record<string, number>>();

@@ -64,25 +64,28 @@ test.each(CASES)("Halide's result for $name is accepted, and a nudged one is not
   }
 });
 
-test.each([...CASES, ...BENCHMARKS])("$name validates on a problem of our choice", async (spec) => {
-  const pipeline = await capture(spec);
-  const { module } = lower(pipeline, { target: "cpu", offload: "none" });
-  const problem = chooseProblem(pipeline, module);
-  const { verdict, summary } = await validate({
-    pipeline,
-    module,
-    problem,
-    budget: INTERACTIVE_BUDGET,
-  });
-  expect(["exact", "within-rounding"], summary).toContain(verdict);
+test.each([...CASES.filter((spec) => !spec.only_at_extents), ...BENCHMARKS])(
+  "$name validates on a problem of our choice",
+  async (spec) => {
+    const pipeline = await capture(spec);
+    const { module } = lower(pipeline, { target: "cpu", offload: "none" });
+    const problem = chooseProblem(pipeline, module);
+    const { verdict, summary } = await validate({
+      pipeline,
+      module,
+      problem,
+      budget: INTERACTIVE_BUDGET,
+    });
+    expect(["exact", "within-rounding"], summary).toContain(verdict);
 
-  for (const [name, { expected, low, high }] of expectationsOf(pipeline, problem)) {
-    const isBounded = (value, index) =>
-      low.elements[index] <= value && value <= high.elements[index];
-    expect(expected.elements.every(isBounded), `${name} is conclusive`).toBe(true);
-    // A problem whose result is all one value would hide most faults.
-    if (expected.type !== "bool" && expected.elements.length > 1) {
-      expect(new Set(expected.elements).size, `${name} varies`).toBeGreaterThan(1);
+    for (const [name, { expected, low, high }] of expectationsOf(pipeline, problem)) {
+      const isBounded = (value, index) =>
+        low.elements[index] <= value && value <= high.elements[index];
+      expect(expected.elements.every(isBounded), `${name} is conclusive`).toBe(true);
+      // A problem whose result is all one value would hide most faults.
+      if (expected.type !== "bool" && expected.elements.length > 1) {
+        expect(new Set(expected.elements).size, `${name} varies`).toBeGreaterThan(1);
+      }
     }
-  }
-});
+  },
+);

@@ -36,14 +36,13 @@ export class Facts {
   readonly #undo: (() => void)[] = [];
   #ranges = new Map<Expr, Range>();
   #residues = new Map<Expr, Residue>();
+  /** The variables that have been given rank 0, which binding them makes untrue. */
+  readonly #takenAsFree = new Set<Variable>();
+  #ranks = this.#newRanks();
   #version = 0;
 
   /** The rank of the latest variable in an expression. Free variables have rank 0. */
-  readonly rankOf = memoize<number>((expr, recur) =>
-    expr.kind === "var"
-      ? (this.#bindings.get(expr.variable)?.rank ?? 0)
-      : Math.max(0, ...operandsOf(expr).map(recur)),
-  );
+  readonly rankOf = (expr: Expr): number => this.#ranks(expr);
 
   /** A bit set over the variables behind an expression. Disjoint sets cannot cancel each other. */
   readonly supportOf = memoize<number>((expr, recur) => {
@@ -195,7 +194,24 @@ export class Facts {
     }
   }
 
+  #newRanks(): (expr: Expr) => number {
+    return memoize<number>((expr, recur) => {
+      if (expr.kind !== "var") {
+        return Math.max(0, ...operandsOf(expr).map(recur));
+      }
+      const rank = this.#bindings.get(expr.variable)?.rank;
+      if (rank === undefined) {
+        this.#takenAsFree.add(expr.variable);
+      }
+      return rank ?? 0;
+    });
+  }
+
   #bind(variable: Variable, binding: Omit<Binding, "rank">, range: Range): void {
+    if (this.#takenAsFree.has(variable)) {
+      this.#takenAsFree.clear();
+      this.#ranks = this.#newRanks();
+    }
     if (this.#bindings.has(variable)) {
       this.#invalidate();
     }

@@ -132,7 +132,7 @@ class LevelPlanner {
         : boxOf(func.id, this.#regionIn(footprints, func, true));
     const whole = boxIn(this.#whole);
     const window = slideWindow(func, whole, this.#level.site, simplifier);
-    const slides = window.slidDimensions.size > 0;
+    const slides = window.exactDimensions.size > 0;
     const box = slides ? window.box : boxIn(this.#needed);
     if (!output) {
       this.#opening.push(...this.#boundChecks(func, true), ...this.#foldChecks(func, whole));

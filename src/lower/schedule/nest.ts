@@ -176,7 +176,7 @@ class NestBuilder {
       index: stage,
       stage: { definition, schedule },
       region: nth(regions, stage),
-      exactDimensions: new Set([...window.slidDimensions, ...folded]),
+      exactDimensions: new Set([...window.exactDimensions, ...folded]),
     };
     const general = planStage(request, this.#simplifier);
     // What a specialization's condition rules out is not read, and so must not count in bounds.

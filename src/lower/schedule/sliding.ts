@@ -20,7 +20,8 @@ import { isPureIn } from "./stage-loops.ts";
 export interface Window {
   /** What is left to compute in this iteration. */
   readonly box: Box;
-  readonly slidDimensions: ReadonlySet<number>;
+  /** Where nothing outside the box may be written. Empty if nothing slides. */
+  readonly exactDimensions: ReadonlySet<number>;
   /** How many coordinates it is enough to keep, for the dimensions where that is known. */
   readonly folds: readonly (Expr | undefined)[];
   /** Rows to compute before a loop starts, so that its first iteration is like the rest. */
@@ -153,13 +154,15 @@ function canWarmUp(func: Func, loop: EnclosingLoop, inner: readonly EnclosingLoo
 export function slideWindow(func: Func, whole: Box, site: Site, simplifier: Simplifier): Window {
   const loops = loopsInsideStorage(func, site);
   const folds = askedFolds(func);
-  const slidDimensions = new Set<number>();
+  const exactDimensions = new Set<number>();
   const [outermost] = loops;
   if (!outermost) {
-    return { box: whole, slidDimensions, folds };
+    return { box: whole, exactDimensions, folds };
   }
   const motion = new Motion(whole, outermost, simplifier);
   const definitions = func.stages.flatMap(definitionsOf);
+  const isPure = (dimension: number): boolean =>
+    definitions.every((definition) => isPureIn(func, definition, dimension));
   const box = [...whole];
   let warmUp: Window["warmUp"];
   for (const [depth, loop] of loops.entries()) {
@@ -169,14 +172,14 @@ export function slideWindow(func: Func, whole: Box, site: Site, simplifier: Simp
     const canReuse =
       dimension !== undefined &&
       others.length === 0 &&
-      definitions.every((definition) => isPureIn(func, definition, dimension)) &&
+      [dimension, ...unsteady].every(isPure) &&
       motion.repeats(loop, inner) &&
       !unsteady.some((moved) => folds[moved]);
     const step = canReuse ? motion.step(dimension, loop) : undefined;
     if (dimension === undefined || !step) {
       continue;
     }
-    const isLeading = slidDimensions.size === 0 && !unsteady.includes(dimension);
+    const isLeading = exactDimensions.size === 0 && !unsteady.includes(dimension);
     const kept = upperBound(extentOf(nth(whole, dimension)), simplifier.facts);
     if (isLeading && Number.isFinite(kept)) {
       folds[dimension] ??= int(2 ** Math.ceil(Math.log2(Math.max(1, kept))));
@@ -191,7 +194,10 @@ export function slideWindow(func: Func, whole: Box, site: Site, simplifier: Simp
       step,
       early ? bool(false) : eq(ref(loop.variable), loop.min),
     );
-    slidDimensions.add(dimension);
+    // The inner iterations must not overwrite each other's parts, which the next row will use.
+    for (const exact of [dimension, ...unsteady]) {
+      exactDimensions.add(exact);
+    }
   }
-  return { box, slidDimensions, folds, warmUp };
+  return { box, exactDimensions, folds, warmUp };
 }

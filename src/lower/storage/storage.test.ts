@@ -56,6 +56,27 @@ test("a sliding window keeps only the rows that it needs", async () => {
   expect(await result.faults()).toEqual([]);
 });
 
+test("a window does not slide where a later iteration would undo an update", async () => {
+  const result = await lowered(`
+    RDom r(1, 11); f(x, y) = edge(x, y); f(r, y) += f(r - 1, y); f(x, y) *= 3;
+    out(x, y) = f(x, y - 1) + f(x + 1, y); f.store_root().compute_at(out, x);`);
+  expect(await result.faults()).toEqual([]);
+});
+
+test("a window's tails do not overwrite what the next row needs", async () => {
+  const result = await lowered(`
+    f(x, y) = edge(x, y); f(x, y) *= 3; out(x, y) = f(x, y - 1) + f(2 * x, y) + f(40 - x, y);
+    f.store_root().compute_at(out, x).vectorize(x, 8);`);
+  expect(await result.faults()).toEqual([]);
+});
+
+test("a window warms up inside a specialization", async () => {
+  const result = await lowered(`
+    f(x, y) = edge(x, y) * 2; out(x, y) = f(2 * x - 1, y + 1) + f(x - 2, y - 1);
+    out.split(x, x, xi, 3).reorder(xi, y, x).specialize(input.width() > 20); f.store_root().compute_at(out, xi);`);
+  expect(await result.faults()).toEqual([]);
+});
+
 test("hoisted storage is allocated outside the loop", async () => {
   const result = await lowered(`${CHAIN} f.compute_at(out, y).hoist_storage_root();`);
   expect(result.module.host.filter(({ kind }) => kind === "allocate")).toHaveLength(1);
