@@ -10,6 +10,8 @@ const libraryPath = [CHROMIUM_LIBRARIES, process.env.LD_LIBRARY_PATH].filter(Boo
 export default defineConfig({
   test: {
     pool: "forks",
+    // The default keeps a core free, which on two cores is half of them.
+    maxWorkers: "100%",
     env: existsSync(SWIFTSHADER)
       ? { LD_LIBRARY_PATH: libraryPath, VK_ICD_FILENAMES: SWIFTSHADER }
       : {},

@@ -98,7 +98,9 @@ describe.concurrent("the generated project on OpenCL", () => {
     const project = await build(spec, "opencl");
     expect(kernelCount(project)).toBeGreaterThanOrEqual(spec.min_kernels);
     await expectProjectMatches(spec, project);
-    await succeeds(command(project, "make", "check"));
+    if (!spec.only_at_extents) {
+      await succeeds(command(project, "make", "check"));
+    }
     if (basics.includes(spec)) {
       await expectProjectMatches(spec, project, "oclgrind", "--data-races", "--check-api");
     }

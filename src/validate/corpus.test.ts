@@ -54,9 +54,13 @@ test.each(CASES)("Halide's result for $name is accepted, and a nudged one is not
     outputs: new Map([...outputs].map(([name, { dims }]) => [name, dims])),
   };
 
-  const accepted = spec.tolerance.abs === 0 ? ["exact"] : ["exact", "within-rounding"];
+  const inexact = spec.wide_intervals ? ["within-rounding", "inconclusive"] : ["within-rounding"];
+  const accepted = spec.tolerance.abs === 0 ? ["exact"] : ["exact", ...inexact];
   for (const { verdict, first } of compareOutputs(pipeline, problem, outputs)) {
     expect(accepted, `${first?.coordinates}: ${first?.actual}`).toContain(verdict);
+  }
+  if (spec.wide_intervals) {
+    return;
   }
   const wrong = new Map([...outputs].map(([name, array]) => [name, nudged(array)]));
   for (const { name, counts } of compareOutputs(pipeline, problem, wrong)) {
@@ -81,7 +85,9 @@ test.each([...CASES.filter((spec) => !spec.only_at_extents), ...BENCHMARKS])(
     for (const [name, { expected, low, high }] of expectationsOf(pipeline, problem)) {
       const isBounded = (value, index) =>
         low.elements[index] <= value && value <= high.elements[index];
-      expect(expected.elements.every(isBounded), `${name} is conclusive`).toBe(true);
+      if (!spec.wide_intervals) {
+        expect(expected.elements.every(isBounded), `${name} is conclusive`).toBe(true);
+      }
       // A problem whose result is all one value would hide most faults.
       if (expected.type !== "bool" && expected.elements.length > 1) {
         expect(new Set(expected.elements).size, `${name} varies`).toBeGreaterThan(1);

@@ -1,7 +1,7 @@
 // The checks that open the host program: what the source declares about its arguments.
 
 import { nth } from "../../ir/assert.ts";
-import { allOf, eq, ge, gt, le, or, ref } from "../../ir/build.ts";
+import { allOf, and, bool, eq, ge, gt, le, not, or, ref } from "../../ir/build.ts";
 import type { Buffer, Expr, Message } from "../../ir/expr.ts";
 import type {
   BufferArgument,
@@ -10,6 +10,7 @@ import type {
   Pipeline,
   ScalarInput,
 } from "../../ir/pipeline.ts";
+import type { StageSchedule } from "../../ir/schedule.ts";
 import type { Span } from "../../ir/source.ts";
 import type { Block, Box, Check } from "../../ir/stmt.ts";
 import { bufferArguments, funcOf } from "../algorithm/graph.ts";
@@ -96,12 +97,33 @@ function emptinessChecks({ outputs, span }: Pipeline): Block {
   return [ifStmt(origin, allOf(buffers.map(isEmpty)), [{ kind: "return", origin }]), ...checks];
 }
 
+/** A factor that is not positive would leave elements out. It counts only where `isChosen` holds. */
+function factorChecks({ splits, specializations }: StageSchedule, isChosen: Expr): Check[] {
+  const checks: Check[] = [];
+  let isLeft = isChosen;
+  for (const { condition, schedule } of specializations) {
+    checks.push(...factorChecks(schedule, and(isLeft, condition)));
+    isLeft = and(isLeft, not(condition));
+  }
+  for (const split of splits) {
+    if (split.kind === "split" && split.factor.kind !== "const") {
+      const { old, factor, span } = split;
+      const message = [`${old.name} is split by `, factor, ", but a factor must be positive."];
+      checks.push(check("parameter", span, or(not(isLeft), gt(factor, 0)), ...message));
+    }
+  }
+  return checks;
+}
+
 export function checkArguments(program: Program): Program {
   const { pipeline } = program;
   const body = [
     ...emptinessChecks(pipeline),
     ...pipeline.inputs.flatMap((input) => (input.kind === "scalar" ? rangeChecks(input) : [])),
     ...bufferArguments(pipeline).flatMap(constraintChecks),
+    ...[...pipeline.funcs.values()].flatMap(({ stages }) =>
+      stages.flatMap(({ schedule }) => factorChecks(schedule, bool(true))),
+    ),
     ...pipeline.outputs.flatMap((output) => outputChecks(pipeline, output)),
     ...pipeline.requirements.map(({ span, condition, message }) =>
       check("requirement", span, condition, ...message),

@@ -34,6 +34,15 @@ test("an output smaller than its tile is refused with the remedy", async () => {
   await expect(result.faults(sized([5, 5], [15, 4]))).rejects.toThrow(/out .* 16.*GuardWithIf/);
 });
 
+test("a split factor that turns out not to be positive is refused", async () => {
+  const result = await lowered(
+    'Param<int> tile("tile"); out(x, y) = edge(x, y); out.split(y, yo, yi, tile);',
+  );
+  await expect(result.faults({ params: new Map([["tile", -2]]) })).rejects.toThrow(
+    "y is split by -2",
+  );
+});
+
 test("a lookup through a sum that could overflow covers the whole table", async () => {
   const result = await lowered(`
     Expr v = cast<int>(edge(x, y)) / 64, w = cast<int>(cast<int16_t>(v));

@@ -82,7 +82,8 @@ export class ShapeSolver {
     const shapes = new Map(initial);
     const bindings = bindShapes(params, shapes);
     // Outputs settle first, so that inputs do not grow for a size that is then given up.
-    const groups = [this.#module.outputs, bufferInputs(this.#module)];
+    const inputs = bufferInputs(this.#module);
+    const groups = [this.#module.outputs, inputs];
     for (let round = 0; round < MAX_ROUNDS; round++) {
       let isSettled = true;
       for (const group of groups) {
@@ -95,9 +96,11 @@ export class ShapeSolver {
             if (!range || range.min > range.max) {
               return dim;
             }
-            return (
-              this.#lengthened(buffer, dimension, dim, range, bindings) ?? fit(buffer, dim, range)
-            );
+            const longer =
+              group === inputs
+                ? this.#lengthened(buffer, dimension, dim, range, bindings)
+                : undefined;
+            return longer ?? fit(buffer, dim, range);
           });
           const after = this.#constrain(argument, fitted, bindings);
           isSettled &&= sameShape(before, after);
