@@ -25,7 +25,12 @@ function workspaceOf(spec) {
 
 const WITH_DOUBLES = VALUE_CASES.find(({ name }) => name === "types/doubles_and_bools");
 
-test.for(VALUE_CASES.filter((spec) => spec !== WITH_DOUBLES))("$name validates", async (spec) => {
+// The large cases take minutes on a software GPU. They run on PoCL, in src/cli/corpus.test.ts.
+const ON_WEBGPU = VALUE_CASES.filter(
+  (spec) => spec !== WITH_DOUBLES && !spec.name.startsWith("large/"),
+);
+
+test.for(ON_WEBGPU)("$name validates", async (spec) => {
   const { verdict, summary, device } = await verdictOn(workspaceOf(spec));
   expect(verdict, summary).toMatch(/^(exact|within-rounding)$/);
   expect(device?.kind).toBe(spec.min_kernels > 0 ? "webgpu" : undefined);

@@ -3,7 +3,7 @@
 import { expect, test } from "vitest";
 import { faultsOf, randomCase } from "./testing/random/run.ts";
 
-const seeds = Array.from({ length: Number(process.env.PROGRAMS ?? 40) }, (_, index) => 100 + index);
+const seeds = Array.from({ length: Number(process.env.PROGRAMS ?? 40) }, (_, index) => 200 + index);
 
 const OPTIONS = [
   { target: "opencl", offload: "none" },
