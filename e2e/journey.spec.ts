@@ -101,5 +101,5 @@ test("parallel loops are offloaded in one click, and taken back", async ({ explo
   await explorer.button("Use the schedule as written").click();
   await expect(explorer.region("Kernels")).not.toContainText("__kernel");
   await explorer.expectVerdict("exact");
-  await expect(explorer.status).toContainText("Host only");
+  await expect(explorer.status).toContainText("host only, no kernel");
 });
