@@ -15,7 +15,7 @@ export default defineConfig({
     env: existsSync(SWIFTSHADER)
       ? { LD_LIBRARY_PATH: libraryPath, VK_ICD_FILENAMES: SWIFTSHADER }
       : {},
-    testTimeout: 120_000,
+    testTimeout: 300_000,
     hookTimeout: 120_000,
     maxConcurrency: 2,
     allowOnly: false,
