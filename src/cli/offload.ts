@@ -76,7 +76,7 @@ function commandLine(finish: (status: number) => void): Command {
 
   pipelineCommand(offload, "compile", "write a pipeline's C project")
     .requiredOption("-o, --output <path>", "a folder, or NAME.zip")
-    .addOption(choice("--target <target>", "where GPU loops run", ["opencl", "cpu"]))
+    .addOption(choice("--target <target>", "where GPU loops run", ["opencl", "cuda", "cpu"]))
     .option("--no-sample", "leave out the data for `make check`, which takes time to compute")
     .option("--force", "overwrite files that you have edited")
     .action(async (file, options) => finish(await compile(file, options)));

@@ -14,6 +14,7 @@ import { detectLanguage } from "../frontend/detect.ts";
 import type { Language, WasmLoader } from "../frontend/frontend.ts";
 import { loadFrontend } from "../frontend/load.ts";
 import { type Diagnostic, DiagnosticError, formatDiagnostic } from "../ir/diagnostic.ts";
+import type { Target } from "../ir/module.ts";
 import type { Pipeline } from "../ir/pipeline.ts";
 import type { SourceFile } from "../ir/source.ts";
 import { attempt, EXIT } from "./failure.ts";
@@ -26,6 +27,7 @@ export interface SourceOptions {
   readonly pipeline?: number;
   readonly generatorParam?: readonly (readonly [string, string])[];
   readonly offload?: Offload;
+  readonly target?: Target;
 }
 
 const loadWasm: WasmLoader = async (name) =>
@@ -84,6 +86,7 @@ export async function loadProgram(path: string, options: SourceOptions): Promise
     main,
     world: DISK,
     offload: options.offload ?? "none",
+    gpu: options.target === "cpu" ? undefined : options.target,
     generatorParams: Object.fromEntries(options.generatorParam ?? []),
     choice: { func: options.func, pipeline: options.pipeline && options.pipeline - 1 },
     stepLimit: Number.POSITIVE_INFINITY,

@@ -3,6 +3,7 @@
 import { describeLoops } from "../emit/loop-nest.ts";
 import type { Environment, Evaluation, Frontend } from "../frontend/frontend.ts";
 import type { Diagnostic } from "../ir/diagnostic.ts";
+import type { DeviceTarget } from "../ir/module.ts";
 import type { Pipeline } from "../ir/pipeline.ts";
 import type { SourceFile } from "../ir/source.ts";
 import { lower } from "../lower/lower.ts";
@@ -26,6 +27,8 @@ export interface Program {
   readonly main: SourceFile;
   readonly world: World;
   readonly offload: Offload;
+  /** The GPU feature of the target that the source sees. The default is OpenCL. */
+  readonly gpu?: DeviceTarget;
   readonly generatorParams: Readonly<Record<string, string>>;
   readonly choice: Choice;
   readonly stepLimit: number;
@@ -48,7 +51,7 @@ export function isError(diagnostic: Pick<Diagnostic, "severity">): boolean {
 export function evaluate(program: Program, handlers: Handlers): Evaluation {
   const { frontend, main, world, offload, generatorParams, choice, stepLimit } = program;
   // Only a source that sees no GPU gives the CPU schedule, whose parallel loops are to be offloaded.
-  const gpu = offload === "parallel" ? undefined : "opencl";
+  const gpu = offload === "parallel" ? undefined : (program.gpu ?? "opencl");
   return frontend.evaluate(
     main,
     { gpu, func: choice.func, generatorParams, stepLimit },

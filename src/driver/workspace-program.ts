@@ -29,6 +29,7 @@ export function programOf(
       offersSamplePicture: true,
     },
     offload,
+    gpu: workspace.target,
     generatorParams: Object.fromEntries(settings.map(([name, value]) => [name, String(value)])),
     choice: { func, pipeline },
     stepLimit: STEP_LIMIT,

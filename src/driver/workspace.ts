@@ -24,6 +24,8 @@ export const WorkspaceSchema = v.object({
   func: v.optional(v.string()),
   generatorParams: v.optional(table(Setting)),
   offload: v.optional(v.picklist(["none", "parallel"])),
+  /** What the host code, the kernels and the download are for. The default is OpenCL. */
+  target: v.optional(v.picklist(["opencl", "cuda"])),
   /** Which of the captured pipelines is shown, counting from 0. */
   pipeline: v.optional(Count),
   /** The scalar inputs and the sizes of outputs to validate with. */

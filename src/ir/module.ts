@@ -5,7 +5,8 @@ import type { Buffer, Variable } from "./expr.ts";
 import type { BufferArgument, Input } from "./pipeline.ts";
 import type { Block, Box, Origin } from "./stmt.ts";
 
-export type Target = "opencl" | "cpu";
+export type DeviceTarget = "opencl" | "cuda";
+export type Target = DeviceTarget | "cpu";
 
 export type KernelParameter =
   | { readonly kind: "buffer"; readonly buffer: Buffer; readonly isWritten: boolean }

@@ -9,7 +9,11 @@ const SOURCES = import.meta.glob<string>(["../../runtime/*.[ch]", "../../runtime
 });
 
 /** A file whose name holds the mark belongs to that target alone. */
-const MARKS: Readonly<Record<Target, string>> = { opencl: "opencl", cpu: "no_device" };
+const MARKS: Readonly<Record<Target, string>> = {
+  opencl: "opencl",
+  cuda: "cuda",
+  cpu: "no_device",
+};
 
 export function runtimeFiles(target: Target): Map<string, string> {
   const foreign = Object.values(MARKS).filter((mark) => mark !== MARKS[target]);
