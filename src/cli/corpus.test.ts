@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { CASES, VALUE_CASES } from "../driver/testing/cases.ts";
 import { command, offload, scratchFolder, succeeds } from "../driver/testing/commands.ts";
-import { decodeNpy } from "./npy.ts";
+import { differencesFromHalide, loadNpy, runArguments } from "./testing/conformance.ts";
 
 const OCLGRIND_FINDING = /data race|Invalid (read|write)|divergence|OpenCL runtime error/;
 
@@ -21,38 +21,14 @@ function sourceArguments({ folder, source, func, generator_params = {} }) {
   ];
 }
 
-function runArguments({ folder, inputs = {}, params = {}, outputs }, prefix) {
-  return [
-    ...Object.entries(inputs).map(([name, file]) => `${name}=${join(folder, file)}`),
-    ...Object.entries(params).map(([name, value]) => `${name}=${value}`),
-    ...Object.entries(outputs).flatMap(([name, { extents }]) => [
-      `${name}=${prefix}.${name}.npy`,
-      `--output_extents=${name}:[${extents}]`,
-    ]),
-  ];
-}
-
 function expectWords(message, words) {
   for (const word of words) {
     expect(message).toMatch(new RegExp(`(?<!\\w)${word.replace(/\W/g, "\\$&")}(?!\\w)`));
   }
 }
 
-function expectOutputs({ folder, outputs, tolerance }, prefix) {
-  const load = (path) => decodeNpy(path, readFileSync(path));
-  const isClose = (got, want) =>
-    got === want ||
-    Object.is(got, want) ||
-    (Number.isFinite(want) &&
-      Math.abs(got - want) <= tolerance.abs + tolerance.rel * Math.abs(want));
-
-  for (const [name, { file }] of Object.entries(outputs)) {
-    const got = load(`${prefix}.${name}.npy`);
-    const want = load(join(folder, file));
-    expect([got.type, got.dims]).toEqual([want.type, want.dims]);
-    const at = got.elements.findIndex((value, index) => !isClose(value, want.elements[index]));
-    expect(at, `${name}[${at}] is ${got.elements[at]}, not ${want.elements[at]}`).toBe(-1);
-  }
+function expectOutputs(spec, prefix) {
+  expect(differencesFromHalide(spec, (name) => loadNpy(`${prefix}.${name}.npy`))).toEqual([]);
 }
 
 /** The support files are the same in all projects of a kind, so only the first compiles them. */

@@ -1,31 +1,15 @@
 // The tests that every device must pass: it gives the same results as PoCL.
 
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import type { Elements } from "../../ir/array.ts";
-import type { Scalar } from "../../ir/type.ts";
 import type { Device } from "../device.ts";
 import type { Program } from "../tree.ts";
 import { openPocl, type Runner } from "./pocl.ts";
 import { randomExpressions } from "./random-expressions.ts";
-import { compileOrThrow, runJob } from "./run.ts";
+import { compileOrThrow, firstDifferences, runJob } from "./run.ts";
 import { sampleFiles } from "./samples.ts";
 
 const SEEDS = [1, 2, 3];
 const EXPRESSIONS_PER_SEED = 40;
-
-/** The sign of a zero is left open: fmin and fmax may give either, and WGSL may lose it. */
-function isSame(a: Scalar, b: Scalar): boolean {
-  return a === b || Object.is(a, b);
-}
-
-function firstDifferences(actual: readonly Elements[], expected: readonly Elements[]) {
-  return expected.flatMap((elements, buffer) => {
-    const index = [...elements].findIndex((value, i) => !isSame(value, actual[buffer][i]));
-    return index < 0
-      ? []
-      : [{ buffer, index, expected: elements[index], actual: actual[buffer][index] }];
-  });
-}
 
 export function testAgreementWithPocl(open: (program: Program) => Promise<Device>): void {
   describe.each(sampleFiles())("$name", ({ source, jobs }) => {

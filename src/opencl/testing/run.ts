@@ -2,7 +2,7 @@
 
 import type { Elements } from "../../ir/array.ts";
 import { formatDiagnostic } from "../../ir/diagnostic.ts";
-import type { ScalarType } from "../../ir/type.ts";
+import type { Scalar, ScalarType } from "../../ir/type.ts";
 import { compileKernels } from "../compile.ts";
 import type { KernelArgument, KernelLaunch } from "../device.ts";
 import type { Program } from "../tree.ts";
@@ -40,4 +40,18 @@ export async function runJob(device: Runner, job: Job): Promise<Elements[]> {
   });
   await device.launch({ ...job, args });
   return Promise.all(args.flatMap((arg) => (arg.kind === "memory" ? device.read(arg.memory) : [])));
+}
+
+/** The sign of a zero is left open: fmin and fmax may give either, and WGSL may lose it. */
+function isSame(a: Scalar, b: Scalar): boolean {
+  return a === b || Object.is(a, b);
+}
+
+export function firstDifferences(actual: readonly Elements[], expected: readonly Elements[]) {
+  return expected.flatMap((elements, buffer) => {
+    const index = [...elements].findIndex((value, i) => !isSame(value, actual[buffer][i]));
+    return index < 0
+      ? []
+      : [{ buffer, index, expected: elements[index], actual: actual[buffer][index] }];
+  });
 }
