@@ -5,8 +5,9 @@ import { basename, join } from "node:path";
 import { defineConfig, type Plugin } from "vite";
 import { licenses } from "./scripts/licenses.ts";
 
-const FOLDER = "dist/cli";
-const STAGING = `dist/.cli-${process.pid}`;
+const DIST = process.env.OFFLOAD_DIST ?? "dist";
+const FOLDER = `${DIST}/cli`;
+const STAGING = `${DIST}/.cli-${process.pid}`;
 
 const WASM_FILES = [
   "node_modules/web-tree-sitter/web-tree-sitter.wasm",

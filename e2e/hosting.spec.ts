@@ -7,13 +7,13 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import sirv from "sirv";
-import { ROOT, scratchFolder } from "../src/driver/testing/commands.ts";
+import { DIST, scratchFolder } from "../src/driver/testing/commands.ts";
 import { test } from "./explorer.ts";
 
 test.use({
   site: async ({ context: _ }, use) => {
     const { path, remove } = scratchFolder();
-    cpSync(join(ROOT, "dist/site"), join(path, "course/tools"), { recursive: true });
+    cpSync(join(DIST, "site"), join(path, "course/tools"), { recursive: true });
     const server = createServer(sirv(path)).listen(0, "127.0.0.1");
     await once(server, "listening");
     await use(`http://127.0.0.1:${(server.address() as AddressInfo).port}/course/tools/`);

@@ -2,9 +2,12 @@
 // so that killing it costs the compile worker nothing.
 
 import { expose } from "comlink";
+import type { Settled } from "../src/app/state/store.ts";
 import type { OpenDevice } from "../src/driver/arbitrate.ts";
 import { check, type Outcome, translateKernels } from "../src/driver/check.ts";
 import type { Download } from "../src/driver/download.ts";
+import { type QuestionName, type Reply, reply } from "../src/driver/inspect/questions.ts";
+import { Subject } from "../src/driver/inspect/subject.ts";
 import type { Workspace } from "../src/driver/workspace.ts";
 import { DeviceError } from "../src/opencl/device.ts";
 import { WebGpu } from "../src/webgpu/webgpu.ts";
@@ -23,6 +26,16 @@ const openDevice: OpenDevice = async (program) => {
   return webGpu.open(program);
 };
 
+let latest: { readonly revision: number; readonly subject: Subject } | undefined;
+
+async function subjectOf({ revision, workspace }: Settled): Promise<Subject> {
+  if (latest?.revision !== revision) {
+    const frontend = await frontendFor(workspace.language);
+    latest = { revision, subject: new Subject(workspace, frontend, openDevice) };
+  }
+  return latest.subject;
+}
+
 const api = {
   async load(language: Workspace["language"]): Promise<void> {
     await frontendFor(language);
@@ -32,6 +45,10 @@ const api = {
 
   async check(workspace: Workspace): Promise<Outcome> {
     return check(workspace, await frontendFor(workspace.language), openDevice);
+  },
+
+  async ask(settled: Settled, name: QuestionName, argument: unknown): Promise<Reply<unknown>> {
+    return reply(await subjectOf(settled), name, argument);
   },
 
   async download(workspace: Workspace): Promise<Download> {

@@ -6,6 +6,7 @@ import { startEngine } from "./state/engine.ts";
 import { startSession } from "./state/session.ts";
 import "./styles/base.css";
 import "./styles/difference.css";
+import "./styles/dock.css";
 import "./styles/frame.css";
 import "./styles/panes.css";
 

@@ -48,9 +48,12 @@ type GpuResult = Validation & { readonly device: Ruling["device"] };
 /** A problem with more elements than this in one buffer is first tried at a size of our choice. */
 const SMALL_BUFFER = 2 ** 18;
 /** A few seconds of one work-group. Generated loops all end, so they get the simulator's default. */
-const EDITED_LOOP_LIMIT = 2 ** 24;
+export const EDITED_LOOP_LIMIT = 2 ** 24;
 
-function smallVersionOf(problem: Problem, { pipeline, module, given }: Case): Problem {
+export function smallVersionOf(
+  problem: Problem,
+  { pipeline, module, given }: Pick<Case, "pipeline" | "module" | "given">,
+): Problem {
   const shapes = [...problem.outputs.values(), ...[...problem.inputs.values()].map((a) => a.dims)];
   if (shapes.every((dims) => countElements(dims) <= SMALL_BUFFER)) {
     return problem;

@@ -40,7 +40,7 @@ export interface Outcome {
   readonly mismatch?: Mismatch;
 }
 
-function describeProblem({ inputs, outputs, params }: Problem): string[] {
+export function describeProblem({ inputs, outputs, params }: Problem): string[] {
   const shapes = [...[...inputs].map(([name, { dims }]) => [name, dims] as const), ...outputs];
   return [
     ...shapes.map(([name, dims]) => `${name} ${dims.map((dim) => dim.extent).join("×")}`.trim()),

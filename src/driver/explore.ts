@@ -30,6 +30,7 @@ function compile(pipeline: Pipeline, offload: Offload): Compiled {
       loopNest: emitLoopNest(lowered),
       host: emitHost(module),
       kernels: emitKernels(module),
+      stages: [...pipeline.funcs.keys()].map(({ name }) => name),
       offersParallelOffload,
     };
     return { pipeline, generated, diagnostics };

@@ -17,6 +17,8 @@ export interface Generated {
   readonly loopNest: Listing;
   readonly host: Listing;
   readonly kernels: Listing;
+  /** The names of the Funcs, in the order of their colours. */
+  readonly stages: readonly string[];
   readonly offersParallelOffload: boolean;
 }
 

@@ -10,6 +10,7 @@ import type { Outcome } from "../../driver/check.ts";
 import type { Report } from "../../driver/report.ts";
 import type { Workspace } from "../../driver/workspace.ts";
 import { listingText } from "../../ir/listing.ts";
+import { saveFile } from "./save-file.ts";
 import { complain, useStore } from "./store.ts";
 import { WorkerLane } from "./worker-lane.ts";
 
@@ -26,13 +27,14 @@ const compiler = new WorkerLane<CompileApi>({
   limitMs: LIMIT_MS,
 });
 
-function validatorLane(): WorkerLane<ValidateApi> {
+export function validatorLane(): WorkerLane<ValidateApi> {
   return new WorkerLane({ spawn: () => new ValidateWorker(), patienceMs: 3000, limitMs: LIMIT_MS });
 }
 
 const validator = validatorLane();
 const downloader = validatorLane();
 let pause: ReturnType<typeof setTimeout> | undefined;
+let revision = 0;
 
 function showOutcome(outcome: Outcome): void {
   useStore.setState({ outcome, mismatch: outcome.mismatch });
@@ -50,6 +52,7 @@ function shownWorkspace(): Workspace {
 
 function validate(kernels: string): void {
   const workspace = shownWorkspace();
+  useStore.setState({ settled: { revision: ++revision, workspace } });
   validator.submit({
     prepare: (api) => api.load(workspace.language),
     async run(api, isCurrent) {
@@ -70,7 +73,7 @@ function validate(kernels: string): void {
 function forgetVerdict(): void {
   clearTimeout(pause);
   validator.cancel();
-  useStore.setState({ outcome: undefined });
+  useStore.setState({ outcome: undefined, settled: undefined });
 }
 
 function renewVerdict(): void {
@@ -141,14 +144,6 @@ export function startEngine(): void {
   });
 }
 
-function saveFile(name: string, zip: Uint8Array<ArrayBuffer>): void {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([zip], { type: "application/zip" }));
-  link.download = name;
-  link.click();
-  setTimeout(URL.revokeObjectURL, LIMIT_MS, link.href);
-}
-
 export function download(): void {
   const workspace = shownWorkspace();
   const finish = (message: string | undefined): void => {
@@ -163,7 +158,7 @@ export function download(): void {
     async run(api) {
       const { file, message } = await api.download(workspace);
       if (file) {
-        saveFile(file.name, file.zip);
+        saveFile(file.name, file.zip, "application/zip");
       }
       finish(message);
     },

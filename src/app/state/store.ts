@@ -11,6 +11,13 @@ import { EXAMPLES } from "../examples/examples.ts";
 
 export type KernelsTab = typeof KERNELS_FILE | "WGSL" | "Changes";
 
+/** A workspace that compiles, and that the user has stopped typing in. */
+export interface Settled {
+  /** No two have the same. */
+  readonly revision: number;
+  readonly workspace: Workspace;
+}
+
 export interface State {
   readonly workspace: Workspace;
   /** The saved draft that holds the workspace, if one does. */
@@ -30,6 +37,8 @@ export interface State {
   readonly generated?: Generated;
   /** Whether the last attempt to compile gave no output. */
   readonly isStale: boolean;
+  /** What the verdict and the panels are about. Undefined from an edit until it has compiled. */
+  readonly settled?: Settled;
   /** Undefined while the verdict is pending. */
   readonly outcome?: Outcome;
   /** That of the last outcome, so that its panel does not blink while a verdict is pending. */

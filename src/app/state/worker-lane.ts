@@ -3,7 +3,7 @@
 
 import { type Remote, wrap } from "comlink";
 
-interface Job<Api> {
+export interface Job<Api> {
   /** Loads what the job needs. A slow network is no reason to kill a worker, so it is not timed. */
   readonly prepare: (api: Remote<Api>) => Promise<void>;
   /** Before it reports anything, it asks `isCurrent`. */

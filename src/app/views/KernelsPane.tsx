@@ -157,6 +157,11 @@ export function KernelsPane(): ReactElement {
   return (
     <Pane
       title="Kernels"
+      file={
+        tab === "WGSL"
+          ? { name: "kernels.wgsl", text: wgsl.text }
+          : { name: KERNELS_FILE, text: kernels.text }
+      }
       isStale={isStale}
       tools={<Tabs label="Kernel view" names={tabs} selected={tab} onSelect={showKernelsTab} />}
     >

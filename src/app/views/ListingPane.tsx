@@ -3,24 +3,32 @@
 import { type ReactElement, useMemo } from "react";
 import { listingText } from "../../ir/listing.ts";
 import { CodeEditor } from "../editor/CodeEditor.tsx";
-import type { EditorLanguage } from "../editor/languages.ts";
+import type { PaneName } from "../state/layout.ts";
 import { showsStaleOutput, useStore } from "../state/store.ts";
 import { Pane } from "./Pane.tsx";
 
+const KINDS = {
+  loopNest: { language: "loop-nest", name: "loop-nest.txt" },
+  host: { language: "cpp", name: "host.c" },
+} as const;
+
 interface Props {
-  readonly title: string;
-  readonly listing: "loopNest" | "host";
-  readonly language: EditorLanguage;
-  /** Its name in the download. */
-  readonly file?: string;
+  readonly title: PaneName;
+  readonly listing: keyof typeof KINDS;
 }
 
-export function ListingPane({ title, listing, language, file }: Props): ReactElement {
+export function ListingPane({ title, listing }: Props): ReactElement {
+  const { language, name } = KINDS[listing];
   const lines = useStore((state) => state.generated?.[listing]);
   const isStale = useStore(showsStaleOutput);
   const text = useMemo(() => listingText(lines ?? []), [lines]);
   return (
-    <Pane title={title} isStale={isStale} tools={file && <span className="file">{file}</span>}>
+    <Pane
+      title={title}
+      isStale={isStale}
+      file={{ name, text }}
+      tools={listing === "host" && <span className="file">{name}</span>}
+    >
       <CodeEditor
         document={{ id: listing, label: `${title} text`, language, text, isGenerated: true }}
       />

@@ -1,7 +1,11 @@
 // The frame that the four panes share, and its small controls.
 
-import { type LucideIcon, Maximize2, Minimize2 } from "lucide-react";
-import { type ReactElement, type ReactNode, useState } from "react";
+import { Copy, EyeOff, type LucideIcon, Maximize2, Minimize2, Save } from "lucide-react";
+import type { KeyboardEvent, ReactElement, ReactNode } from "react";
+import type { SourceFile } from "../../ir/source.ts";
+import { hidePane, type Layout, maximise, type PaneName, useLayout } from "../state/layout.ts";
+import { saveFile } from "../state/save-file.ts";
+import { complain, useStore } from "../state/store.ts";
 
 interface IconButtonProps {
   readonly icon: LucideIcon;
@@ -17,6 +21,22 @@ export function IconButton({ icon: Icon, label, onClick }: IconButtonProps): Rea
   );
 }
 
+/** The arrow keys, Home and End move the focus along a list of tabs. */
+export function moveAmongTabs(event: KeyboardEvent<HTMLElement>): void {
+  const tabs = [...event.currentTarget.querySelectorAll<HTMLElement>("[role=tab]")];
+  const index = tabs.indexOf(event.target as HTMLElement);
+  const wanted = new Map([
+    ["ArrowLeft", index - 1],
+    ["ArrowRight", (index + 1) % tabs.length],
+    ["Home", 0],
+    ["End", -1],
+  ]).get(event.key);
+  if (wanted !== undefined) {
+    event.preventDefault();
+    tabs.at(wanted)?.focus();
+  }
+}
+
 interface TabsProps<Name extends string> {
   readonly label: string;
   readonly names: readonly Name[];
@@ -27,7 +47,7 @@ interface TabsProps<Name extends string> {
 export function Tabs<Name extends string>(props: TabsProps<Name>): ReactElement {
   const { label, names, selected, onSelect } = props;
   return (
-    <div role="tablist" aria-label={label}>
+    <div role="tablist" aria-label={label} onKeyDown={moveAmongTabs}>
       {names.map((name) => (
         <button
           key={name}
@@ -43,8 +63,27 @@ export function Tabs<Name extends string>(props: TabsProps<Name>): ReactElement 
   );
 }
 
+export function MaximiseButton({ name }: { readonly name: Layout["maximised"] }): ReactElement {
+  return useLayout((layout) => layout.maximised === name) ? (
+    <IconButton icon={Minimize2} label="Restore" onClick={() => maximise(undefined)} />
+  ) : (
+    <IconButton icon={Maximize2} label="Maximise" onClick={() => maximise(name)} />
+  );
+}
+
+async function copy({ name, text }: SourceFile): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+    useStore.setState({ notice: { kind: "done", text: `Copied ${name}.` } });
+  } catch {
+    complain("This browser did not let the page copy. Select the text and copy it yourself.");
+  }
+}
+
 interface PaneProps {
-  readonly title: string;
+  readonly title: PaneName;
+  /** What it shows, to copy or save. */
+  readonly file: SourceFile;
   /** What follows the title. */
   readonly tools?: ReactNode;
   /** Whether it shows the output of an earlier source. */
@@ -52,8 +91,8 @@ interface PaneProps {
   readonly children: ReactNode;
 }
 
-export function Pane({ title, tools, isStale = false, children }: PaneProps): ReactElement {
-  const [isMaximised, setMaximised] = useState(false);
+export function Pane({ title, file, tools, isStale = false, children }: PaneProps): ReactElement {
+  const isMaximised = useLayout((layout) => layout.maximised === title);
   return (
     <section className="pane" aria-label={title} data-stale={isStale} data-maximised={isMaximised}>
       <div className="pane-head">
@@ -65,11 +104,16 @@ export function Pane({ title, tools, isStale = false, children }: PaneProps): Re
             Stale
           </span>
         )}
-        <IconButton
-          icon={isMaximised ? Minimize2 : Maximize2}
-          label={isMaximised ? "Restore" : "Maximise"}
-          onClick={() => setMaximised(!isMaximised)}
-        />
+        <div className="pane-actions">
+          <IconButton icon={Copy} label="Copy the text" onClick={() => copy(file)} />
+          <IconButton
+            icon={Save}
+            label="Save as a file"
+            onClick={() => saveFile(file.name, file.text)}
+          />
+          <IconButton icon={EyeOff} label="Hide" onClick={() => hidePane(title)} />
+          <MaximiseButton name={title} />
+        </div>
       </div>
       {children}
     </section>

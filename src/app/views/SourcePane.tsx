@@ -84,7 +84,7 @@ export function SourcePane(): ReactElement {
     </>
   );
   return (
-    <Pane title="Pipeline" tools={tools}>
+    <Pane title="Pipeline" file={{ name, text }} tools={tools}>
       <Choices />
       <CodeEditor document={document} file={name} diagnostics={diagnostics} />
       <Messages />

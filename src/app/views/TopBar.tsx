@@ -7,6 +7,7 @@ import type { Draft, Opened } from "../state/drafts.ts";
 import { download } from "../state/engine.ts";
 import { open, savedDrafts, share } from "../state/session.ts";
 import { useStore } from "../state/store.ts";
+import { OptionsMenu } from "./OptionsMenu.tsx";
 
 const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "short", timeStyle: "short" });
 
@@ -48,6 +49,7 @@ export function TopBar(): ReactElement {
       <img src="./icon.svg" alt="" width={22} height={22} />
       <h1>Offload Explorer</h1>
       <ExamplesMenu />
+      <OptionsMenu />
       <p className="tagline">
         Halide in; plain host C and OpenCL kernels out, checked as you type.
       </p>

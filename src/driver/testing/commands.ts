@@ -3,12 +3,13 @@
 import { execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
-/** `npm run build` makes it. */
-export const OFFLOAD = join(ROOT, "dist/cli/offload.js");
+/** `npm run build` makes it. OFFLOAD_DIST names another folder with `cli` and `site` in it. */
+export const DIST = resolve(ROOT, process.env.OFFLOAD_DIST ?? "dist");
+export const OFFLOAD = join(DIST, "cli/offload.js");
 
 export interface Finished {
   readonly status: number | string;
@@ -17,9 +18,9 @@ export interface Finished {
 }
 
 export function command(cwd: string, program: string, ...args: string[]): Promise<Finished> {
-  return new Promise((resolve) => {
+  return new Promise((finish) => {
     execFile(program, args, { cwd, maxBuffer: 2 ** 26 }, (error, stdout, stderr) =>
-      resolve({ status: error ? (error.code ?? `${error.signal}`) : 0, stdout, stderr }),
+      finish({ status: error ? (error.code ?? `${error.signal}`) : 0, stdout, stderr }),
     );
   });
 }

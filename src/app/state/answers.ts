@@ -1,0 +1,56 @@
+// How a panel asks about the current result. Questions have a worker of their own, so that none
+// delays the verdict, and they are asked only while a view that needs them is on the screen.
+
+import { useEffect, useState } from "react";
+import type { ValidateApi } from "../../../workers/validate.ts";
+import type { AnswerOf, ArgumentOf, QuestionName, Reply } from "../../driver/inspect/questions.ts";
+import { validatorLane } from "./engine.ts";
+import { JobQueue } from "./job-queue.ts";
+import { type Settled, useStore } from "./store.ts";
+
+const queue = new JobQueue<ValidateApi>(validatorLane());
+
+export interface Answered<Answer> extends Reply<Answer> {
+  /** While it is set, the rest is about an earlier result or argument, or there is nothing yet. */
+  readonly isPending: boolean;
+}
+
+interface Received<Answer> extends Reply<Answer> {
+  readonly settled?: Settled;
+  readonly json?: string;
+}
+
+/** Asks again whenever the result changes, or the argument's JSON. It waits while not `isReady`. */
+export function useAnswer<Name extends QuestionName>(
+  name: Name,
+  argument?: ArgumentOf<Name>,
+  isReady = true,
+): Answered<AnswerOf<Name>> {
+  const settled = useStore((state) => state.settled);
+  const isBroken = useStore((state) => state.isStale && !state.isCompiling);
+  const [received, setReceived] = useState<Received<AnswerOf<Name>>>({});
+  const json = JSON.stringify([argument]);
+
+  // `json` stands for `argument`.
+  useEffect(() => {
+    if (!settled || !isReady) {
+      return undefined;
+    }
+    return queue.add({
+      prepare: (api) => api.load(settled.workspace.language),
+      async run(api, isCurrent) {
+        const reply = (await api.ask(settled, name, argument)) as Reply<AnswerOf<Name>>;
+        if (isCurrent()) {
+          setReceived({ ...reply, settled, json });
+        }
+      },
+      fail: (reason) => setReceived({ obstacle: `This did not finish. ${reason}`, settled, json }),
+    });
+  }, [settled, name, json, isReady]);
+
+  const { answer, obstacle } = received;
+  if (isBroken) {
+    return { answer, obstacle: "The pipeline does not compile.", isPending: false };
+  }
+  return { answer, obstacle, isPending: received.settled !== settled || received.json !== json };
+}

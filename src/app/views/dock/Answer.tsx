@@ -1,0 +1,31 @@
+// A panel's answer, or why there is none. An outdated one stays, dimmed, until the next arrives.
+
+import { LoaderCircle } from "lucide-react";
+import type { ReactElement, ReactNode } from "react";
+import type { Answered } from "../../state/answers.ts";
+
+export function Waiting(): ReactElement {
+  return (
+    <p className="empty">
+      <LoaderCircle size={14} className="spin" />
+      Working…
+    </p>
+  );
+}
+
+interface Props<Value> {
+  readonly of: Answered<Value>;
+  readonly children: (answer: Value) => ReactNode;
+}
+
+export function Answer<Value>({ of, children }: Props<Value>): ReactElement {
+  const { answer, obstacle, isPending } = of;
+  if (answer === undefined) {
+    return obstacle === undefined || isPending ? <Waiting /> : <p className="empty">{obstacle}</p>;
+  }
+  return (
+    <div className="answer" aria-busy={isPending} data-stale={obstacle !== undefined}>
+      {children(answer)}
+    </div>
+  );
+}

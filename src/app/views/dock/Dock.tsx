@@ -1,0 +1,77 @@
+// Below the panes: a strip of tabs, and the one panel that is open, if any.
+
+import { ChevronDown, Eye } from "lucide-react";
+import { type CSSProperties, type ReactElement, Suspense } from "react";
+import { closePanel, openPanel, showPane, useLayout } from "../../state/layout.ts";
+import { IconButton, MaximiseButton, moveAmongTabs } from "../Pane.tsx";
+import { Waiting } from "./Answer.tsx";
+import { DockHandle } from "./DockHandle.tsx";
+import { PanelBoundary } from "./PanelBoundary.tsx";
+import { type DockPanel, PANELS } from "./panels.ts";
+
+function useOpenPanel(): DockPanel | undefined {
+  return useLayout(({ panel }) => PANELS.find(({ title }) => title === panel));
+}
+
+function DockTabs({ open }: { readonly open: DockPanel | undefined }): ReactElement {
+  return (
+    <div role="tablist" aria-label="Panels" onKeyDown={moveAmongTabs}>
+      {PANELS.map((panel) => (
+        <button
+          key={panel.title}
+          type="button"
+          role="tab"
+          title={panel.hint}
+          aria-selected={panel === open}
+          tabIndex={panel === (open ?? PANELS[0]) ? 0 : -1}
+          onClick={() => (panel === open ? closePanel() : openPanel(panel.title))}
+        >
+          <panel.icon size={14} />
+          {panel.title}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function HiddenPanes(): ReactElement[] {
+  return useLayout((layout) => layout.hidden).map((name) => (
+    <button
+      key={name}
+      type="button"
+      className="quiet"
+      aria-label={`Show ${name}`}
+      onClick={() => showPane(name)}
+    >
+      <Eye size={14} />
+      {name}
+    </button>
+  ));
+}
+
+export function Dock(): ReactElement {
+  const open = useOpenPanel();
+  const isMaximised = useLayout((layout) => layout.maximised === "dock");
+  const style = { "--height": `${useLayout((layout) => layout.dockPercent)}%` } as CSSProperties;
+  return (
+    <div className="dock" style={style} data-open={open !== undefined} data-maximised={isMaximised}>
+      {open && !isMaximised && <DockHandle />}
+      <div className="dock-head">
+        <DockTabs open={open} />
+        <span className="spacer" />
+        <HiddenPanes />
+        {open && <MaximiseButton name="dock" />}
+        {open && <IconButton icon={ChevronDown} label="Close the panel" onClick={closePanel} />}
+      </div>
+      {open && (
+        <div key={open.title} role="tabpanel" aria-label={open.title} className="dock-panel">
+          <PanelBoundary>
+            <Suspense fallback={<Waiting />}>
+              <open.View />
+            </Suspense>
+          </PanelBoundary>
+        </div>
+      )}
+    </div>
+  );
+}

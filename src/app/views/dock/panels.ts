@@ -1,0 +1,22 @@
+// The dock's panels, in the order of their tabs. A panel's code is loaded when it is first opened,
+// and it is mounted only while it is open.
+
+import { Cpu, type LucideIcon } from "lucide-react";
+import { type ComponentType, lazy } from "react";
+
+export interface DockPanel {
+  readonly title: string;
+  readonly icon: LucideIcon;
+  /** What it is for, in a few words. */
+  readonly hint: string;
+  readonly View: ComponentType;
+}
+
+export const PANELS: readonly DockPanel[] = [
+  {
+    title: "Kernel card",
+    icon: Cpu,
+    hint: "Each kernel's shape, memory and counters",
+    View: lazy(() => import("../kernel-card/KernelCardPanel.tsx")),
+  },
+];

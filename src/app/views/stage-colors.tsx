@@ -1,0 +1,22 @@
+// Each stage's one colour. The style sheet holds the palette, for light and for dark.
+
+import type { ReactElement } from "react";
+import { useStore } from "../state/store.ts";
+
+const PALETTE_SIZE = 8;
+
+/** The class that sets `--stage`. What is no stage, such as an input, is grey. */
+export function stageClass(stages: readonly string[], name: string | undefined): string {
+  const index = name === undefined ? -1 : stages.indexOf(name);
+  return index < 0 ? "stage-none" : `stage-${index % PALETTE_SIZE}`;
+}
+
+export function useStageClass(): (name: string | undefined) => string {
+  const stages = useStore((state) => state.generated?.stages);
+  return (name) => stageClass(stages ?? [], name);
+}
+
+/** A stage's name, after a dot of its colour. */
+export function StageName({ name }: { readonly name: string }): ReactElement {
+  return <span className={`stage-name ${useStageClass()(name)}`}>{name}</span>;
+}

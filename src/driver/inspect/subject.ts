@@ -1,0 +1,75 @@
+// What the page's panels ask about: one workspace, with all that has been worked out from it so
+// far. Each part is computed when it is first needed, and then kept.
+
+import { emitKernels } from "../../emit/kernels.ts";
+import type { Frontend } from "../../frontend/frontend.ts";
+import { defined } from "../../ir/assert.ts";
+import { DiagnosticError } from "../../ir/diagnostic.ts";
+import { listingText } from "../../ir/listing.ts";
+import { compileKernels } from "../../opencl/compile.ts";
+import type { Program } from "../../opencl/tree.ts";
+import { chooseProblem } from "../../validate/problem/choose.ts";
+import type { Problem } from "../../validate/problem/problem.ts";
+import type { OpenDevice } from "../arbitrate.ts";
+import { isError } from "../evaluate.ts";
+import { type Rebuilt, rebuild } from "../rebuild.ts";
+import type { Workspace } from "../workspace.ts";
+
+function rebuiltOf({ workspace, frontend }: Subject): Rebuilt {
+  return rebuild(workspace, frontend);
+}
+
+function kernelsOf({ workspace, rebuilt }: Subject): string {
+  return workspace.kernels ?? listingText(emitKernels(rebuilt.module));
+}
+
+function programOf({ kernels }: Subject): Program {
+  const { program, diagnostics } = compileKernels(kernels);
+  if (!program) {
+    throw new DiagnosticError(defined(diagnostics.find(isError)));
+  }
+  return program;
+}
+
+function problemOf({ rebuilt }: Subject): Problem {
+  return chooseProblem(rebuilt.pipeline, rebuilt.module, rebuilt.given);
+}
+
+export class Subject {
+  readonly workspace: Workspace;
+  readonly frontend: Frontend;
+  readonly openDevice: OpenDevice;
+  readonly #results = new Map<unknown, unknown>();
+
+  constructor(workspace: Workspace, frontend: Frontend, openDevice: OpenDevice) {
+    this.workspace = workspace;
+    this.frontend = frontend;
+    this.openDevice = openDevice;
+  }
+
+  /** Calls `compute` the first time only, so it must be the same function each time. */
+  once<Result>(compute: (subject: Subject) => Result): Result {
+    if (!this.#results.has(compute)) {
+      this.#results.set(compute, compute(this));
+    }
+    return this.#results.get(compute) as Result;
+  }
+
+  get rebuilt(): Rebuilt {
+    return this.once(rebuiltOf);
+  }
+
+  /** The text of the kernels: the user's edit, if there is one. */
+  get kernels(): string {
+    return this.once(kernelsOf);
+  }
+
+  get program(): Program {
+    return this.once(programOf);
+  }
+
+  /** The sizes and data that the verdict is about. */
+  get problem(): Problem {
+    return this.once(problemOf);
+  }
+}
