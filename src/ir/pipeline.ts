@@ -102,6 +102,21 @@ export interface Requirement {
   readonly span: Span;
 }
 
+/** A GeneratorParam, as a form needs it. Values are text, as `-g` takes them. */
+export interface GeneratorSetting {
+  readonly name: string;
+  readonly value: string;
+  /** All the values that it may take, if they can be listed. */
+  readonly choices?: readonly string[];
+  readonly range?: NumberRange;
+}
+
+export interface NumberRange {
+  readonly min: number;
+  readonly max: number;
+  readonly isWhole: boolean;
+}
+
 export interface Pipeline {
   readonly name: string;
   /** In the order of the generated function's arguments. Inputs and outputs have distinct names. */
@@ -114,6 +129,8 @@ export interface Pipeline {
   readonly requirements: readonly Requirement[];
   /** Whether float operations must not be contracted. */
   readonly strictFloat: boolean;
+  /** Those of the Generator that built it. They have had their effect already. */
+  readonly generatorParams?: readonly GeneratorSetting[];
   /** The call or class that marked the pipeline. */
   readonly span: Span;
 }

@@ -89,3 +89,10 @@ export function typeName(type: ScalarType): string {
   const { code, bits } = FACTS[type];
   return code === "bool" ? code : `${code}${bits}`;
 }
+
+/** The fewest digits that read back as the value: `0.1`, and not `0.10000000149011612`. */
+export function shortestText(type: ScalarType, value: Scalar): string {
+  const rounded = (digits: number): number => Number(Number(value).toPrecision(digits));
+  const lengths = type === "f32" ? [6, 7, 8, 9] : [];
+  return String(lengths.map(rounded).find((near) => Math.fround(near) === value) ?? value);
+}

@@ -94,6 +94,7 @@ export class Simulator implements Device {
     const layout = flatLayout(role?.name ?? "", "global", numberType(type), size);
     const allocation = { type, length, region: new Region(this.#machine, layout) };
     allocation.region.isOutput = role?.isOutput ?? true;
+    allocation.region.buffer = role?.name;
     this.#allocations.set(allocation, allocation);
     if (role !== undefined) {
       this.#named.set(role.name, allocation);

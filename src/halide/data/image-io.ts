@@ -13,13 +13,14 @@ import { type BufferObject, bufferValue, toBuffer } from "./buffer.ts";
 import { channelsFor, SAMPLE_HEIGHT, SAMPLE_WIDTH, samplePicture } from "./sample-picture.ts";
 
 /** The channels of a pixel lie side by side. */
-interface Pixels {
+export interface Pixels {
   readonly width: number;
   readonly height: number;
   readonly data: Uint8Array | Uint8ClampedArray | Uint16Array;
 }
 
-function readPng(bytes: Uint8Array): Pixels {
+/** Throws an Error that says what is wrong with the file. */
+export function readPng(bytes: Uint8Array): Pixels {
   const image = decodePng(bytes);
   if (image.palette === undefined && image.depth < 8) {
     throw new Error("it has fewer than 8 bits for each channel");

@@ -46,6 +46,7 @@ export interface Request {
   readonly name?: string;
   readonly target?: TargetObject;
   readonly isRealized?: boolean;
+  readonly generatorParams?: Pipeline["generatorParams"];
 }
 
 function resolveLevel(
@@ -323,6 +324,7 @@ export function buildPipeline(
     redirections,
     requirements: [...request.requirements],
     strictFloat: call.session.strictFloat || request.target?.features.has("StrictFloat") === true,
+    generatorParams: request.generatorParams,
     span: call.span,
   };
   return {

@@ -1,7 +1,8 @@
 // `GeneratorParam`: a value fixed while the pipeline is built, which the user may override as text.
 
 import { evaluateCast } from "../../ir/arithmetic.ts";
-import { isFloat, SCALAR_TYPES, type ScalarType, typeName } from "../../ir/type.ts";
+import type { GeneratorSetting } from "../../ir/pipeline.ts";
+import { isFloat, SCALAR_TYPES, type ScalarType, shortestText, typeName } from "../../ir/type.ts";
 import { type Call, isList, isNumber, unwrap } from "../call.ts";
 import { holdsValue } from "../expr/promote.ts";
 import { type ClassSpec, Instance, instanceMembers } from "../object.ts";
@@ -80,9 +81,14 @@ function parseNumber(type: ScalarType, name: string, text: string, call: Call): 
   return hostNumber(type, evaluateCast(type, "i64", BigInt(text)));
 }
 
+/** The names and values of an enumeration. */
+function choicesOf(call: Call): (readonly Value[])[] | undefined {
+  return call.args.find(isList)?.items.map((pair) => call.itemsOf(pair));
+}
+
 /** Reads the text as a value of the same kind as the default. */
 function parse(name: string, text: string, standard: Value, call: Call): Value {
-  const choices = call.args.find(isList)?.items.map((pair) => call.itemsOf(pair));
+  const choices = choicesOf(call);
   if (choices !== undefined) {
     const wanted = `one of ${choices.map(([key]) => key).join(", ")}`;
     return choices.find(([key]) => key === text)?.[1] ?? refuseSetting(name, text, wanted, call);
@@ -117,6 +123,31 @@ function checkRange({ name, value }: GeneratorParamObject, call: Call): void {
   }
 }
 
+function isSameChoice(a: Value, b: Value): boolean {
+  return isNumber(a) && isNumber(b) ? Number(a.value) === Number(b.value) : a === b;
+}
+
+function describeSetting({ name, value }: GeneratorParamObject, call: Call): GeneratorSetting {
+  const choices = choicesOf(call);
+  if (choices !== undefined) {
+    const [key = ""] = choices.find(([, choice]) => isSameChoice(choice, value)) ?? [];
+    return { name, value: String(key), choices: choices.map(([each]) => String(each)) };
+  }
+  if (value instanceof TypeObject) {
+    return { name, value: value.toText(), choices: SCALAR_TYPES.map(typeName) };
+  }
+  if (!isNumber(value)) {
+    return { name, value: value instanceof Instance ? (value.toText?.() ?? "") : String(value) };
+  }
+  if (value.type === "bool") {
+    return { name, value: String(Boolean(value.value)), choices: ["false", "true"] };
+  }
+  const [min, max] = call.args.slice(2).flatMap((end) => (isNumber(end) ? Number(end.value) : []));
+  const isWhole = !isFloat(value.type);
+  const range = min === undefined || max === undefined ? undefined : { min, max, isWhole };
+  return { name, value: shortestText(value.type, value.value), range };
+}
+
 export function constructGeneratorParam(call: Call): GeneratorParamObject {
   call.expectCount(2, 4);
   const name = call.string(0);
@@ -131,6 +162,7 @@ export function constructGeneratorParam(call: Call): GeneratorParamObject {
     text === undefined ? standard : parse(name, text, standard, call),
   );
   checkRange(param, call);
+  call.session.generator?.params.push(describeSetting(param, call));
   return param;
 }
 

@@ -2,7 +2,7 @@
 // and then its pipeline is captured, unless another Generator is using it.
 
 import { refuse } from "../../ir/diagnostic.ts";
-import type { Requirement } from "../../ir/pipeline.ts";
+import type { GeneratorSetting, Requirement } from "../../ir/pipeline.ts";
 import { suggest } from "../../ir/suggest.ts";
 import { Call, unwrap } from "../call.ts";
 import { ImageParamObject } from "../data/image-param.ts";
@@ -51,6 +51,7 @@ export class GeneratorObject extends Instance {
   readonly inputs: Instance[] = [];
   readonly outputs: Instance[] = [];
   readonly requirements: Requirement[] = [];
+  readonly params: GeneratorSetting[] = [];
   readonly #names = new Set<string>();
   readonly #knownSettings = new Set(BUILT_IN_SETTINGS);
 
@@ -160,6 +161,7 @@ export function runGenerator(definition: GeneratorClass, session: Session): void
     outputs: generator.outputFuncs,
     requirements: generator.requirements,
     arguments: argumentsOf(generator.inputs),
+    generatorParams: generator.params,
   };
   capture(request, new Call(session, definition.span, definition.name));
 }

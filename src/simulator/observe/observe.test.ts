@@ -80,8 +80,8 @@ test("traces one group from barrier to barrier", async () => {
     size: 2,
   });
   const steps = observer.accesses.map(
-    ({ phase, item, action, element }) =>
-      `${phase} ${item} ${action} ${element.memory}[${element.index}]`,
+    ({ phase, item, site, region, offset }) =>
+      `${phase} ${item} ${site.action} ${region.layout.name}[${offset / site.size}]`,
   );
   expect(steps).toEqual([
     ...["0 0 read in[2]", "0 0 write a[0]", "0 1 read in[3]", "0 1 write a[1]"],

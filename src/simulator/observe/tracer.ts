@@ -1,10 +1,7 @@
 // Records every access that one work-group makes to memory that is not private.
 
-import type { Span } from "../../ir/source.ts";
-import type { Space } from "../../opencl/types.ts";
-import type { Element, WorkItem } from "../findings.ts";
+import type { WorkItem } from "../findings.ts";
 import type { Region } from "../runtime/region.ts";
-import { type Action, elementAt } from "../runtime/reporter.ts";
 import type { AccessSite, Observer } from "./observer.ts";
 
 export interface TracedAccess {
@@ -12,36 +9,60 @@ export interface TracedAccess {
   readonly item: number;
   /** How many barriers lie behind it. */
   readonly phase: number;
-  /** Accesses with the same span and step are the same iteration and call. */
-  readonly step: number;
-  readonly span: Span;
-  readonly action: Action;
-  readonly space: Space;
-  /** The first element, and the bytes from its start. */
-  readonly element: Element;
-  readonly size: number;
+  readonly site: AccessSite;
+  /** Accesses with the same site and path are the same iteration and call. */
+  readonly path: number;
+  readonly region: Region;
+  /** In bytes. It may lie outside the region. */
+  readonly offset: number;
+  /** What a write or an atomic left in local memory, which is gone when the group ends. */
+  readonly stored: Uint8Array | undefined;
 }
 
 export class Tracer implements Observer {
+  /** Each work-item's accesses of one phase follow one another. */
   readonly accesses: TracedAccess[] = [];
+  /** Whether some work-item made more accesses than are kept. */
+  isCutShort = false;
   readonly #wanted: Pick<WorkItem, "launch" | "group">;
+  readonly #limit: number;
+  readonly #counts: number[] = [];
   #running: Pick<TracedAccess, "item" | "phase"> | undefined;
 
-  constructor(wanted: Pick<WorkItem, "launch" | "group">) {
+  /** Keeps the first `limit` accesses of each work-item. */
+  constructor(wanted: Pick<WorkItem, "launch" | "group">, limit = Infinity) {
     this.#wanted = wanted;
+    this.#limit = limit;
+  }
+
+  /** Whether the group has run, and another has begun. */
+  get isComplete(): boolean {
+    return this.#counts.length > 0 && this.#running === undefined;
   }
 
   resume({ launch, group }: WorkItem, item: number, phase: number): void {
     const wanted = this.#wanted;
     const isWanted = launch === wanted.launch && group.every((id, d) => id === wanted.group[d]);
     this.#running = isWanted ? { item, phase } : undefined;
+    if (isWanted) {
+      this.#counts[item] ??= 0;
+    }
   }
 
-  access(site: AccessSite, step: number, { layout }: Region, offset: number): void {
-    if (this.#running !== undefined) {
-      const element = elementAt(layout, offset);
-      this.accesses.push({ ...this.#running, ...site, step, space: layout.space, element });
+  access(site: AccessSite, path: number, region: Region, offset: number): void {
+    if (this.#running === undefined) {
+      return;
     }
+    const { item, phase } = this.#running;
+    const count = this.#counts[item] ?? 0;
+    if (count >= this.#limit) {
+      this.isCutShort = true;
+      return;
+    }
+    this.#counts[item] = count + 1;
+    const isKept = site.action !== "read" && region.layout.space === "local";
+    const stored = isKept ? region.bytes.slice(offset, offset + site.size) : undefined;
+    this.accesses.push({ item, phase, site, path, region, offset, stored });
   }
 
   branch(): void {}

@@ -5,12 +5,16 @@ export const WARP_SIZE = 32;
 /** Each Region has addresses of its own, from a multiple of this. */
 export const REGION_SPACING = 2 ** 34;
 
-const SEGMENT_BYTES = 128;
-const BANKS = 32;
-const BANK_BYTES = 4;
+export const SEGMENT_BYTES = 128;
+export const BANKS = 32;
+export const BANK_BYTES = 4;
 
 /** The distinct aligned blocks that accesses of `size` bytes touch. */
-function blocksOf(addresses: readonly number[], size: number, blockBytes: number): Set<number> {
+export function blocksOf(
+  addresses: readonly number[],
+  size: number,
+  blockBytes: number,
+): Set<number> {
   const blocks = new Set<number>();
   for (const address of addresses) {
     const last = Math.floor((address + size - 1) / blockBytes);

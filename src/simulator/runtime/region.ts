@@ -46,6 +46,8 @@ export class Region {
   /** Of the value that was loaded last. */
   taint = CLEAN;
   isOutput = false;
+  /** The pipeline's name for global memory, whatever a kernel calls it. */
+  buffer: string | undefined;
   /** False while the kernel cannot write here, so that no read can race. */
   canRace: boolean;
 

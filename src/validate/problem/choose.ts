@@ -23,7 +23,14 @@ import {
   scalarInputs,
 } from "./problem.ts";
 import { bindShapes, covering, denseShape, type Fit, ShapeSolver, type Shapes } from "./shapes.ts";
-import { inputShapes, outputExtents, SCALES, type Scale } from "./sizes.ts";
+import {
+  type FreeSize,
+  inputShapes,
+  outputExtents,
+  PICTURE_SCALES,
+  SCALES,
+  type Scale,
+} from "./sizes.ts";
 
 /** What the user has chosen already. */
 export interface Given {
@@ -31,6 +38,10 @@ export interface Given {
   readonly inputs?: Arrays;
   /** By the name of an output's Func or buffer. */
   readonly extents?: ReadonlyMap<string, readonly number[]>;
+  /** For inputs whose mins, strides and values are still to be chosen, by name. */
+  readonly inputExtents?: ReadonlyMap<string, readonly number[]>;
+  /** Prefers the sizes of the estimates, or of a picture, to the most awkward ones. */
+  readonly isForShow?: boolean;
   readonly seed?: number;
   /** In expression nodes evaluated. A larger problem is chosen only if no smaller one is legal. */
   readonly work?: number;
@@ -39,8 +50,7 @@ export interface Given {
 interface Attempt {
   readonly params: Bindings;
   readonly scale: Scale;
-  /** Whether extents that only an input itself decides, as of a filter's weights, are kept small. */
-  readonly hasSmallInputs: boolean;
+  readonly freeSize: FreeSize;
   readonly outputMin: number;
 }
 
@@ -107,13 +117,14 @@ class Search {
 
   #bestSize(params: Bindings, outputMin: number): Candidate | undefined {
     let best: Candidate | undefined;
-    for (const scale of SCALES) {
+    const { isForShow } = this.#given;
+    for (const scale of isForShow ? [...PICTURE_SCALES, ...SCALES] : SCALES) {
       // The remaining scales are only for pipelines that refuse all the awkward ones.
       if (best !== undefined && typeof scale === "number") {
         return best;
       }
-      for (const hasSmallInputs of [false, true]) {
-        const candidate = this.#try({ params, scale, hasSmallInputs, outputMin });
+      for (const freeSize of [isForShow ? "thumbnail" : "usual", "small"] as const) {
+        const candidate = this.#try({ params, scale, freeSize, outputMin });
         if (candidate !== undefined && candidate.work <= (this.#given.work ?? COMFORTABLE_WORK)) {
           return candidate;
         }
@@ -126,7 +137,13 @@ class Search {
   #try(attempt: Attempt): Candidate | undefined {
     const { params } = attempt;
     const shapes = this.#shapesFor(attempt);
-    const refusal = findRefusal(this.#module, bindShapes(params, shapes)) ?? this.#oversize(shapes);
+    if (shapes === undefined) {
+      return undefined;
+    }
+    const refusal =
+      this.#misfit(shapes) ??
+      findRefusal(this.#module, bindShapes(params, shapes)) ??
+      this.#oversize(shapes);
     this.#firstRefusal ??= refusal;
     if (refusal !== undefined) {
       return undefined;
@@ -134,13 +151,16 @@ class Search {
     return { params, shapes, work: estimateWork(this.#pipeline, this.#module, params, shapes) };
   }
 
-  #shapesFor({ params, scale, hasSmallInputs, outputMin }: Attempt): Shapes {
+  #shapesFor({ params, scale, freeSize, outputMin }: Attempt): Shapes | undefined {
     const outputs = new Map<Buffer, ArrayDim[]>();
     const sized = new Set<Buffer>();
     for (const output of this.#pipeline.outputs) {
       const names = [output.func.name, ...output.buffers.map(({ buffer }) => buffer.name)];
       const given = names.map((name) => this.#given.extents?.get(name)).find(Boolean);
       const extents = given ?? outputExtents(this.#pipeline, output, scale, params);
+      if (extents === undefined) {
+        return undefined;
+      }
       for (const argument of output.buffers) {
         checkRank(argument, extents.length);
         outputs.set(argument.buffer, denseShape(extents, outputMin));
@@ -150,9 +170,7 @@ class Search {
       }
     }
 
-    const inputs = new Map(
-      inputShapes(this.#module, this.#solver, params, outputs, hasSmallInputs),
-    );
+    const inputs = new Map(inputShapes(this.#module, this.#solver, params, outputs, freeSize));
     const fixed = new Set<Buffer>();
     for (const input of bufferInputs(this.#module)) {
       const array = this.#given.inputs?.get(input.buffer.name);
@@ -170,7 +188,36 @@ class Search {
         ? dim
         : { ...dim, min: footprint.min, extent: footprint.max - footprint.min + 1 };
     };
-    return this.#solver.solve(params, new Map([...inputs, ...outputs]), fixed, fit);
+    const solve = (shapes: Shapes): Shapes => this.#solver.solve(params, shapes, fixed, fit);
+    const shapes = solve(new Map([...inputs, ...outputs]));
+    return this.#given.inputExtents ? solve(this.#withInputExtents(shapes)) : shapes;
+  }
+
+  #withInputExtents(shapes: Shapes): Shapes {
+    const resized = new Map(shapes);
+    for (const { buffer } of bufferInputs(this.#module)) {
+      const extents = this.#given.inputExtents?.get(buffer.name);
+      const dims = defined(shapes.get(buffer));
+      resized.set(
+        buffer,
+        dims.map((dim, index) => ({ ...dim, extent: extents?.[index] ?? dim.extent })),
+      );
+    }
+    return resized;
+  }
+
+  /** Refuses shapes in which an input has had to give up its given extents. */
+  #misfit(shapes: Shapes): Refusal | undefined {
+    for (const { buffer, span } of bufferInputs(this.#module)) {
+      const given = this.#given.inputExtents?.get(buffer.name)?.join("×");
+      const needed = defined(shapes.get(buffer))
+        .map(({ extent }) => extent)
+        .join("×");
+      if (given !== undefined && given !== needed) {
+        return new Refusal("buffer", span, `${buffer.name} must be ${needed}, not ${given}`);
+      }
+    }
+    return undefined;
   }
 
   #oversize(shapes: Shapes): Refusal | undefined {
@@ -184,6 +231,11 @@ class Search {
     }
     return undefined;
   }
+}
+
+/** The shapes that `chooseProblem` would give, with no data. It throws as that does. */
+export function chooseShapes(pipeline: Pipeline, module: Module, given: Given): Shapes {
+  return new Search(pipeline, module, given).best().shapes;
 }
 
 /** Fills in whatever is not given. Throws the first candidate's Refusal if none is legal. */

@@ -3,7 +3,7 @@
 import { defined, nth } from "../../ir/assert.ts";
 import type { Buffer, Variable } from "../../ir/expr.ts";
 import type { Module } from "../../ir/module.ts";
-import type { Func, Output, Pipeline, Stage } from "../../ir/pipeline.ts";
+import type { BufferArgument, Func, Output, Pipeline, Stage } from "../../ir/pipeline.ts";
 import { nodesOf, uses } from "../../ir/traverse.ts";
 import type { Bindings } from "../javascript/evaluate.ts";
 import { algorithmFuncs, expressionsOf } from "../reference/layers.ts";
@@ -17,8 +17,11 @@ interface AwkwardScale {
   readonly wholeTiles: number;
 }
 
-/** How large an output is to be. A number is the extent of each of the first two dimensions. */
-export type Scale = AwkwardScale | "estimates" | number;
+/**
+ * How large an output is to be. A number is the extent of each of the first two dimensions. A
+ * thumbnail has the proportions of the estimates.
+ */
+export type Scale = AwkwardScale | "estimates" | "thumbnail" | number;
 
 const USUAL_EXTENTS = [67, 45];
 const SMALL_EXTENTS = [7, 5];
@@ -38,6 +41,17 @@ export const SCALES: readonly Scale[] = [
   8,
   1,
 ];
+
+/** Tried before those, for data that a person is to look at. */
+export const PICTURE_SCALES: readonly Scale[] = [
+  "thumbnail",
+  { extents: [100, 68], wholeTiles: 2 },
+];
+
+/** A thumbnail is halved until it has no more elements than this in a plane, or in a plot. */
+const THUMBNAIL_AREA = 2 ** 14;
+const THUMBNAIL_LENGTH = 2 ** 10;
+const THUMBNAIL_PLANES = 8;
 
 /** An output with more planes than this is not taken to be a list of separate results. */
 const MAX_PLANES = 64;
@@ -77,12 +91,28 @@ function planesOf(func: Func, variable: Variable): number {
   return Math.min(planes, MAX_PLANES);
 }
 
+/** Undefined unless every dimension has an estimate. */
+function thumbnailOf({ constraints }: BufferArgument): number[] | undefined {
+  let extents = constraints.flatMap(({ estimate }) => estimate?.extent ?? []);
+  const limit = extents.length === 1 ? THUMBNAIL_LENGTH : THUMBNAIL_AREA;
+  // The channels of an interleaved image come first, and are not to be halved.
+  const isLong = (extent: number): boolean => extent > THUMBNAIL_PLANES;
+  while (extents.filter(isLong).reduce((area, extent) => area * extent, 1) > limit) {
+    extents = extents.map((extent) => (isLong(extent) ? Math.ceil(extent / 2) : extent));
+  }
+  return extents.length === constraints.length ? extents : undefined;
+}
+
+/** Undefined if the scale needs estimates that the output lacks. */
 export function outputExtents(
   pipeline: Pipeline,
   output: Output,
   scale: Scale,
   params: Bindings,
-): number[] {
+): number[] | undefined {
+  if (scale === "thumbnail") {
+    return thumbnailOf(nth(output.buffers, 0));
+  }
   const func = defined(pipeline.funcs.get(output.func));
   const rank = func.variables.length;
   const alike = algorithmFuncs(pipeline).filter(({ id }) => id.dimensions === rank);
@@ -109,6 +139,9 @@ export function outputExtents(
   });
 }
 
+/** How large an input is where nothing else decides that, as for a filter's weights. */
+export type FreeSize = "usual" | "small" | "thumbnail";
+
 /**
  * The extents that suit each input, before its footprint enlarges them. Where the footprint follows
  * the outputs' size, the input does too, so that a boundary condition is met on both sides.
@@ -118,12 +151,18 @@ export function inputShapes(
   solver: ShapeSolver,
   params: Bindings,
   outputs: Shapes,
-  isSmall: boolean,
+  freeSize: FreeSize,
 ): Shapes {
   const inputs = bufferInputs(module).map(({ buffer }) => buffer);
-  const plainExtents = ({ dims }: Buffer): number[] =>
-    dims.map((_, dimension) =>
-      plainExtent(isSmall ? SMALL_EXTENTS : USUAL_EXTENTS, dims.length, dimension),
+  const thumbnails = new Map(bufferInputs(module).map((each) => [each.buffer, thumbnailOf(each)]));
+  const plainExtents = (input: Buffer): number[] =>
+    (freeSize === "thumbnail" ? thumbnails.get(input) : undefined) ??
+    input.dims.map((_, dimension) =>
+      plainExtent(
+        freeSize === "small" ? SMALL_EXTENTS : USUAL_EXTENTS,
+        input.dims.length,
+        dimension,
+      ),
     );
 
   /** The last coordinates read of an unlimited input, with the outputs' extents multiplied. */

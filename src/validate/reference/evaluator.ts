@@ -35,12 +35,17 @@ export function compileEvaluator<T>(
   }
 
   const script = new Script();
-  const writer = new FuncWriter(script, newDomain(script), new Meter(budget), bindings, arrays);
+  const writer = new FuncWriter(
+    script,
+    newDomain(script),
+    new Meter(budget),
+    bindings,
+    arrays,
+    watch,
+  );
   const entries = algorithmFuncs(pipeline).map((func) => {
     const coordinates = func.variables.map((_, dimension) => `at[${dimension}]`).join(", ");
-    const readers = writer
-      .declareFunc(func, watch)
-      .map((name) => `(at) => ${name}(${coordinates})`);
+    const readers = writer.declareFunc(func).map((name) => `(at) => ${name}(${coordinates})`);
     return `[${script.capture(func.id)}, [${readers.join(", ")}]]`;
   });
   const readers = new Map(script.instantiate<[FuncId, Reader<T>[]][]>(`[${entries.join(", ")}]`));

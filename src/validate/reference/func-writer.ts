@@ -43,9 +43,9 @@ interface Self {
   read(node: Read, coordinates: readonly string[]): string;
 }
 
-/** Gives what is to be told of each point at which an element of a Func is read, if anything. */
+/** Gives what is to be told of each point at which a Func or a buffer is read, if anything. */
 export type Watch = (
-  func: FuncId,
+  source: Source,
   element: number,
 ) => ((coordinates: readonly number[]) => void) | undefined;
 
@@ -63,6 +63,7 @@ export class FuncWriter {
   readonly #meter: Meter;
   readonly #bindings: Bindings;
   readonly #arrays: ReadonlyMap<Buffer, NdArray>;
+  readonly #watch: Watch | undefined;
   readonly #getters = new Map<Source, Getters>();
   readonly #names = new Map<Variable, string>();
 
@@ -72,34 +73,38 @@ export class FuncWriter {
     meter: Meter,
     bindings: Bindings,
     arrays: ReadonlyMap<Buffer, NdArray>,
+    watch: Watch | undefined,
   ) {
     this.#script = script;
     this.#domain = domain;
     this.#meter = meter;
     this.#bindings = bindings;
     this.#arrays = arrays;
+    this.#watch = watch;
   }
 
   /** Returns the names of its getters. The Funcs that it reads must be declared already. */
-  declareFunc(func: Func, watch?: Watch): readonly string[] {
+  declareFunc(func: Func): readonly string[] {
     const [base, ...updates] = layersOf(func);
     let getters = this.#declareBase(func, defined(base));
     for (const layer of updates) {
       getters = this.#declareUpdates(func, layer, getters);
     }
     const names = getters.names.map((getter, element) =>
-      this.#declareWatched(func, getter, watch?.(func.id, element)),
+      this.#declareWatched(func.id, element, getter),
     );
     this.#getters.set(func.id, { ...getters, names });
     return names;
   }
 
-  #declareWatched(func: Func, getter: string, notify: ReturnType<Watch>): string {
+  #declareWatched(source: Source, element: number, getter: string): string {
+    const notify = this.#watch?.(source, element);
     if (notify === undefined) {
       return getter;
     }
     const script = this.#script;
-    const at = func.variables.map(() => script.name("v"));
+    const length = source.kind === "func" ? source.dimensions : source.dims.length;
+    const at = Array.from({ length }, () => script.name("v"));
     return script.declare(at, () => {
       script.line(`${script.call(notify, `[${at}]`)};`);
       script.line(`return ${getter}(${at});`);
@@ -283,7 +288,8 @@ export class FuncWriter {
         const getter = nth(defined(this.#getters.get(source)).names, node.element);
         return this.#domain.read(getter, operands);
       }
-      const load = loads.get(source) ?? this.#declareLoad(source, span);
+      const load =
+        loads.get(source) ?? this.#declareWatched(source, 0, this.#declareLoad(source, span));
       loads.set(source, load);
       return this.#domain.read(load, operands);
     };

@@ -1,5 +1,6 @@
-// Finds where a wrong run first went wrong. A stage is an output or a Func that is stored whole. A
-// Func in local or private memory, or one that is stored piecewise, counts with the stage it feeds.
+// Compares a run with the reference, stage by stage. A stage is an output or a Func that is stored
+// whole. A Func in local or private memory, or one that is stored piecewise, counts with the stage
+// that it feeds.
 
 import { allocateElements, type Elements, type NdArray } from "../../ir/array.ts";
 import { defined } from "../../ir/assert.ts";
@@ -17,7 +18,7 @@ import type { StageMemory } from "../runner/run.ts";
 import { lazyBounds } from "./expectation.ts";
 import { type Bounds, type Difference, judgeElement, STANDINGS } from "./verdict.ts";
 
-export interface StageDifference {
+export interface StageComparison {
   /** The buffer's. */
   readonly name: string;
   readonly func: Func;
@@ -28,6 +29,11 @@ export interface StageDifference {
   readonly standings: Uint8Array<ArrayBuffer>;
   readonly usedCount: number;
   readonly wrongCount: number;
+  /** The first wrong element. */
+  readonly first?: Difference;
+}
+
+export interface StageDifference extends StageComparison {
   readonly first: Difference;
   /** The stages that were compared before it, and hold no wrong value. */
   readonly earlier: readonly string[];
@@ -100,7 +106,7 @@ function judgeStage(
   actualArray: NdArray,
   expectedArray: NdArray,
   boundsAt: Reader<Bounds>,
-): Pick<StageDifference, "usedCount" | "wrongCount"> & { first?: Difference } {
+): Pick<StageComparison, "usedCount" | "wrongCount" | "first"> {
   let usedCount = 0;
   let wrongCount = 0;
   let first: Difference | undefined;
@@ -121,25 +127,31 @@ function judgeStage(
   return { usedCount, wrongCount, first };
 }
 
-/** Undefined if no stage is wrong. Throws BudgetExceeded. */
-export function firstWrongStage(request: StageRequest): StageDifference | undefined {
+/** Each comes after those that it reads, and is judged only when asked for. Throws BudgetExceeded. */
+export function* compareStages(request: StageRequest): Generator<StageComparison> {
   const stages = orderStages(request);
   const reference = markUsed(request, stages);
   const boundsFor = lazyBounds(request.pipeline, request.problem, request.budget);
-  const earlier: string[] = [];
   for (const stage of stages) {
     const { buffer, array, holds, func, element, writtenOn, standings } = stage;
     const { name } = buffer;
     const onDevice = holds && writtenOn === "device" ? request.contentsOf(name) : undefined;
     const actual = { ...array, elements: onDevice ?? array.elements };
     const expected = expectedOf(stage, reference(func, element));
-    const boundsAt = boundsFor(func, element, expected);
-    const { first, ...counts } = judgeStage(standings, actual, expected, boundsAt);
+    const judgement = judgeStage(standings, actual, expected, boundsFor(func, element, expected));
+    const values = { actual, expected, standings, ...judgement };
+    yield { name, func: defined(request.pipeline.funcs.get(func)), writtenOn, ...values };
+  }
+}
+
+/** Undefined if no stage is wrong. Throws BudgetExceeded. */
+export function firstWrongStage(request: StageRequest): StageDifference | undefined {
+  const earlier: string[] = [];
+  for (const { first, ...stage } of compareStages(request)) {
     if (first) {
-      const found = { name, writtenOn, actual, expected, standings, ...counts, first, earlier };
-      return { ...found, func: defined(request.pipeline.funcs.get(func)) };
+      return { ...stage, first, earlier };
     }
-    earlier.push(name);
+    earlier.push(stage.name);
   }
   return undefined;
 }
