@@ -1,13 +1,38 @@
 // What the rest of the product sees of a language's front end.
 
-import type { Host } from "../halide/protocol.ts";
+import type { ApiObserver, Host } from "../halide/protocol.ts";
+import type { HalideObject } from "../halide/value.ts";
 import type { Diagnostic } from "../ir/diagnostic.ts";
-import type { SourceFile } from "../ir/source.ts";
+import type { SourceFile, Span } from "../ir/source.ts";
 
 export type Language = "cpp" | "python";
 
+/** What a tool that rewrites the source needs to know of a statement, in either language. */
+export type StatementOutline = {
+  readonly span: Span;
+  /** The statements of the block that it stands in, itself among them. */
+  readonly block: readonly Span[];
+} & (
+  | /** An `if` or a loop, with the statements in its arms. */
+  { readonly kind: "control"; readonly parts: readonly Span[] }
+  /** It gives one variable a value. */
+  | { readonly kind: "binding"; readonly name: string }
+  /** `simple` is any other expression or assignment. */
+  | { readonly kind: "call" | "simple" | "other" }
+);
+
+/** Halide's objects by the source text that reaches them, such as `blur` or `levels[2]`. */
+export type VisibleObjects = ReadonlyMap<string, HalideObject>;
+
+export interface Observer extends ApiObserver {
+  entered(statement: StatementOutline): void;
+  /** `objects` is missing if the statement jumped. A statement that throws never finishes. */
+  finished(statement: StatementOutline, objects?: () => VisibleObjects): void;
+}
+
 /** The world as an evaluated program sees it. It can reach nothing else. */
 export interface Environment extends Host {
+  readonly observer?: Observer;
   /** A header that the source includes, if there is one of that name. */
   readHeader(name: string, includer: SourceFile): SourceFile | undefined;
 }

@@ -177,7 +177,9 @@ class Api implements Halide {
   ): Value {
     const named = (call: Call): Call => (keywords?.size ? withKeywords(call, keywords) : call);
     if (callee instanceof ApiFunction) {
-      return callee.run(named(this.#site(callee.name, span, args, callee.typeArgs)));
+      const result = callee.run(named(this.#site(callee.name, span, args, callee.typeArgs)));
+      this.#session.host.observer?.called(callee.name, result, span);
+      return result;
     }
     if (callee instanceof ApiClass) {
       return this.#construct(

@@ -7,8 +7,21 @@ import type { Pipeline } from "../ir/pipeline.ts";
 import type { Span } from "../ir/source.ts";
 import type { HalideObject, TemplateArgument, Value } from "./value.ts";
 
+/** Follows what a program does with its Funcs, for the sake of rewriting its source. */
+export interface ApiObserver {
+  /** A function or method has returned. */
+  called(name: string, result: Value, span: Span): void;
+  /** A Func has gained a definition. */
+  defined(func: HalideObject, span: Span): void;
+  /** The objects behind the next pipeline: its Funcs, in their order, and its ImageParams. */
+  capturing(funcs: readonly HalideObject[], images: readonly HalideObject[]): void;
+}
+
 /** The world as the Halide API sees it. */
 export interface Host {
+  readonly observer?: ApiObserver;
+  /** What `using_autoscheduler()` answers. */
+  readonly isAutoscheduled?: boolean;
   /** Called for each `realize` or `compile_*` call. Returning `stop` ends the evaluation there. */
   capture(pipeline: Pipeline, outputExtents?: readonly (readonly number[])[]): "continue" | "stop";
   /**

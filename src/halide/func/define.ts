@@ -215,6 +215,7 @@ export function addStage(func: FuncObject, definition: Definition): StageObject 
   }
   const stage = StageObject.of(func, definition);
   func.stages.push(stage);
+  func.session.host.observer?.defined(func, definition.span);
   return stage;
 }
 

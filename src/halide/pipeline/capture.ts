@@ -293,7 +293,7 @@ function givenNames(
 export function buildPipeline(
   request: Request,
   call: Call,
-): { pipeline: Pipeline; arguments: Argument[] } {
+): { pipeline: Pipeline; arguments: Argument[]; funcs: FuncObject[] } {
   const reach = new Reach(call);
   if (request.outputs.length === 0 || new Set(request.outputs).size < request.outputs.length) {
     call.refuse(
@@ -334,6 +334,7 @@ export function buildPipeline(
       call.session.varLabels,
     ),
     arguments: [...inputs.keys()],
+    funcs: [...reach.funcs.keys()],
   };
 }
 
@@ -343,7 +344,11 @@ export function capture(
   call: Call,
   extents?: readonly (readonly number[])[],
 ): Pipeline {
-  const { pipeline } = buildPipeline(request, call);
+  const { pipeline, funcs, arguments: inputs } = buildPipeline(request, call);
+  call.session.host.observer?.capturing(
+    funcs,
+    inputs.filter((input) => input instanceof ImageParamObject),
+  );
   call.session.hasCaptured = true;
   if (call.session.host.capture(pipeline, extents) === "stop") {
     throw new StopEvaluation();

@@ -193,6 +193,10 @@ function apply(self: GeneratorObject, call: Call): undefined {
   });
 }
 
+function isAutoscheduled({ session }: Call): Value {
+  return hostBool(session.host.isAutoscheduled === true);
+}
+
 export const GENERATOR_CLASS: ClassSpec = {
   name: "Generator",
   members: instanceMembers(
@@ -200,8 +204,8 @@ export const GENERATOR_CLASS: ClassSpec = {
     {
       get_target: (_, call) => environmentTarget(call.session),
       context: () => new ContextObject(),
-      get_auto_schedule: () => hostBool(false),
-      using_autoscheduler: () => hostBool(false),
+      get_auto_schedule: (_, call) => isAutoscheduled(call),
+      using_autoscheduler: (_, call) => isAutoscheduled(call),
       natural_vector_size: (_, call) => naturalVectorSize(environmentTarget(call.session), call),
       add_input: (_, call) => declarePort("inputs", call),
       add_output: (_, call) => declarePort("outputs", call),
@@ -220,7 +224,7 @@ export const GENERATOR_CLASS: ClassSpec = {
           ? new ApiFunction("target", () => target)
           : new GeneratorParamObject("target", target);
       },
-      auto_schedule: () => new GeneratorParamObject("auto_schedule", hostBool(false)),
+      auto_schedule: (_, call) => new GeneratorParamObject("auto_schedule", isAutoscheduled(call)),
     },
   ),
 };

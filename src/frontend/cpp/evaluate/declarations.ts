@@ -16,6 +16,7 @@ import {
   resolveType,
 } from "./names.ts";
 import { calculate, castNumber, isArithmetic } from "./numbers.ts";
+import { observed } from "./observed.ts";
 import {
   type Entity,
   newFrame,
@@ -81,7 +82,8 @@ export function runDeclarations(body: readonly Statement[], scope: Scope): Jump 
     declare(statement, scope);
   }
   for (const statement of body.filter((candidate) => !isFreeFunction(candidate))) {
-    const jump = compileStatement(statement, scope)(scope.routine.frame);
+    const run = observed(compileStatement(statement, scope), statement, body, scope);
+    const jump = run(scope.routine.frame);
     if (jump !== undefined) {
       return jump;
     }

@@ -9,6 +9,7 @@ import { compileExpression } from "./expressions.ts";
 import { fail, metered, type Site, Thrown } from "./machine.ts";
 import { elementsOf } from "./members.ts";
 import { resolveType } from "./names.ts";
+import { observed } from "./observed.ts";
 import { isEqual } from "./operators.ts";
 import { conversionCost, USER_DEFINED } from "./ranking.ts";
 import { type Frame, Scope } from "./scope.ts";
@@ -44,7 +45,8 @@ export function compileBlock(
     const scope = current;
     return (frame) => {
       scope.routine.frame = frame;
-      const run = metered(scope.site(statement.span), () => compileStatement(statement, scope));
+      const code = metered(scope.site(statement.span), () => compileStatement(statement, scope));
+      const run = observed(code, statement, body, scope);
       runs[index] = run;
       return run(frame);
     };

@@ -13,6 +13,7 @@ import { type Operator, PyObject, type PyValue } from "../runtime/values.ts";
 import { compileDefinition } from "./definitions.ts";
 import { compileRaise, compileTry, compileWith } from "./exceptions.ts";
 import { compileExpression, compileIndex, compileTuple } from "./expressions.ts";
+import { observed } from "./observed.ts";
 import type { Scope } from "./scope.ts";
 import { type Execute, field, partsOf, type Source } from "./source.ts";
 import { compilePlace, compileTarget } from "./targets.ts";
@@ -286,5 +287,9 @@ function inTurn(statements: readonly Execute[]): Execute {
 }
 
 export function compileBlock(block: SyntaxNode, source: Source): Execute {
-  return inTurn(partsOf(block).map((statement) => compileStatement(statement, source)));
+  return inTurn(
+    partsOf(block).map((statement) =>
+      observed(compileStatement(statement, source), statement, block, source),
+    ),
+  );
 }
