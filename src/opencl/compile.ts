@@ -4,7 +4,7 @@ import { assert, nth } from "../ir/assert.ts";
 import { type Diagnostic, DiagnosticError } from "../ir/diagnostic.ts";
 import type { Span } from "../ir/source.ts";
 import { preprocess } from "../preprocessor/preprocess.ts";
-import type { CompileFunction } from "./check/builtins.ts";
+import type { CompileFunction } from "./check/call.ts";
 import { checkWholeProgram } from "./check/whole-program.ts";
 import { Cursor } from "./parse/cursor.ts";
 import { parseFile } from "./parse/functions.ts";
@@ -22,8 +22,8 @@ export function compileKernels(text: string, file = 0): Compiled {
   try {
     const span = { file, start: 0, end: 0 };
     const tokens = preprocess({ text, file }, OPENCL_ENVIRONMENT);
-    const parser = new Parser(new Cursor(tokens, span), libraryCompiler());
-    const functions = parseFile(parser, false);
+    const parser = new Parser(new Cursor(tokens, span), libraryCompiler(), false);
+    const functions = parseFile(parser);
     if (parser.errors.length > 0) {
       return { program: undefined, diagnostics: parser.errors };
     }
@@ -52,10 +52,10 @@ function libraryCompiler(): CompileFunction {
       tokens.map((token) => ({ ...token, span })),
       span,
     );
-    const parser = new Parser(cursor, compile);
-    const functions = parseFile(parser, true);
+    const parser = new Parser(cursor, compile, true);
+    const functions = parseFile(parser);
     assert(parser.errors.length === 0, `${parser.errors[0]?.message} In: ${text}`);
-    const definition = nth(functions, 0);
+    const definition = nth(functions, -1);
     // One that touches memory is not shared, so that a fault in it is blamed on the right call.
     if (definition.parameters.every(({ type }) => type.kind !== "pointer")) {
       shared.set(text, definition);

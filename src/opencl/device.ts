@@ -16,18 +16,30 @@ export interface MemoryRole {
   readonly isOutput: boolean;
 }
 
-export type KernelArgument =
-  | { readonly kind: "memory"; readonly memory: DeviceMemory }
+/** For each dimension of an image, x first. The stride counts pixels. */
+export type ImageDims = readonly { readonly extent: number; readonly stride: number }[];
+
+/** Memory that the kernel takes as an image of one channel. */
+export interface ImageArgument {
+  readonly kind: "image";
+  readonly memory: DeviceMemory;
+  readonly dims: ImageDims;
+}
+
+export type PlainArgument =
+  | { readonly kind: "memory"; readonly memory: DeviceMemory; readonly imageDims?: ImageDims }
   | { readonly kind: "local"; readonly bytes: number }
   /** A bool arrives as a u8. */
   | { readonly kind: "scalar"; readonly type: ScalarType; readonly value: Scalar };
 
-export interface KernelLaunch {
+export type KernelArgument = PlainArgument | ImageArgument;
+
+export interface KernelLaunch<Argument = KernelArgument> {
   readonly kernel: string;
   /** Both have three dimensions. */
   readonly groups: readonly number[];
   readonly groupSize: readonly number[];
-  readonly args: readonly KernelArgument[];
+  readonly args: readonly Argument[];
 }
 
 /** The device cannot run this program or has failed, through no fault of the kernels. */

@@ -9,6 +9,7 @@ const SOURCE = `kernel __attribute__((reqd_work_group_size(8, 2, 1)))
 const program = compileOrThrow(SOURCE);
 const floats: KernelArgument = { kind: "memory", memory: { type: "f32", length: 4 } };
 const shorts: KernelArgument = { kind: "memory", memory: { type: "i16", length: 4 } };
+const image: KernelArgument = { ...floats, kind: "image", dims: [{ extent: 4, stride: 1 }] };
 const local: KernelArgument = { kind: "local", bytes: 64 };
 const flag: KernelArgument = { kind: "scalar", type: "bool", value: 1 };
 const count: KernelArgument = { kind: "scalar", type: "i32", value: 1 };
@@ -21,7 +22,7 @@ const FITTING: KernelLaunch = {
 };
 
 test("a launch that fits gives its kernel", () => {
-  expect(checkLaunch(program, FITTING)).toBe(program.kernels[0]);
+  expect(checkLaunch(program, FITTING).definition).toBe(program.kernels[0]);
 });
 
 test.each([
@@ -30,6 +31,7 @@ test.each([
   [{ args: [shorts, local, flag] }, "pixels", /host passes '__global short \*'/],
   [{ args: [floats, floats, flag] }, "scratch", /'__local int \*', but/],
   [{ args: [floats, local, count] }, "flag", /'uchar', but the host passes 'int'/],
+  [{ args: [image, local, flag] }, "pixels", /host passes 'image1d_t'/],
   [{ groupSize: [16, 1, 1] }, "blur", /8x2x1, but the host uses 16x1x1/],
 ])("misfit %# is reported at its place", (change, name, message) => {
   const start = SOURCE.indexOf(name);

@@ -3,18 +3,33 @@
 import { nth, unreachable } from "../ir/assert.ts";
 import { refuse } from "../ir/diagnostic.ts";
 import { bytesOf, isFloat, type ScalarType } from "../ir/type.ts";
-import type { KernelArgument, KernelLaunch } from "./device.ts";
+import type { KernelArgument, KernelLaunch, PlainArgument } from "./device.ts";
+import { declaredParameters, takeImageApart } from "./image.ts";
 import type { FunctionDefinition, Program } from "./tree.ts";
-import { describeType, numberType, quoteType, sameType, type Type } from "./types.ts";
+import {
+  describeType,
+  imageRankOf,
+  numberType,
+  quoteType,
+  SAMPLER,
+  sameType,
+  type Type,
+} from "./types.ts";
 
-/** Gives the kernel to launch, or throws a DiagnosticError. */
-export function checkLaunch(program: Program, launch: KernelLaunch): FunctionDefinition {
+export interface CheckedLaunch extends KernelLaunch<PlainArgument> {
+  /** It has one parameter for each argument. */
+  readonly definition: FunctionDefinition;
+}
+
+/** Throws a DiagnosticError unless the launch fits. */
+export function checkLaunch(program: Program, launch: KernelLaunch): CheckedLaunch {
   const kernel = program.kernels.find(({ name }) => name === launch.kernel);
   if (kernel === undefined) {
     const message = `The host launches '${launch.kernel}', but there is no such kernel.`;
     refuse("missing-kernel", program.kernels[0]?.span ?? program.span, message);
   }
-  const { name, parameters, requiredGroupSize, span } = kernel;
+  const { name, requiredGroupSize, span } = kernel;
+  const parameters = declaredParameters(kernel);
   if (parameters.length !== launch.args.length) {
     const passed = `${launch.args.length} (${launch.args.map(describeArgument).join(", ")})`;
     const message = `'${name}' takes ${parameters.length} arguments, but the host passes ${passed}.`;
@@ -31,7 +46,8 @@ export function checkLaunch(program: Program, launch: KernelLaunch): FunctionDef
     const sizes = `${requiredGroupSize.join("x")}, but the host uses ${launch.groupSize.join("x")}`;
     refuse("group-size-mismatch", span, `'${name}' requires work-groups of ${sizes}.`);
   }
-  return kernel;
+  const args = launch.args.flatMap((arg) => (arg.kind === "image" ? takeImageApart(arg) : [arg]));
+  return { ...launch, args, definition: kernel };
 }
 
 function hostType(scalar: ScalarType): Type {
@@ -52,12 +68,15 @@ function fits(argument: KernelArgument, type: Type): boolean {
       return (
         type.kind === "pointer" &&
         type.space !== "local" &&
+        type.imageRank === undefined &&
         holds(type.target, argument.memory.type)
       );
+    case "image":
+      return imageRankOf(type) === argument.dims.length;
     case "local":
       return type.kind === "pointer" && type.space === "local";
     case "scalar":
-      return sameType(type, hostType(argument.type));
+      return type !== SAMPLER && sameType(type, hostType(argument.type));
     default:
       return unreachable(argument);
   }
@@ -67,6 +86,8 @@ function describeArgument(argument: KernelArgument): string {
   switch (argument.kind) {
     case "memory":
       return `__global ${describeType(hostType(argument.memory.type))} *`;
+    case "image":
+      return `image${argument.dims.length}d_t`;
     case "local":
       return "__local void *";
     case "scalar":

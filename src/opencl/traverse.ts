@@ -78,6 +78,20 @@ export function partsOf(stmt: Stmt): { exprs: readonly Expr[]; blocks: readonly 
   }
 }
 
+/** The statement with each of its blocks changed. One that holds none keeps its identity. */
+export function withBlocks(stmt: Stmt, change: (block: Block) => Block): Stmt {
+  switch (stmt.kind) {
+    case "if":
+      return { ...stmt, ifTrue: change(stmt.ifTrue), ifFalse: change(stmt.ifFalse) };
+    case "loop":
+      return { ...stmt, start: change(stmt.start), body: change(stmt.body) };
+    case "switch":
+      return { ...stmt, clauses: stmt.clauses.map((c) => ({ ...c, body: change(c.body) })) };
+    default:
+      return stmt;
+  }
+}
+
 /** The expression and all inside it, operands first. */
 export function subexpressions(expr: Expr, found: Expr[] = []): Expr[] {
   for (const operand of operandsOf(expr)) {

@@ -14,6 +14,8 @@ export interface Variable {
   readonly space: Space;
   readonly isConst: boolean;
   readonly span: Span;
+  /** For an image, the parameters that follow it. See image.ts. */
+  readonly imageFields?: readonly Variable[];
 }
 
 /**
@@ -209,6 +211,8 @@ export interface StringLiteral extends Node<"string", PointerType> {
 /** Gives 0. */
 export interface Printf extends Node<"printf", NumberType> {
   readonly format: string;
+  /** Set in the library, where it prints nothing, and tells what the work-item does wrong. */
+  readonly fault?: "out-of-bounds" | "image-misuse";
   readonly args: readonly Expr[];
 }
 

@@ -18,6 +18,8 @@ export interface PointerType {
   readonly target: Type;
   readonly space: Space;
   readonly isConst: boolean;
+  /** Set for an image, which is a pointer to void that only the library looks through. */
+  readonly imageRank?: number;
 }
 
 export interface ArrayType {
@@ -59,6 +61,25 @@ export const INT = numberType("i32");
 export const UINT = numberType("u32");
 export const LONG = numberType("i64");
 export const SIZE_T = numberType("u64");
+/** A uint of flags, which the parser knows by its identity. */
+export const SAMPLER = numberType("u32");
+/** Kernels can point to a half, and have no value of one. */
+export const HALF: StructType = {
+  kind: "struct",
+  isUnion: true,
+  name: "half",
+  fields: [],
+  size: 2,
+  alignment: 2,
+};
+
+export function imageType(imageRank: number, isReadOnly: boolean): PointerType {
+  return { kind: "pointer", target: VOID, space: "global", isConst: isReadOnly, imageRank };
+}
+
+export function imageRankOf(type: Type): number | undefined {
+  return type.kind === "pointer" ? type.imageRank : undefined;
+}
 
 const SCALAR_NAMES: Readonly<Record<ScalarType, string>> = {
   bool: "bool",
@@ -91,6 +112,9 @@ export function describeType(type: Type): string {
     case "number":
       return SCALAR_NAMES[type.scalar] + (type.lanes > 1 ? type.lanes : "");
     case "pointer": {
+      if (type.imageRank !== undefined) {
+        return `${type.isConst ? "read_only" : "write_only"} image${type.imageRank}d_t`;
+      }
       const space = type.space === "private" ? "" : `__${type.space} `;
       return `${space}${type.isConst ? "const " : ""}${describeType(type.target)} *`;
     }
@@ -141,7 +165,8 @@ export function sameType(a: Type, b: Type): boolean {
     return a.scalar === b.scalar && a.lanes === b.lanes;
   }
   if (a.kind === "pointer" && b.kind === "pointer") {
-    return a.space === b.space && a.isConst === b.isConst && sameType(a.target, b.target);
+    const isAlike = a.space === b.space && a.isConst === b.isConst && a.imageRank === b.imageRank;
+    return isAlike && sameType(a.target, b.target);
   }
   if (a.kind === "array" && b.kind === "array") {
     return a.length === b.length && sameType(a.element, b.element);

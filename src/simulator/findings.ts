@@ -33,6 +33,7 @@ export interface Finding extends Access {
     | "misaligned-access"
     | "uninitialized-read"
     | "division-by-zero"
+    | "image-misuse"
     | "data-race"
     | "divergent-barrier"
     | "runaway-loop";
@@ -57,6 +58,7 @@ const TITLES: Readonly<Record<Finding["code"], string>> = {
   "misaligned-access": "Misaligned access",
   "uninitialized-read": "Uninitialised read",
   "division-by-zero": "Division by zero",
+  "image-misuse": "Misused image",
   "data-race": "Data race",
   "divergent-barrier": "Divergent barrier",
   "runaway-loop": "Runaway loop",

@@ -11,7 +11,7 @@ import {
   type KernelLaunch,
   type MemoryRole,
 } from "../opencl/device.ts";
-import { checkLaunch } from "../opencl/launch.ts";
+import { type CheckedLaunch, checkLaunch } from "../opencl/launch.ts";
 import type { FunctionDefinition, Program } from "../opencl/tree.ts";
 import { numberType, type Space, type Type } from "../opencl/types.ts";
 import { compileKernel } from "./compile/kernel.ts";
@@ -125,13 +125,14 @@ export class Simulator implements Device {
 
   /** Also rejects with Halted, at a divergent barrier or a runaway loop. */
   async launch(launch: KernelLaunch): Promise<void> {
-    const kernel = checkLaunch(this.#program, launch);
+    const checked = checkLaunch(this.#program, launch);
+    const kernel = checked.definition;
     const loaded = this.#kernels.get(kernel) ?? {
       compiled: compileKernel(this.#program, kernel, this.#environment),
       castsConstAway: castsConstAway(kernel),
     };
     this.#kernels.set(kernel, loaded);
-    const args = this.#bind(kernel, launch, loaded);
+    const args = this.#bind(checked, loaded);
     new Launch(this.#machine, loaded.compiled, args, launch, this.#environment.observer).run();
   }
 
@@ -145,9 +146,9 @@ export class Simulator implements Device {
   }
 
   /** Findings call memory what the kernel calls it. */
-  #bind({ parameters }: FunctionDefinition, launch: KernelLaunch, loaded: Loaded): Arguments {
+  #bind({ definition: { parameters }, args }: CheckedLaunch, loaded: Loaded): Arguments {
     const writable = new Set<Region>();
-    return launch.args.map((argument, index) => {
+    return args.map((argument, index) => {
       if (argument.kind === "scalar") {
         return argument.value;
       }
@@ -160,7 +161,9 @@ export class Simulator implements Device {
       if (!isConst || loaded.castsConstAway) {
         writable.add(region);
       }
-      region.layout = flatLayout(name, "global", target, region.size);
+      const { memory, imageDims } = argument;
+      const element = imageDims === undefined ? target : numberType(memory.type);
+      region.layout = { ...flatLayout(name, "global", element, region.size), imageDims };
       region.canRace = writable.has(region);
       return region;
     });

@@ -1,14 +1,14 @@
 // The contents of the uniform buffer for one dispatch.
 
 import { bytesOf, isSigned } from "../ir/type.ts";
-import type { DeviceMemory, KernelArgument } from "../opencl/device.ts";
+import type { DeviceMemory, PlainArgument } from "../opencl/device.ts";
 import { scalarBytes } from "../opencl/evaluate.ts";
 import { alignUp } from "../opencl/types.ts";
 import { ARGUMENT_BYTES, LAUNCH_FIELDS, type LaunchField } from "../wgsl/abi.ts";
 
 export function encodeArguments(
   fields: Readonly<Record<LaunchField, number>>,
-  args: readonly KernelArgument[],
+  args: readonly PlainArgument[],
   addressOf: (memory: DeviceMemory) => number,
 ): Uint8Array<ArrayBuffer> {
   const start = 4 * LAUNCH_FIELDS.length;

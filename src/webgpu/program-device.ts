@@ -8,8 +8,8 @@ import { listingText } from "../ir/listing.ts";
 import { bytesOf, type ScalarType } from "../ir/type.ts";
 import type { KernelLaunch } from "../opencl/device.ts";
 import { type Device, DeviceError, type DeviceMemory } from "../opencl/device.ts";
-import { checkLaunch } from "../opencl/launch.ts";
-import type { FunctionDefinition, Program } from "../opencl/tree.ts";
+import { type CheckedLaunch, checkLaunch } from "../opencl/launch.ts";
+import type { Program } from "../opencl/tree.ts";
 import { BINDINGS, layOutConstants } from "../wgsl/abi.ts";
 import { translateKernel } from "../wgsl/translate.ts";
 import { encodeArguments } from "./arguments.ts";
@@ -100,7 +100,7 @@ export class ProgramDevice implements Device {
   }
 
   async launch(launch: KernelLaunch): Promise<void> {
-    const kernel = checkLaunch(this.#program, launch);
+    const checked = checkLaunch(this.#program, launch);
     this.#connection.throwIfLost();
     const [groups, items] = [product(launch.groups), product(launch.groupSize)];
     if (groups > MAX_GROUPS || items > MAX_GROUP_SIZE) {
@@ -109,7 +109,7 @@ export class ProgramDevice implements Device {
       );
     }
     if (groups * items > 0) {
-      this.#queue((device) => this.#dispatchAll(device, this.#variant(kernel, launch), launch));
+      this.#queue((device) => this.#dispatchAll(device, this.#variant(checked), checked));
     }
   }
 
@@ -143,7 +143,7 @@ export class ProgramDevice implements Device {
     return staging;
   }
 
-  #variant(kernel: FunctionDefinition, { groupSize, args }: KernelLaunch): Variant {
+  #variant({ definition: kernel, groupSize, args }: CheckedLaunch): Variant {
     const localBytes = args.map((argument) => (argument.kind === "local" ? argument.bytes : 0));
     const key = JSON.stringify([kernel.name, groupSize, localBytes]);
     const known = this.#variants.get(key);
@@ -168,7 +168,7 @@ export class ProgramDevice implements Device {
     return variant;
   }
 
-  #dispatchAll(device: GPUDevice, { pipeline, spillBytes }: Variant, launch: KernelLaunch): void {
+  #dispatchAll(device: GPUDevice, { pipeline, spillBytes }: Variant, launch: CheckedLaunch): void {
     const total = product(launch.groups);
     const fitting = Math.max(1, Math.floor(MAX_SPILL_BYTES / spillBytes));
     const batch = Math.min(total, fitting, device.limits.maxComputeWorkgroupsPerDimension);

@@ -2,13 +2,12 @@
 
 import { defined, nth } from "../../ir/assert.ts";
 import { refuse } from "../../ir/diagnostic.ts";
-import type { Span } from "../../ir/source.ts";
 import { bitsOf, isFloat } from "../../ir/type.ts";
 import { evaluateConstant } from "../evaluate.ts";
 import {
   type AtomicOp,
   type Expr,
-  type FunctionDefinition,
+  type Printf,
   type Rounding,
   WORK_ITEM_FUNCTIONS,
   type WorkItemQuery,
@@ -16,7 +15,6 @@ import {
 import {
   describeType,
   INT,
-  lanesOf,
   NUMBER_TYPES,
   type NumberType,
   numberType,
@@ -27,22 +25,16 @@ import {
   UINT,
   VOID,
 } from "../types.ts";
+import { type BuiltinCall, type CompileFunction, expectArgumentCount } from "./call.ts";
 import { constant, convertImplicitly, convertNumber, expectNumber } from "./convert.ts";
-import { BUILTINS, type Builtin } from "./library.ts";
+import { checkHalfAccess } from "./half.ts";
+import { checkImageAccess, checkImageQuery } from "./images.ts";
+import { BUILTINS, type Builtin, joinLanes } from "./library.ts";
 import { assignment, binary, vectorLiteral } from "./operators.ts";
 import { letterType, type Overload, resolveOverload } from "./overloads.ts";
 import { expectPointer, offset } from "./places.ts";
 
-export interface BuiltinCall {
-  readonly name: string;
-  readonly args: readonly Expr[];
-  readonly span: Span;
-}
-
-/** Compiles the text of one library function. */
-export type CompileFunction = (text: string, span: Span) => FunctionDefinition;
-
-type Checker = (call: BuiltinCall, match: readonly string[]) => Expr;
+type Checker = (call: BuiltinCall, match: readonly string[], compile: CompileFunction) => Expr;
 
 export const LOCAL_FENCE = 1;
 export const GLOBAL_FENCE = 2;
@@ -57,6 +49,9 @@ const SPECIAL_FORMS: readonly (readonly [RegExp, Checker])[] = [
   [/^vload(2|3|4|8|16)$/, checkVectorLoad],
   [/^vstore(2|3|4|8|16)$/, checkVectorStore],
   [/^atom(ic)?_(add|sub|xchg|cmpxchg|min|max|and|or|xor|inc|dec)$/, checkAtomic],
+  [/^v(load|store)(a?)_half(2|3|4|8|16)?(?:_(rt[ezpn]))?$/, checkHalfAccess],
+  [/^(read|write)_image(f|i|ui)$/, checkImageAccess],
+  [/^get_image_(width|height|depth|dim|channel_data_type|channel_order)$/, checkImageQuery],
   [/^barrier$/, checkBarrier],
   [/^printf$/, checkPrintf],
   [/^shuffle(2?)$/, checkShuffle],
@@ -66,34 +61,22 @@ const SPECIAL_FORMS: readonly (readonly [RegExp, Checker])[] = [
 export const BUILTIN_NAMES = [
   ...WORK_ITEM_FUNCTIONS,
   "barrier",
+  ...["f", "i", "ui"].flatMap((suffix) => [`read_image${suffix}`, `write_image${suffix}`]),
   ...BUILTINS.map(({ name }) => name),
 ];
-
-const UNSUPPORTED =
-  /^(v(load|store)a?_half|(read|write)_image|get_image_|[tl]gamma|remquo|async_work_group_strided)/;
 
 export function checkBuiltin(call: BuiltinCall, compile: CompileFunction): Expr | undefined {
   const { name, args, span } = call;
   for (const [pattern, check] of SPECIAL_FORMS) {
     const match = pattern.exec(name);
     if (match !== null) {
-      return check(call, match.slice(1));
+      return check(call, match.slice(1), compile);
     }
-  }
-  if (UNSUPPORTED.test(name)) {
-    refuse("unsupported", span, `The built-in '${name}' is not supported.`);
   }
   const families = BUILTINS.filter((builtin) => builtin.name === name);
   return families.length === 0
     ? undefined
     : applyOverload(call, resolveOverload(name, families, args, span), compile);
-}
-
-export function expectArgumentCount({ name, args, span }: BuiltinCall, count: number): void {
-  if (args.length !== count) {
-    const noun = count === 1 ? "argument" : "arguments";
-    refuse("argument-count", span, `'${name}' takes ${count} ${noun}, not ${args.length}.`);
-  }
 }
 
 function applyOverload(
@@ -106,7 +89,7 @@ function applyOverload(
   const converted = given.map((arg, index) => convertImplicitly(arg, nth(parameters, index)));
   if (definition.kind === "whole") {
     const body =
-      definition.body(generic) ??
+      definition.body(generic, parameters) ??
       refuse("no-overload", span, `OpenCL has no ${name} for ${quoteType(generic)}.`);
     const callee = compile(functionText(overload, body), span);
     return { kind: "call", type: result, callee, args: converted, isPerLane: false, span };
@@ -133,7 +116,7 @@ function functionText(overload: Overload<Builtin>, body: string): string {
     )
     .replaceAll("BITS", String(bits))
     .replaceAll("FRACTION", bits === 64 ? "52" : "23");
-  const list = parameters.map((type, index) => `${describeType(type)} ${"abcd"[index]}`);
+  const list = parameters.map((type, index) => `${describeType(type)} ${"abcde"[index]}`);
   const name = `${family.name}_${describeType(generic)}`;
   return `${describeType(result)} ${name}(${list.join(", ")}) { ${statements} }`;
 }
@@ -227,26 +210,46 @@ function checkBarrier(call: BuiltinCall): Expr {
   return { kind: "barrier", type: VOID, fencesLocal, fencesGlobal, span: call.span };
 }
 
-function checkPrintf({ args: [format, ...args], span }: BuiltinCall): Expr {
+function checkPrintf({ args: [format, ...args], span }: BuiltinCall): Printf {
   if (format?.kind !== "string") {
     refuse("type-mismatch", format?.span ?? span, "printf needs a string literal as its format.");
   }
   return { kind: "printf", type: INT, format: format.text, args, span };
 }
 
-/** Only a mask that is written out in the call is supported; it becomes a swizzle. */
-function checkShuffle(call: BuiltinCall, [two]: readonly string[]): Expr {
+const FAULTS: ReadonlyMap<string, Printf["fault"]> = new Map([
+  ["__out_of_bounds", "out-of-bounds"],
+  ["__image_misuse", "image-misuse"],
+] as const);
+
+/** The calls by which the library reports a fault. They take what printf takes. */
+export function checkFault(call: BuiltinCall): Expr | undefined {
+  const fault = FAULTS.get(call.name);
+  return fault && { ...checkPrintf(call), fault };
+}
+
+function checkShuffle(call: BuiltinCall, [two]: readonly string[], compile: CompileFunction): Expr {
   expectArgumentCount(call, two ? 3 : 2);
   const { name, args, span } = call;
   const source = expectNumber(nth(args, 0), `The argument of '${name}'`);
-  const parts = args.slice(0, -1).map((arg) => convertImplicitly(arg, source));
-  const mask = nth(args, -1);
-  const picks = mask.kind === "vector" ? mask.parts.map((part) => evaluateConstant(part)) : [];
-  const all = numberType(source.scalar, source.lanes * parts.length);
-  if (picks.length !== lanesOf(mask.type) || picks.includes(undefined) || source.lanes % 2 !== 0) {
-    refuse("unsupported", span, `'${name}' is supported only on vectors, with a literal mask.`);
+  const { lanes } = expectNumber(nth(args, -1), `The mask of '${name}'`);
+  if (source.lanes % 2 !== 0 || lanes % 2 !== 0) {
+    refuse("no-overload", span, `'${name}' needs vectors of 2, 4, 8 or 16 lanes.`);
   }
-  const lanes = picks.map((pick) => Number(BigInt(pick ?? 0) & BigInt(all.lanes - 1)));
-  const base = vectorLiteral(all, parts, span);
-  return { kind: "swizzle", type: numberType(source.scalar, lanes.length), base, lanes, span };
+  const type = numberType(source.scalar, lanes);
+  const names = two ? ["a", "b"] : ["a"];
+  const types = [...names.map(() => source), letterType("U", type)];
+  const list = [...names, "mask"].map((each, i) => `${describeType(nth(types, i))} ${each}`);
+  const all = names.map((each) => joinLanes(source, ", ", (lane) => each + lane));
+  const picks = joinLanes(
+    type,
+    ", ",
+    (lane) => `all[mask${lane} % ${source.lanes * names.length}]`,
+  );
+  const text = `${describeType(type)} ${name}(${list.join(", ")}) {
+    ${describeType(numberType(source.scalar))} all[] = {${all.join(", ")}};
+    return (${describeType(type)})(${picks});
+  }`;
+  const given = args.map((arg, index) => convertImplicitly(arg, nth(types, index)));
+  return { kind: "call", type, callee: compile(text, span), args: given, isPerLane: false, span };
 }

@@ -10,7 +10,9 @@ import type { Constant, Expr } from "../tree.ts";
 import {
   BOOL,
   describeType,
+  HALF,
   INT,
+  imageRankOf,
   isWholeNumber,
   lanesOf,
   type NumberType,
@@ -146,6 +148,9 @@ export function convertExplicitly(expr: Expr, type: Type): Expr {
   if (type.kind === "void") {
     return { kind: "discard", type, operand: expr, span: expr.span };
   }
+  if (imageRankOf(from) !== undefined || imageRankOf(type) !== undefined) {
+    return refuseConversion(expr, type, "");
+  }
   if (type.kind === "pointer") {
     return castToPointer(expr, type);
   }
@@ -154,7 +159,8 @@ export function convertExplicitly(expr: Expr, type: Type): Expr {
     return type.scalar === "bool" ? toCondition(expr) : refuseConversion(expr, type, hint);
   }
   if (from.kind !== "number" || type.kind !== "number") {
-    return refuseConversion(expr, type, "");
+    const isHalf = from === HALF || type === HALF;
+    return refuseConversion(expr, type, isHalf ? "Use vload_half or vstore_half." : "");
   }
   if (from.lanes > 1) {
     const hint = from.lanes === type.lanes ? `Use convert_${describeType(type)}().` : "";

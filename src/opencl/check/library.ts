@@ -1,20 +1,22 @@
 // The table of OpenCL's generic built-ins. Most are written here in OpenCL C, once for every device,
 // in terms of the few primitives that devices implement.
 //
-// A body names its parameters a, b, c and d, and may use the letters of overloads.ts as types and
+// A body names its parameters a, b, c, d and e, and may use the letters of overloads.ts as types and
 // after `as_` and `convert_`. BITS is the width of a lane, and FRACTION the bits of its fraction.
 
 import { isFloat, isInteger, isSigned, type ScalarType } from "../../ir/type.ts";
 import { BINARY_FLOAT_FUNCTIONS, type Primitive, UNARY_FLOAT_FUNCTIONS } from "../tree.ts";
-import { ARITHMETIC_SCALARS, type NumberType } from "../types.ts";
+import { ARITHMETIC_SCALARS, type NumberType, type Type } from "../types.ts";
 import type { Family } from "./overloads.ts";
+
+/** Gives undefined for a type that has no such built-in. */
+type BodyFor = (type: NumberType, parameters: readonly Type[]) => string | undefined;
 
 export type Definition =
   | { readonly kind: "primitive"; readonly name: Primitive }
   /** For scalars. Vectors call it once for each lane. */
   | { readonly kind: "perLane"; readonly body: string }
-  /** Gives undefined for a type that has no such built-in. */
-  | { readonly kind: "whole"; readonly body: (type: NumberType) => string | undefined };
+  | { readonly kind: "whole"; readonly body: BodyFor };
 
 export interface Builtin extends Family {
   readonly name: string;
@@ -48,18 +50,17 @@ function perLane(name: string, scalars: Scalars, forms: string, body: string): B
   return entry(name, scalars, forms, { kind: "perLane", body });
 }
 
-function whole(
-  name: string,
-  scalars: Scalars,
-  forms: string,
-  body: string | ((type: NumberType) => string | undefined),
-): Builtin {
+function whole(name: string, scalars: Scalars, forms: string, body: string | BodyFor): Builtin {
   const make = typeof body === "string" ? (): string => body : body;
   return entry(name, scalars, forms, { kind: "whole", body: make });
 }
 
 /** `each` gets the suffix that selects one lane. */
-function joinLanes({ lanes }: NumberType, glue: string, each: (lane: string) => string): string {
+export function joinLanes(
+  { lanes }: NumberType,
+  glue: string,
+  each: (lane: string) => string,
+): string {
   const suffix = (lane: number): string => (lanes === 1 ? "" : `.s${lane.toString(16)}`);
   return Array.from({ length: lanes }, (_, lane) => each(suffix(lane))).join(glue);
 }
@@ -119,6 +120,12 @@ const INTEGER_FUNCTIONS = [
      return high == (T)low >> 63 ? (T)low : high < 0 ? LONG_MIN : LONG_MAX;`,
   ),
 ];
+
+/** Γ(a), or Γ(1 - a) for a negative a, is Γ(z) / product. */
+const RAISED_GAMMA = `T z = a < 0 ? 1 - a : a, product = 1;
+  for (; z < FRACTION / 4; z++) product *= z;
+  T w = 1 / (z * z);
+  T series = (1 - w * (1 - w * (2 - w * ((T)1.5f - w * (T)70 / 33)) / 7) / 30) / (12 * z);`;
 
 const MATH_FUNCTIONS = [
   ...UNARY_FLOAT_FUNCTIONS.map((name) => primitive(name, FLOATS, "T T")),
@@ -203,6 +210,42 @@ const MATH_FUNCTIONS = [
      T tail = a, head = floor(a * 16) / 16;
      for (int n = 8 * FRACTION; n > 0; n--) tail = a + n * 0.5f / tail;
      return (T)M_2_SQRTPI * 0.5f * exp(-head * head) * exp((head - a) * (head + a)) / tail;`,
+  ),
+  // Stirling's series, after the argument has been raised to where that converges.
+  perLane(
+    "tgamma",
+    FLOATS,
+    "T T",
+    `if (a < 0 && a == floor(a)) return NAN;
+     if (a > 200) return INFINITY;
+     ${RAISED_GAMMA}
+     T root = pow(z, (z - 0.5f) / 2);
+     T gamma = root * exp(-z) * root * sqrt(2 * (T)M_PI) * exp(series) / product;
+     return a >= 0 ? gamma : a < -200 ? 0 : (T)M_PI / (sinpi(a) * gamma);`,
+  ),
+  perLane(
+    "lgamma",
+    FLOATS,
+    "T T",
+    `if (isinf(a) || a == 1 || a == 2) return isinf(a) ? INFINITY : 0;
+     ${RAISED_GAMMA}
+     T logarithm = (z - 0.5f) * log(z) - z + log(2 * (T)M_PI) / 2 + series - log(fabs(product));
+     return a >= 0 ? logarithm : log((T)M_PI / fabs(sinpi(a))) - logarithm;`,
+  ),
+  whole(
+    "lgamma_r",
+    FLOATS,
+    "T T *N",
+    "*b = convert_N(a < 0 && sinpi(a) < 0) ? (N)-1 : (N)1; return lgamma(a);",
+  ),
+  whole(
+    "remquo",
+    FLOATS,
+    "T T T *N",
+    `T low = fmod(fabs(a), 128 * fabs(b));
+     N count = convert_N(rint((low - remainder(fabs(a), b)) / fabs(b))) & 127;
+     *c = convert_N(signbit(a) != signbit(b)) ? -count : count;
+     return remainder(a, b);`,
   ),
   whole("sincos", FLOATS, "T T *T", "*b = cos(a); return sin(a);"),
   whole("modf", FLOATS, "T T *T", "*b = trunc(a); return copysign(isinf(a) ? (T)0 : a - *b, a);"),
@@ -289,15 +332,19 @@ const RELATIONAL_FUNCTIONS = [
   whole("signbit", FLOATS, "M T", "as_I(a) < 0"),
 ];
 
+function groupCopy(assignment: string): string {
+  return `uint width = get_local_size(0), area = width * get_local_size(1);
+    uint item = get_local_id(0) + width * get_local_id(1) + area * get_local_id(2);
+    for (uint i = item; i < c; i += area * get_local_size(2)) ${assignment};
+    return 0;`;
+}
+
 const MEMORY_FUNCTIONS = [
-  whole(
-    "async_work_group_copy",
-    ALL,
-    "int *T *T ulong int",
-    `uint width = get_local_size(0), area = width * get_local_size(1);
-     uint item = get_local_id(0) + width * get_local_id(1) + area * get_local_id(2);
-     for (uint i = item; i < c; i += area * get_local_size(2)) a[i] = b[i];
-     return 0;`,
+  whole("async_work_group_copy", ALL, "int *T *T ulong int", groupCopy("a[i] = b[i]")),
+  whole("async_work_group_strided_copy", ALL, "int *T *T ulong ulong int", (_, [to]) =>
+    groupCopy(
+      to?.kind === "pointer" && to.space === "local" ? "a[i] = b[i * d]" : "a[i * d] = b[i]",
+    ),
   ),
   whole(
     "wait_group_events",

@@ -2,7 +2,7 @@
 
 import { refuse } from "../../ir/diagnostic.ts";
 import type { Token } from "../../preprocessor/tokens.ts";
-import { quoteType, sizeOf, type Type } from "../types.ts";
+import { HALF, imageRankOf, innermostElement, quoteType, sizeOf, type Type } from "../types.ts";
 import { parseConstantInteger } from "./expressions.ts";
 import type { Parser, Qualified } from "./parser.ts";
 import {
@@ -37,6 +37,22 @@ export function expectComplete(type: Type, { text, span }: Pick<Token, "text" | 
       `'${text}' has the type ${quoteType(type)}, which has no size.`,
     );
   }
+}
+
+export function isOpaque(type: Type): boolean {
+  return innermostElement(type) === HALF || imageRankOf(innermostElement(type)) !== undefined;
+}
+
+/** For the type of a variable or a member. */
+export function expectStorable(type: Type, name: Pick<Token, "text" | "span">): void {
+  if (isOpaque(type)) {
+    const why =
+      innermostElement(type) === HALF
+        ? "Arithmetic on half is not supported: point to halfs, and use vload_half and vstore_half"
+        : "Only a function's parameter can be an image";
+    refuse("unsupported", name.span, `'${name.text}' cannot be a ${quoteType(type)}. ${why}.`);
+  }
+  expectComplete(type, name);
 }
 
 /** It stops before a function's parameter list. */

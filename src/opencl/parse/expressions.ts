@@ -7,11 +7,14 @@ import type { Scalar } from "../../ir/type.ts";
 import { PRECEDENCE } from "../../preprocessor/condition.ts";
 import { unquote } from "../../preprocessor/literals.ts";
 import type { Token } from "../../preprocessor/tokens.ts";
-import { BUILTIN_NAMES, checkBuiltin, expectArgumentCount } from "../check/builtins.ts";
+import { BUILTIN_NAMES, checkBuiltin, checkFault } from "../check/builtins.ts";
+import { expectArgumentCount } from "../check/call.ts";
 import { constant, convertImplicitly, convertNumber, expectWholeNumber } from "../check/convert.ts";
+import { useImage } from "../check/images.ts";
 import * as operators from "../check/operators.ts";
 import { addressOf, decay, dereference, select, subscript } from "../check/places.ts";
 import { evaluateConstant } from "../evaluate.ts";
+import { declaredParameters } from "../image.ts";
 import type { Expr } from "../tree.ts";
 import {
   BOOL,
@@ -258,6 +261,7 @@ function parseCall(parser: Parser, token: Token): Expr {
   const binding = parser.lookUp(token.text);
   if (binding === undefined) {
     return (
+      (parser.isLibrary ? checkFault(call) : undefined) ??
       checkBuiltin(call, parser.compileBuiltin) ??
       parser.refuseUndeclared(token, "function", BUILTIN_NAMES)
     );
@@ -266,9 +270,11 @@ function parseCall(parser: Parser, token: Token): Expr {
     refuse("not-a-function", token.span, `'${token.text}' is a ${binding.kind}, not a function.`);
   }
   const callee = binding.definition;
-  expectArgumentCount(call, callee.parameters.length);
-  const args = given.map((arg, index) =>
-    convertImplicitly(arg, nth(callee.parameters, index).type),
-  );
+  const parameters = declaredParameters(callee);
+  expectArgumentCount(call, parameters.length);
+  const args = parameters.flatMap(({ type, imageFields }, index) => {
+    const arg = convertImplicitly(nth(given, index), type);
+    return imageFields === undefined ? [arg] : useImage(call, arg).values;
+  });
   return { kind: "call", type: callee.result, callee, args, isPerLane: false, span };
 }

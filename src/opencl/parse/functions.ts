@@ -3,10 +3,12 @@
 import { nth } from "../../ir/assert.ts";
 import { refuse } from "../../ir/diagnostic.ts";
 import type { Token } from "../../preprocessor/tokens.ts";
+import { declaredParameters, imageFieldsOf, newImageFields } from "../image.ts";
 import type { FunctionDefinition, Variable } from "../tree.ts";
-import { quoteType, sameType } from "../types.ts";
+import { imageRankOf, quoteType, sameType } from "../types.ts";
 import {
-  expectComplete,
+  expectStorable,
+  isOpaque,
   type NamedDeclarator,
   parseDeclarator,
   parseNamedDeclarator,
@@ -18,10 +20,10 @@ import { parseBody } from "./statements.ts";
 import { parseDeclarations } from "./variables.ts";
 
 /** Gives the functions that have bodies. Errors are left in the parser. */
-export function parseFile(parser: Parser, isBuiltin: boolean): FunctionDefinition[] {
+export function parseFile(parser: Parser): FunctionDefinition[] {
   const defined: FunctionDefinition[] = [];
   while (!parser.cursor.isAtEnd) {
-    defined.push(...parser.recovering(() => parseExternal(parser, defined, isBuiltin)));
+    defined.push(...parser.recovering(() => parseExternal(parser, defined)));
   }
   return defined;
 }
@@ -29,7 +31,6 @@ export function parseFile(parser: Parser, isBuiltin: boolean): FunctionDefinitio
 function parseExternal(
   parser: Parser,
   defined: readonly FunctionDefinition[],
-  isBuiltin: boolean,
 ): FunctionDefinition[] {
   const { cursor } = parser;
   if (cursor.accept(";")) {
@@ -45,7 +46,7 @@ function parseExternal(
     return [];
   }
   const { name } = declarator;
-  const head = parseSignature(parser, specifiers, declarator, isBuiltin);
+  const head = parseSignature(parser, specifiers, declarator);
   const definition = declareFunction(parser, name, head);
   if (cursor.accept(";")) {
     return [];
@@ -56,7 +57,7 @@ function parseExternal(
   definition.parameters = head.parameters;
   definition.span = head.span;
   definition.body = parser.scoped(() => {
-    for (const variable of head.parameters.filter((parameter) => parameter.name !== "")) {
+    for (const variable of declaredParameters(head).filter((parameter) => parameter.name !== "")) {
       parser.bind({ text: variable.name, span: variable.span }, { kind: "variable", variable });
     }
     return parseBody(parser, definition);
@@ -68,7 +69,6 @@ function parseSignature(
   parser: Parser,
   specifiers: Specifiers,
   { name, type: result }: NamedDeclarator,
-  isBuiltin: boolean,
 ): FunctionDefinition {
   const { cursor } = parser;
   const { isKernel = false } = specifiers;
@@ -76,13 +76,16 @@ function parseSignature(
   if (cursor.peek(1).text === ")") {
     cursor.accept("void");
   }
-  const parameters = cursor.list(")", () => parseParameter(parser, isKernel));
+  const parameters = cursor
+    .list(")", () => parseParameter(parser, isKernel))
+    .flatMap((parameter) => [parameter, ...imageFieldsOf(parameter)]);
   parseAttributes(parser, specifiers);
-  if (result.kind === "array" || (isKernel && result.kind !== "void")) {
+  if (result.kind === "array" || isOpaque(result) || (isKernel && result.kind !== "void")) {
     refuse("bad-return", name.span, `'${name.text}' cannot return ${quoteType(result)}.`);
   }
   const { requiredGroupSize } = specifiers;
   const { text, span } = name;
+  const isBuiltin = parser.isLibrary;
   return { name: text, result, isBuiltin, isKernel, requiredGroupSize, parameters, body: [], span };
 }
 
@@ -93,7 +96,10 @@ function parseParameter(parser: Parser, isOfKernel: boolean): Variable {
   const written = declarator.type;
   const isArray = written.kind === "array";
   const type = isArray ? pointerTo({ ...declarator, type: written.element }) : written;
-  expectComplete(type, name);
+  const rank = imageRankOf(type);
+  if (rank === undefined) {
+    expectStorable(type, name);
+  }
   if (!isArray && (declarator.space ?? "private") !== "private") {
     const message = `'${name.text}' is not a pointer, so it cannot be __${declarator.space}.`;
     refuse("address-space", name.span, message);
@@ -105,8 +111,9 @@ function parseParameter(parser: Parser, isOfKernel: boolean): Variable {
   if (isOfKernel && type.kind === "number" && type.scalar === "bool") {
     refuse("kernel-parameter", name.span, "A kernel cannot take a bool. Use uchar.");
   }
-  const isConst = !isArray && declarator.isConst === true;
-  return { name: name.text, type, space: "private", isConst, span: name.span };
+  const isConst = rank !== undefined || (!isArray && declarator.isConst === true);
+  const imageFields = rank === undefined ? undefined : newImageFields(name.text, rank, name.span);
+  return { name: name.text, type, space: "private", isConst, span: name.span, imageFields };
 }
 
 /** The function's one identity, which an earlier prototype may have made. */

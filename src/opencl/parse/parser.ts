@@ -6,7 +6,7 @@ import { type Diagnostic, DiagnosticError, refuse } from "../../ir/diagnostic.ts
 import { suggest } from "../../ir/suggest.ts";
 import type { Scalar } from "../../ir/type.ts";
 import type { Token } from "../../preprocessor/tokens.ts";
-import type { CompileFunction } from "../check/builtins.ts";
+import type { CompileFunction } from "../check/call.ts";
 import type { FunctionDefinition, Variable } from "../tree.ts";
 import type { Space, Type } from "../types.ts";
 import type { Cursor } from "./cursor.ts";
@@ -29,6 +29,8 @@ const MAX_ERRORS = 20;
 export class Parser {
   readonly cursor: Cursor;
   readonly compileBuiltin: CompileFunction;
+  /** Whether the text is that of a built-in. */
+  readonly isLibrary: boolean;
   readonly errors: Diagnostic[] = [];
   readonly knownValues = new Map<Variable, Scalar>();
   readonly constants = new Map<Variable, Uint8Array>();
@@ -37,9 +39,10 @@ export class Parser {
   /** Names in text that was skipped after an error. That text may have declared them. */
   readonly #skippedNames = new Set<string>();
 
-  constructor(cursor: Cursor, compileBuiltin: CompileFunction) {
+  constructor(cursor: Cursor, compileBuiltin: CompileFunction, isLibrary: boolean) {
     this.cursor = cursor;
     this.compileBuiltin = compileBuiltin;
+    this.isLibrary = isLibrary;
   }
 
   /** 0 at file scope, and 1 directly in a function. */

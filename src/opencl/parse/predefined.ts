@@ -3,6 +3,7 @@
 import { refuse } from "../../ir/diagnostic.ts";
 import type { Environment } from "../../preprocessor/preprocess.ts";
 import { GLOBAL_FENCE, LOCAL_FENCE } from "../check/builtins.ts";
+import { CHANNEL_ORDER_R, CHANNEL_TYPES } from "../image.ts";
 
 const MATH_CONSTANTS = {
   E: Math.E,
@@ -22,6 +23,7 @@ const MATH_CONSTANTS = {
 
 const EXTENSIONS = [
   "fp64",
+  "3d_image_writes",
   "byte_addressable_store",
   "global_int32_base_atomics",
   "global_int32_extended_atomics",
@@ -42,6 +44,18 @@ const MACROS = [
   "NULL ((void *)0)",
   `CLK_LOCAL_MEM_FENCE ${LOCAL_FENCE}`,
   `CLK_GLOBAL_MEM_FENCE ${GLOBAL_FENCE}`,
+  "__IMAGE_SUPPORT__ 1",
+  "CLK_NORMALIZED_COORDS_FALSE 0",
+  "CLK_NORMALIZED_COORDS_TRUE 1",
+  "CLK_ADDRESS_NONE 0",
+  "CLK_ADDRESS_CLAMP_TO_EDGE 2",
+  "CLK_ADDRESS_CLAMP 4",
+  "CLK_ADDRESS_REPEAT 6",
+  "CLK_ADDRESS_MIRRORED_REPEAT 8",
+  "CLK_FILTER_NEAREST 0x10",
+  "CLK_FILTER_LINEAR 0x20",
+  `CLK_R ${CHANNEL_ORDER_R}`,
+  ...[...CHANNEL_TYPES.values()].map(({ name, code }) => `CLK_${name} ${code}`),
   "CHAR_BIT 8",
   "CHAR_MIN (-128)",
   "CHAR_MAX 127",
@@ -67,6 +81,8 @@ const MACROS = [
   "FLT_RADIX 2",
   "FLT_DIG 6",
   "FLT_MANT_DIG 24",
+  "FLT_MIN_10_EXP (-37)",
+  "FLT_MAX_10_EXP 38",
   "FLT_MIN_EXP (-125)",
   "FLT_MAX_EXP 128",
   "FLT_MIN 0x1p-126f",
@@ -74,6 +90,8 @@ const MACROS = [
   "FLT_EPSILON 0x1p-23f",
   "DBL_DIG 15",
   "DBL_MANT_DIG 53",
+  "DBL_MIN_10_EXP (-307)",
+  "DBL_MAX_10_EXP 308",
   "DBL_MIN_EXP (-1021)",
   "DBL_MAX_EXP 1024",
   "DBL_MIN 0x1p-1022",

@@ -9,10 +9,14 @@ import {
   alignmentOf,
   alignUp,
   type Field,
+  HALF,
   INT,
+  imageRankOf,
+  imageType,
   LONG,
   NUMBER_TYPES,
   numberType,
+  SAMPLER,
   SIZE_T,
   type Space,
   type StructType,
@@ -21,7 +25,7 @@ import {
   UINT,
   VOID,
 } from "../types.ts";
-import { expectComplete, parseNamedDeclarator } from "./declarators.ts";
+import { expectStorable, parseNamedDeclarator } from "./declarators.ts";
 import { parseConstantInteger } from "./expressions.ts";
 import type { Parser, Qualified } from "./parser.ts";
 
@@ -32,6 +36,7 @@ export interface Modifiers {
   isKernel?: boolean;
   isTypedef?: boolean;
   isStatic?: boolean;
+  access?: "read_only" | "write_only";
   isPacked?: boolean;
   alignment?: number;
   requiredGroupSize?: readonly number[];
@@ -42,11 +47,13 @@ export interface Specifiers extends Modifiers {
 }
 
 const SPACES: readonly Space[] = ["private", "local", "global", "constant"];
+const ACCESSES = ["read_only", "write_only"] as const;
 
 const MODIFIERS: ReadonlyMap<string, Modifiers> = new Map<string, Modifiers>([
   ...SPACES.flatMap((space) => [space, `__${space}`].map((word) => [word, { space }] as const)),
   ...["volatile", "restrict", "__restrict", "__restrict__"].map((word) => [word, {}] as const),
   ...["inline", "__inline", "__inline__", "extern"].map((word) => [word, {}] as const),
+  ...ACCESSES.flatMap((access) => [access, `__${access}`].map((w) => [w, { access }] as const)),
   ["const", { isConst: true }],
   ["kernel", { isKernel: true }],
   ["__kernel", { isKernel: true }],
@@ -63,14 +70,16 @@ const NAMED_TYPES: ReadonlyMap<string, Type> = new Map<string, Type>([
   ["intptr_t", LONG],
   ["event_t", INT],
   ["cl_mem_fence_flags", UINT],
+  ["half", HALF],
+  ["sampler_t", SAMPLER],
+  ...[1, 2, 3].map((rank) => [`image${rank}d_t`, imageType(rank, true)] as const),
 ]);
 
 const INTEGER_WORD = /^(signed|unsigned|char|short|int|long)$/;
 const TAG_WORD = /^(struct|union|enum)$/;
-const UNSUPPORTED_WORD =
-  /^(half\d*|image[123]d\w*_t|sampler_t|(__)?(read|write)_only|auto|register|goto|pipe)$/;
+const UNSUPPORTED_WORD = /^(half(2|3|4|8|16)|image[12]d_\w+_t|(__)?read_write|auto|register|pipe)$/;
 const OTHER_KEYWORD =
-  /^(if|else|for|while|do|switch|case|default|break|continue|return|sizeof|vec_step|true|false)$/;
+  /^(if|else|for|while|do|switch|case|default|break|continue|return|goto|sizeof|vec_step|true|false)$/;
 
 function isSpecifierWord(text: string): boolean {
   const patterns = [INTEGER_WORD, TAG_WORD, UNSUPPORTED_WORD];
@@ -145,14 +154,23 @@ function parseAttribute(parser: Parser, modifiers: Modifiers): void {
 export function parseSpecifiers(parser: Parser): Specifiers {
   const modifiers: Modifiers = {};
   parseModifiers(parser, modifiers);
+  const { span } = parser.cursor.peek();
   const { type, space, isConst } = parseBaseType(parser, modifiers);
   parseModifiers(parser, modifiers);
   return {
     ...modifiers,
-    type,
+    type: withAccess(type, modifiers, span),
     space: modifiers.space ?? space,
     isConst: modifiers.isConst ?? isConst,
   };
+}
+
+function withAccess(type: Type, { access }: Modifiers, span: Span): Type {
+  if (access === undefined) {
+    return type;
+  }
+  const rank = imageRankOf(type) ?? refuse("bad-type", span, `Only an image can be ${access}.`);
+  return imageType(rank, access === "read_only");
 }
 
 function parseBaseType(parser: Parser, modifiers: Modifiers): Qualified {
@@ -250,7 +268,7 @@ function parseMembers(parser: Parser): MemberDeclaration[] {
     const specifiers = parseSpecifiers(parser);
     do {
       const { name, type, isConst = false } = parseNamedDeclarator(parser, specifiers);
-      expectComplete(type, name);
+      expectStorable(type, name);
       if (members.some((member) => member.name === name.text)) {
         refuse("redefinition", name.span, `There is already a member '${name.text}'.`);
       }

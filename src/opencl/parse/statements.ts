@@ -14,6 +14,7 @@ import type { Block, Expr, FunctionDefinition, Stmt } from "../tree.ts";
 import { quoteType } from "../types.ts";
 import { parseNamedDeclarator } from "./declarators.ts";
 import { parseConstantInteger, parseExpression } from "./expressions.ts";
+import { Gotos } from "./goto.ts";
 import type { Parser } from "./parser.ts";
 import { isIdentifier, parseAttributes, parseSpecifiers, startsType } from "./specifiers.ts";
 import { parseDeclarations } from "./variables.ts";
@@ -21,6 +22,7 @@ import { parseDeclarations } from "./variables.ts";
 interface Context {
   readonly parser: Parser;
   readonly owner: FunctionDefinition;
+  readonly gotos: Gotos;
   readonly canBreak: boolean;
   readonly canContinue: boolean;
 }
@@ -33,7 +35,11 @@ interface OpenClause {
 
 /** Reads the braces, in the scope that holds the parameters. */
 export function parseBody(parser: Parser, owner: FunctionDefinition): Block {
-  return parseBraces({ parser, owner, canBreak: false, canContinue: false });
+  const gotos = new Gotos(owner.span);
+  const errors = parser.errors.length;
+  const body = parseBraces({ parser, owner, gotos, canBreak: false, canContinue: false });
+  // A statement that was skipped after an error may have held a label.
+  return parser.errors.length > errors ? body : gotos.resolve(body);
 }
 
 function parseBraces(context: Context, item = (): Block => parseItem(context)): Block {
@@ -76,6 +82,11 @@ function parseStatement(context: Context): Block {
   const { cursor } = parser;
   parseAttributes(parser, {});
   const { text, span } = cursor.peek();
+  if (isIdentifier(cursor.peek()) && cursor.peek(1).text === ":") {
+    const label = context.gotos.label(cursor.next());
+    cursor.next();
+    return [label, ...cursor.nested(() => parseStatement(context))];
+  }
   switch (text) {
     case "{":
       return parser.scoped(() => parseBraces(context));
@@ -92,6 +103,8 @@ function parseStatement(context: Context): Block {
     case "break":
     case "continue":
       return [parseJump(context, text)];
+    case "goto":
+      return [parseGoto(context)];
     case "return":
       return [parseReturn(context)];
     case "case":
@@ -138,7 +151,7 @@ function parseFor(context: Context): Stmt {
   const { cursor } = parser;
   const keyword = cursor.next();
   cursor.expect("(");
-  if (/^({|if|for|while|do|switch|break|continue|return)$/.test(cursor.peek().text)) {
+  if (/^({|if|for|while|do|switch|break|continue|return|goto)$/.test(cursor.peek().text)) {
     cursor.fail("a declaration or an expression");
   }
   const start = parseItem(context);
@@ -217,6 +230,13 @@ function parseJump(context: Context, kind: "break" | "continue"): Stmt {
   }
   cursor.expect(";");
   return { kind, span };
+}
+
+function parseGoto({ parser: { cursor }, gotos }: Context): Stmt {
+  cursor.next();
+  const label = isIdentifier(cursor.peek()) ? cursor.next() : cursor.fail("a label");
+  cursor.expect(";");
+  return gotos.jump(label);
 }
 
 function parseReturn({ parser, owner }: Context): Stmt {

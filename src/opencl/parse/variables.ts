@@ -3,8 +3,9 @@
 import { refuse } from "../../ir/diagnostic.ts";
 import { constantBytes, evaluateConstant } from "../evaluate.ts";
 import type { Declare, Expr, Variable } from "../tree.ts";
-import { sameType } from "../types.ts";
-import { expectComplete, type NamedDeclarator, parseNamedDeclarator } from "./declarators.ts";
+import { SAMPLER, sameType } from "../types.ts";
+import { expectStorable, type NamedDeclarator, parseNamedDeclarator } from "./declarators.ts";
+import { parseConstantInteger } from "./expressions.ts";
 import { parseInitializer } from "./initializers.ts";
 import type { Parser } from "./parser.ts";
 import type { Specifiers } from "./specifiers.ts";
@@ -20,6 +21,8 @@ export function parseDeclarations(
   for (let declarator = first; ; declarator = parseNamedDeclarator(parser, specifiers)) {
     if (specifiers.isTypedef) {
       defineType(parser, declarator);
+    } else if (declarator.type === SAMPLER) {
+      defineSampler(parser, declarator);
     } else {
       checkPlacement(parser, declarator, specifiers, isAtKernelScope);
       declarations.push(...parseVariable(parser, declarator));
@@ -40,6 +43,13 @@ function defineType(parser: Parser, { name, ...qualified }: NamedDeclarator): vo
   if (earlier?.kind !== "type" || !sameType(earlier.qualified.type, type)) {
     parser.bind(name, { kind: "type", qualified });
   }
+}
+
+/** A sampler never changes, so its name stands for its flags. */
+function defineSampler(parser: Parser, { name }: NamedDeclarator): void {
+  parser.cursor.expect("=");
+  const value = Number(parseConstantInteger(parser, "A sampler"));
+  parser.bind(name, { kind: "enumerator", value });
 }
 
 function checkPlacement(
@@ -73,7 +83,7 @@ function parseVariable(parser: Parser, declarator: NamedDeclarator): Declare[] {
   const isOpen = declarator.type.kind === "array" && declarator.type.length === 0;
   const early = isOpen ? readInitial() : undefined;
   const type = early?.type ?? declarator.type;
-  expectComplete(type, name);
+  expectStorable(type, name);
   const variable: Variable = { name: name.text, type, space, isConst, span: name.span };
   parser.bind(name, { kind: "variable", variable });
   const initial = early ?? readInitial();

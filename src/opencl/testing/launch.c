@@ -3,7 +3,7 @@
  *   launch SOURCE KERNEL GROUPS_X GROUPS_Y GROUPS_Z SIZE_X SIZE_Y SIZE_Z ARGUMENT...
  *
  * An argument is mPATH for memory, which is written back, sPATH for a scalar, or lBYTES for local
- * memory. */
+ * memory. An image is iFORMAT,WIDTH,HEIGHT,DEPTH,PATH, with 0 for a dimension that it lacks. */
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -62,6 +62,26 @@ static cl_kernel build(cl_context context, cl_device_id device, const char *path
   return kernel;
 }
 
+static cl_mem create_image(cl_context context, const char *argument, void *bytes, size_t region[3]) {
+  cl_image_format format = {.image_channel_order = CL_R};
+  size_t width, height, depth;
+  check(sscanf(argument, "i%u,%zu,%zu,%zu", &format.image_channel_data_type, &width, &height, &depth) != 4, argument);
+  const cl_image_desc shape = {
+      .image_type = depth ? CL_MEM_OBJECT_IMAGE3D : height ? CL_MEM_OBJECT_IMAGE2D : CL_MEM_OBJECT_IMAGE1D,
+      .image_width = region[0] = width,
+      .image_height = region[1] = height ? height : 1,
+      .image_depth = region[2] = depth ? depth : 1,
+  };
+  cl_int status;
+  cl_mem image = clCreateImage(context, CL_MEM_COPY_HOST_PTR, &format, &shape, bytes, &status);
+  check(status, "clCreateImage");
+  return image;
+}
+
+static const char *path_in(const char *argument) {
+  return argument[0] == 'i' ? strrchr(argument, ',') + 1 : argument + 1;
+}
+
 int main(int argc, char **argv) {
   check(argc < FIRST_ARGUMENT || argc > FIRST_ARGUMENT + MAX_ARGUMENTS, "reading the arguments");
   cl_int status;
@@ -76,18 +96,19 @@ int main(int argc, char **argv) {
   const cl_uint count = (cl_uint)(argc - FIRST_ARGUMENT);
   cl_mem memory[MAX_ARGUMENTS];
   char *bytes[MAX_ARGUMENTS];
-  size_t sizes[MAX_ARGUMENTS];
+  size_t sizes[MAX_ARGUMENTS], regions[MAX_ARGUMENTS][3];
   for (cl_uint i = 0; i < count; i++) {
     if (args[i][0] == 'l') {
       check(clSetKernelArg(kernel, i, strtoul(args[i] + 1, NULL, 10), NULL), args[i]);
       continue;
     }
-    bytes[i] = read_file(args[i] + 1, &sizes[i]);
+    bytes[i] = read_file(path_in(args[i]), &sizes[i]);
     if (args[i][0] == 's') {
       check(clSetKernelArg(kernel, i, sizes[i], bytes[i]), args[i]);
       continue;
     }
-    memory[i] = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizes[i], bytes[i], &status);
+    memory[i] = args[i][0] == 'i' ? create_image(context, args[i], bytes[i], regions[i])
+                                  : clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizes[i], bytes[i], &status);
     check(status, "clCreateBuffer");
     check(clSetKernelArg(kernel, i, sizeof memory[i], &memory[i]), args[i]);
   }
@@ -103,9 +124,14 @@ int main(int argc, char **argv) {
     if (args[i][0] == 'm') {
       check(clEnqueueReadBuffer(queue, memory[i], CL_TRUE, 0, sizes[i], bytes[i], 0, NULL, NULL),
             "clEnqueueReadBuffer");
-      FILE *file = fopen(args[i] + 1, "wb");
-      check(file == NULL || fwrite(bytes[i], 1, sizes[i], file) != sizes[i] || fclose(file), args[i]);
+    } else if (args[i][0] == 'i') {
+      check(clEnqueueReadImage(queue, memory[i], CL_TRUE, (size_t[3]){0}, regions[i], 0, 0, bytes[i], 0, NULL, NULL),
+            "clEnqueueReadImage");
+    } else {
+      continue;
     }
+    FILE *file = fopen(path_in(args[i]), "wb");
+    check(file == NULL || fwrite(bytes[i], 1, sizes[i], file) != sizes[i] || fclose(file), args[i]);
   }
   return 0;
 }

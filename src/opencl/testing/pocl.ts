@@ -8,6 +8,7 @@ import { fileURLToPath } from "node:url";
 import { ARRAY_CLASSES, allocateElements } from "../../ir/array.ts";
 import type { Device, DeviceMemory, KernelArgument } from "../device.ts";
 import { scalarBytes } from "../evaluate.ts";
+import { CHANNEL_TYPES } from "../image.ts";
 
 export type Runner = Pick<Device, "allocate" | "write" | "read" | "launch" | "dispose">;
 
@@ -29,6 +30,11 @@ export function openPocl(source: string): Runner {
   function encode(argument: KernelArgument): string {
     if (argument.kind === "scalar") {
       return `s${save(scalarBytes(argument.type, argument.value))}`;
+    }
+    if (argument.kind === "image") {
+      const { type, path } = argument.memory as FileMemory;
+      const [width, height = 0, depth = 0] = argument.dims.map(({ extent }) => extent);
+      return `i${CHANNEL_TYPES.get(type).code},${width},${height},${depth},${path}`;
     }
     return argument.kind === "local"
       ? `l${argument.bytes}`

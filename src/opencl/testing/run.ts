@@ -4,7 +4,7 @@ import type { Elements } from "../../ir/array.ts";
 import { formatDiagnostic } from "../../ir/diagnostic.ts";
 import type { Scalar, ScalarType } from "../../ir/type.ts";
 import { compileKernels } from "../compile.ts";
-import type { KernelArgument, KernelLaunch } from "../device.ts";
+import type { ImageDims, KernelArgument, KernelLaunch } from "../device.ts";
 import type { Program } from "../tree.ts";
 import type { Runner } from "./pocl.ts";
 
@@ -12,6 +12,8 @@ export interface Data {
   readonly kind: "data";
   readonly type: ScalarType;
   readonly elements: Elements;
+  /** Set for a dense image. */
+  readonly dims?: ImageDims;
 }
 
 /** A launch whose memory is given by its contents. */
@@ -36,10 +38,11 @@ export async function runJob(device: Runner, job: Job): Promise<Elements[]> {
     }
     const memory = device.allocate(argument.type, argument.elements.length);
     device.write(memory, argument.elements);
-    return { kind: "memory", memory };
+    const { dims } = argument;
+    return dims ? { kind: "image", memory, dims } : { kind: "memory", memory };
   });
   await device.launch({ ...job, args });
-  return Promise.all(args.flatMap((arg) => (arg.kind === "memory" ? device.read(arg.memory) : [])));
+  return Promise.all(args.flatMap((arg) => ("memory" in arg ? device.read(arg.memory) : [])));
 }
 
 /** The sign of a zero is left open: fmin and fmax may give either, and WGSL may lose it. */

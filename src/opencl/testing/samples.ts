@@ -2,9 +2,13 @@
 //
 // A kernel follows a comment such as `// launch 4x2 of 16x8`: its groups, then their size. Every
 // buffer has BUFFER_LENGTH random elements, every scalar is 37, and every local pointer has 4 KiB.
+// An image has as many pixels, of the type that ends its name: `from_u8`.
 
 import { readdirSync, readFileSync } from "node:fs";
+import { denseShape } from "../../validate/problem/shapes.ts";
+import { declaredParameters } from "../image.ts";
 import type { Variable } from "../tree.ts";
+import { imageRankOf } from "../types.ts";
 import { Random } from "./random.ts";
 import { compileOrThrow, type Job } from "./run.ts";
 
@@ -16,12 +20,17 @@ export interface SampleFile {
 
 const FOLDER = new URL("kernels/", import.meta.url);
 const BUFFER_LENGTH = 8192;
+const IMAGE_EXTENTS = { 1: [8192], 2: [128, 64], 3: [32, 16, 16] };
 
 function dimensions(text: string): number[] {
   return [...text.split("x").map(Number), 1, 1].slice(0, 3);
 }
 
-function argumentFor({ type }: Variable, random: Random): Job["args"][number] {
+function argumentFor({ name, type }: Variable, random: Random): Job["args"][number] {
+  const extents = IMAGE_EXTENTS[imageRankOf(type)];
+  if (extents !== undefined) {
+    return { ...random.data(name.split("_").at(-1), BUFFER_LENGTH), dims: denseShape(extents) };
+  }
   if (type.kind === "number") {
     return { kind: "scalar", type: type.scalar, value: type.scalar.endsWith("64") ? 37n : 37 };
   }
@@ -38,7 +47,7 @@ export function sampleFiles(): SampleFile[] {
     const jobs = compileOrThrow(source).kernels.map((kernel) => {
       const comments = [...source.slice(0, kernel.span.start).matchAll(/launch (\S+) of (\S+)/g)];
       const [groups, groupSize] = comments[comments.length - 1].slice(1).map(dimensions);
-      const args = kernel.parameters.map((parameter) => argumentFor(parameter, random));
+      const args = declaredParameters(kernel).map((parameter) => argumentFor(parameter, random));
       return { kernel: kernel.name, groups, groupSize, args };
     });
     return { name, source, jobs };

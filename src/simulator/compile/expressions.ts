@@ -273,14 +273,17 @@ function barrier(scope: Scope, { fencesLocal, fencesGlobal, span }: Barrier): Va
   return [];
 }
 
-function printf(scope: Scope, { format, args }: Printf): Value {
+function printf(scope: Scope, { format, args, fault, span }: Printf): Value {
   const { script, unit } = scope;
   const lists = args.map((arg) => {
     const texts = evaluate(scope, arg).map(({ text }) => text);
     // A string stands where a pointer has its Region.
     return arg.type.kind === "number" ? `[${texts.join(", ")}]` : `[String(${texts[0]})]`;
   });
-  if (unit.print !== undefined) {
+  if (fault !== undefined) {
+    const list = [script.capture(fault), scope.site(span), script.capture(format), `[${lists}]`];
+    script.line(`${scope.reporter}.fault(${list.join(", ")});`);
+  } else if (unit.print !== undefined) {
     script.line(`${script.call(unit.print, script.capture(format), `[${lists.join(", ")}]`)};`);
   }
   return [definedSlot("0")];

@@ -4,6 +4,7 @@
 // one scalar of the region's type, and all cells are cut finer if a kernel ever accesses less.
 
 import { bytesOf } from "../../ir/type.ts";
+import type { ImageDims } from "../../opencl/device.ts";
 import { innermostElement, type Space, type Type } from "../../opencl/types.ts";
 import { type Clock, History, NEVER, NONE } from "./history.ts";
 import type { Machine } from "./machine.ts";
@@ -31,6 +32,7 @@ export interface Layout {
   readonly type: Type;
   /** In bytes. */
   readonly size: number;
+  readonly imageDims?: ImageDims;
 }
 
 const WIDEST_SCALAR = 8;

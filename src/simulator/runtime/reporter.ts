@@ -5,6 +5,7 @@
 // a taint, and is reported if the value reaches something that matters.
 
 import { nth } from "../../ir/assert.ts";
+import type { ImageDims } from "../../opencl/device.ts";
 import { innermostElement, sizeOf } from "../../opencl/types.ts";
 import {
   type Access,
@@ -48,8 +49,20 @@ export function elementAt(layout: Layout, offset: number): Element {
   return { memory: layout.name, index: Math.floor(offset / elementSize(layout)) };
 }
 
-/** Such as `tile[3][5]`. */
+function pixelAt(dims: ImageDims, index: number): number[] {
+  return dims.map(({ stride }) => {
+    const outer = dims.map((dim) => dim.stride).filter((other) => other > stride);
+    const rest = outer.toSorted((a, b) => b - a).reduce((left, other) => left % other, index);
+    return Math.floor(rest / stride);
+  });
+}
+
+/** Such as `tile[3][5]`, or `input at (5, 3)` for an image. */
 function describeElement(layout: Layout, offset: number): string {
+  if (layout.imageDims !== undefined) {
+    const { index } = elementAt(layout, offset);
+    return `${layout.name} at (${pixelAt(layout.imageDims, index).join(", ")})`;
+  }
   let text = layout.name;
   let rest = offset;
   for (let { type } = layout; type.kind === "array"; type = type.element) {
@@ -107,6 +120,15 @@ export class Reporter {
   misaligned({ layout }: Region, offset: number, alignment: number, site: number): void {
     const deed = `accesses byte ${offset} of ${layout.name} as a type that must start at a multiple of ${alignment}.`;
     this.#report("misaligned-access", site, deed, elementAt(layout, offset));
+  }
+
+  /** What a built-in reports. Each conversion of the format stands for one of the values. */
+  fault(code: Finding["code"], site: number, format: string, values: unknown[]): void {
+    this.#report(
+      code,
+      site,
+      format.replace(/%[ds]/g, () => String(values.shift())),
+    );
   }
 
   /** An index that leaves an inner array, though perhaps not the variable around it. */
