@@ -5,6 +5,7 @@ import { expose } from "comlink";
 import type { Settled } from "../src/app/state/store.ts";
 import type { OpenDevice } from "../src/driver/arbitrate.ts";
 import { check, type Outcome, translateKernels } from "../src/driver/check.ts";
+import type { Upload } from "../src/driver/data/upload.ts";
 import type { Download } from "../src/driver/download.ts";
 import { type QuestionName, type Reply, reply } from "../src/driver/inspect/questions.ts";
 import { Subject } from "../src/driver/inspect/subject.ts";
@@ -28,10 +29,10 @@ const openDevice: OpenDevice = async (program) => {
 
 let latest: { readonly revision: number; readonly subject: Subject } | undefined;
 
-async function subjectOf({ revision, workspace }: Settled): Promise<Subject> {
+async function subjectOf({ revision, workspace, uploads }: Settled): Promise<Subject> {
   if (latest?.revision !== revision) {
     const frontend = await frontendFor(workspace.language);
-    latest = { revision, subject: new Subject(workspace, frontend, openDevice) };
+    latest = { revision, subject: new Subject(workspace, frontend, openDevice, uploads) };
   }
   return latest.subject;
 }
@@ -49,6 +50,10 @@ const api = {
 
   async ask(settled: Settled, name: QuestionName, argument: unknown): Promise<Reply<unknown>> {
     return reply(await subjectOf(settled), name, argument);
+  },
+
+  async readUpload(file: File): Promise<Reply<Upload>> {
+    return (await import("./uploads.ts")).readFile(file);
   },
 
   async download(workspace: Workspace): Promise<Download> {

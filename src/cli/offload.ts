@@ -5,6 +5,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from "commander
 import { description, version } from "../../package.json";
 import { ArgumentError } from "../driver/arguments.ts";
 import { MAX_CAPTURES } from "../driver/captures.ts";
+import { FileError } from "../driver/data/npy.ts";
 import { DeviceError } from "../opencl/device.ts";
 import { compile } from "./compile.ts";
 import { exec } from "./exec.ts";
@@ -103,7 +104,7 @@ function statusOf(error: unknown): number {
     console.error("offload: error: %s", error.message);
     return error instanceof Failure ? error.status : EXIT.usage;
   }
-  if (error instanceof DeviceError) {
+  if (error instanceof DeviceError || error instanceof FileError) {
     console.error("offload: error: %s", error.message);
     return EXIT.refusal;
   }

@@ -3,6 +3,7 @@
 
 import { readFileSync } from "node:fs";
 import { findNamed, resolveGiven, scalarsByName } from "../driver/arguments.ts";
+import { decodeNpy } from "../driver/data/npy.ts";
 import type { ArrayDim, NdArray } from "../ir/array.ts";
 import type { BufferArgument, Pipeline } from "../ir/pipeline.ts";
 import {
@@ -15,7 +16,6 @@ import {
 import { randomArray } from "../validate/problem/random.ts";
 import { denseShape } from "../validate/problem/shapes.ts";
 import { attempt, misuse, refusal } from "./failure.ts";
-import { decodeNpy } from "./npy.ts";
 
 export interface RunArguments {
   readonly problem: Problem;

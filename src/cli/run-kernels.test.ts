@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { decodeNpy } from "../driver/data/npy.ts";
 import { offload } from "../driver/testing/commands.ts";
-import { decodeNpy } from "./npy.ts";
 import { folderWith } from "./testing/folder.ts";
 
 const SOURCE = `Var x("x"), xo("xo"), xi("xi");

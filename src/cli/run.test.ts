@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { decodeNpy } from "../driver/data/npy.ts";
 import { command, offload, succeeds } from "../driver/testing/commands.ts";
 import { encodeNpy } from "../emit/npy.ts";
 import { denseArray } from "../ir/array.ts";
-import { decodeNpy } from "./npy.ts";
 import { folderWith } from "./testing/folder.ts";
 
 const SOURCE = `ImageParam input(UInt(8), 1, "input");

@@ -9,6 +9,7 @@ import { type Diagnostic, DiagnosticError } from "../ir/diagnostic.ts";
 import type { Pipeline } from "../ir/pipeline.ts";
 import { lower } from "../lower/lower.ts";
 import { Captures } from "./captures.ts";
+import { controlsOf } from "./data/controls.ts";
 import { diagnosticsOf, evaluate, type Offload, realizerFor } from "./evaluate.ts";
 import { type ConsoleChunk, type Generated, locate, type Report } from "./report.ts";
 import type { Workspace } from "./workspace.ts";
@@ -31,6 +32,7 @@ function compile(pipeline: Pipeline, offload: Offload): Compiled {
       host: emitHost(module),
       kernels: emitKernels(module),
       stages: [...pipeline.funcs.keys()].map(({ name }) => name),
+      controls: controlsOf(pipeline),
       offersParallelOffload,
     };
     return { pipeline, generated, diagnostics };

@@ -3,6 +3,7 @@
 import type { Diagnostic } from "../ir/diagnostic.ts";
 import type { Listing } from "../ir/listing.ts";
 import { type Position, positionAt, type SourceFile } from "../ir/source.ts";
+import type { Controls } from "./data/controls.ts";
 
 /** A diagnostic that stands alone: it names its file, and its place there. */
 export interface Located extends Diagnostic {
@@ -19,6 +20,7 @@ export interface Generated {
   readonly kernels: Listing;
   /** The names of the Funcs, in the order of their colours. */
   readonly stages: readonly string[];
+  readonly controls: Controls;
   readonly offersParallelOffload: boolean;
 }
 

@@ -29,7 +29,7 @@ function withFactoredStages(func: Func): Func {
  * Wrappers, clones and rfactor's Funcs have kernels of their own, so they need a reference too. The
  * verdict never uses this one.
  */
-function withScheduledFuncs(pipeline: Pipeline): Pipeline {
+export function withScheduledFuncs(pipeline: Pipeline): Pipeline {
   const funcs = [...withRedirections(pipeline).funcs.values()].map(withFactoredStages);
   return { ...pipeline, funcs: new Map(funcs.map((func) => [func.id, func])) };
 }

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { decodeNpy } from "../cli/npy.ts";
+import { decodeNpy } from "../driver/data/npy.ts";
 import { VALUE_CASES } from "../driver/testing/cases.ts";
 import { capturePipeline } from "../frontend/testing/capture.ts";
 import { wrap } from "../ir/arithmetic.ts";

@@ -7,6 +7,7 @@ import CompileWorker from "../../../workers/compile.ts?worker";
 import type { ValidateApi } from "../../../workers/validate.ts";
 import ValidateWorker from "../../../workers/validate.ts?worker";
 import type { Outcome } from "../../driver/check.ts";
+import type { Uploads } from "../../driver/data/upload.ts";
 import type { Report } from "../../driver/report.ts";
 import type { Workspace } from "../../driver/workspace.ts";
 import { listingText } from "../../ir/listing.ts";
@@ -50,9 +51,13 @@ function shownWorkspace(): Workspace {
   return isCompiling ? workspace : { ...workspace, pipeline: report?.chosen };
 }
 
+function settle(workspace: Workspace): void {
+  useStore.setState(({ uploads }) => ({ settled: { revision: ++revision, workspace, uploads } }));
+}
+
 function validate(kernels: string): void {
   const workspace = shownWorkspace();
-  useStore.setState({ settled: { revision: ++revision, workspace } });
+  settle(workspace);
   validator.submit({
     prepare: (api) => api.load(workspace.language),
     async run(api, isCurrent) {
@@ -128,6 +133,15 @@ function compile(workspace: Workspace): void {
 function differOnlyInKernels(a: Workspace, b: Workspace): boolean {
   const blank = { kernels: "", kernelsBase: "" };
   return shallow({ ...a, ...blank }, { ...b, ...blank });
+}
+
+/** The panels follow. The verdict does not depend on it. */
+export function setUploads(uploads: Uploads): void {
+  useStore.setState({ uploads });
+  const { settled } = useStore.getState();
+  if (settled) {
+    settle(settled.workspace);
+  }
 }
 
 export function startEngine(): void {

@@ -2,6 +2,7 @@
 
 import { create } from "zustand";
 import type { Outcome } from "../../driver/check.ts";
+import type { Uploads } from "../../driver/data/upload.ts";
 import type { Mismatch } from "../../driver/mismatch.ts";
 import { type Generated, KERNELS_FILE, type Located, type Report } from "../../driver/report.ts";
 import type { Workspace } from "../../driver/workspace.ts";
@@ -16,10 +17,13 @@ export interface Settled {
   /** No two have the same. */
   readonly revision: number;
   readonly workspace: Workspace;
+  readonly uploads: Uploads;
 }
 
 export interface State {
   readonly workspace: Workspace;
+  /** The user's own data. It is never saved, and never in a link. */
+  readonly uploads: Uploads;
   /** The saved draft that holds the workspace, if one does. */
   readonly draftKey?: string;
   /** The main file or a header, by name. Without one, the main file. */
@@ -51,6 +55,7 @@ export interface State {
 
 export const useStore = create<State>(() => ({
   workspace: nth(EXAMPLES, 0).workspace,
+  uploads: new Map(),
   kernelsTab: KERNELS_FILE,
   isCompiling: true,
   isStale: false,

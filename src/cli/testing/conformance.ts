@@ -2,8 +2,8 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { decodeNpy } from "../../driver/data/npy.ts";
 import type { NdArray } from "../../ir/array.ts";
-import { decodeNpy } from "../npy.ts";
 
 export function loadNpy(path: string): NdArray {
   return decodeNpy(path, readFileSync(path));

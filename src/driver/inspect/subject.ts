@@ -11,6 +11,7 @@ import type { Program } from "../../opencl/tree.ts";
 import { chooseProblem } from "../../validate/problem/choose.ts";
 import type { Problem } from "../../validate/problem/problem.ts";
 import type { OpenDevice } from "../arbitrate.ts";
+import type { Uploads } from "../data/upload.ts";
 import { isError } from "../evaluate.ts";
 import { type Rebuilt, rebuild } from "../rebuild.ts";
 import type { Workspace } from "../workspace.ts";
@@ -39,12 +40,20 @@ export class Subject {
   readonly workspace: Workspace;
   readonly frontend: Frontend;
   readonly openDevice: OpenDevice;
+  /** The user's own data, which is for pictures and never for the verdict. */
+  readonly uploads: Uploads;
   readonly #results = new Map<unknown, unknown>();
 
-  constructor(workspace: Workspace, frontend: Frontend, openDevice: OpenDevice) {
+  constructor(
+    workspace: Workspace,
+    frontend: Frontend,
+    openDevice: OpenDevice,
+    uploads: Uploads = new Map(),
+  ) {
     this.workspace = workspace;
     this.frontend = frontend;
     this.openDevice = openDevice;
+    this.uploads = uploads;
   }
 
   /** Calls `compute` the first time only, so it must be the same function each time. */

@@ -52,15 +52,22 @@ function isAccepted(pipeline: Pipeline, problem: Problem): boolean {
   }
 }
 
+function makesDemands(pipeline: Pipeline): boolean {
+  return algorithmFuncs(pipeline)
+    .flatMap(({ stages }) => stages.flatMap(({ definition }) => expressionsOf(definition)))
+    .some(finder(isDemand));
+}
+
+export function meetsDemands(pipeline: Pipeline, problem: Problem): boolean {
+  return !makesDemands(pipeline) || isAccepted(pipeline, problem);
+}
+
 /** The loosest limit on integers under which the reference runs, if one is needed and helps. */
 export function acceptedLimit(
   pipeline: Pipeline,
   problemWith: (limit: number | undefined) => Problem,
 ): number | undefined {
-  const makesDemands = algorithmFuncs(pipeline)
-    .flatMap(({ stages }) => stages.flatMap(({ definition }) => expressionsOf(definition)))
-    .some(finder(isDemand));
-  return makesDemands
+  return makesDemands(pipeline)
     ? LIMITS.find((limit) => isAccepted(pipeline, problemWith(limit)))
     : undefined;
 }

@@ -1,0 +1,54 @@
+// How an array lies in a picture, and how its offsets and coordinates correspond.
+
+import type { ArrayDim } from "../../ir/array.ts";
+
+/** Dimensions by their index. An array of fewer than two lacks those that it does not reach. */
+export interface Axes {
+  readonly across: number;
+  readonly down: number;
+  /** Set if a dimension is short enough to be the channels of an image. */
+  readonly channel?: number;
+}
+
+const MAX_CHANNELS = 4;
+
+export function axesOf(dims: readonly ArrayDim[]): Axes {
+  const [first, , third] = dims.map(({ extent }) => extent <= MAX_CHANNELS);
+  if (third) {
+    return { across: 0, down: 1, channel: 2 };
+  }
+  return first && dims.length > 2 ? { across: 1, down: 2, channel: 0 } : { across: 0, down: 1 };
+}
+
+/** The inverse of `offsetOf`, for strides that nest. Undefined in padding, or outside. */
+export function coordinatesOf(dims: readonly ArrayDim[], offset: number): number[] | undefined {
+  const coordinates = dims.map(({ min }) => min);
+  const long = [...dims.entries()].filter(([, { extent }]) => extent > 1);
+  let rest = offset;
+  for (const [dimension, { min, extent, stride }] of long.sort(
+    ([, a], [, b]) => b.stride - a.stride,
+  )) {
+    const index = Math.floor(rest / stride);
+    if (index < 0 || index >= extent) {
+      return undefined;
+    }
+    coordinates[dimension] = min + index;
+    rest -= index * stride;
+  }
+  return rest === 0 ? coordinates : undefined;
+}
+
+/** The nearest coordinates inside. Those that are missing count as 0. */
+export function clampTo(dims: readonly ArrayDim[], wanted: readonly number[]): number[] {
+  return dims.map(({ min, extent }, dimension) =>
+    Math.max(Math.min(wanted[dimension] ?? 0, min + extent - 1), min),
+  );
+}
+
+/** The middle of the picture, in the first slice. */
+export function centreOf(dims: readonly ArrayDim[]): number[] {
+  const { across, down } = axesOf(dims);
+  return dims.map(({ min, extent }, dimension) =>
+    dimension === across || dimension === down ? min + Math.floor(extent / 2) : min,
+  );
+}
