@@ -11,6 +11,7 @@ import { type Device, DeviceError } from "../opencl/device.ts";
 import type { Program } from "../opencl/tree.ts";
 import { bytesIn, countElements } from "../validate/arrays.ts";
 import { chooseProblem, type Given } from "../validate/problem/choose.ts";
+import { vectorAlignment } from "../validate/problem/fast-paths.ts";
 import type { Arrays, Problem } from "../validate/problem/problem.ts";
 import { INTERACTIVE_BUDGET } from "../validate/reference/budget.ts";
 import { Refusal } from "../validate/refusal.ts";
@@ -135,10 +136,8 @@ function weigh(problem: Problem, simulation: Simulation, gpu: GpuResult): Ruling
   return byGpu(problem, simulation, gpu);
 }
 
-/** Rejects with a Refusal, with BudgetExceeded, or if a kernel's signature does not fit. */
-export async function arbitrate(subject: Case, open: OpenDevice): Promise<Ruling> {
-  const { pipeline, module, given, program, isEdited } = subject;
-  const problem = chooseProblem(pipeline, module, given);
+async function rule(subject: Case, problem: Problem, open: OpenDevice): Promise<Ruling> {
+  const { pipeline, module, program, isEdited } = subject;
   const request = { pipeline, module, problem, budget: INTERACTIVE_BUDGET };
   if (module.kernels.length === 0) {
     return { ...bySimulator(problem, await simulate(request, program)), device: undefined };
@@ -161,4 +160,17 @@ export async function arbitrate(subject: Case, open: OpenDevice): Promise<Ruling
     return bySimulator(problem, simulation, typeof gpu === "string" ? gpu : undefined);
   }
   return weigh(problem, simulation, gpu);
+}
+
+/** Rejects with a Refusal, with BudgetExceeded, or if a kernel's signature does not fit. */
+export async function arbitrate(subject: Case, open: OpenDevice): Promise<Ruling> {
+  const { pipeline, module, given } = subject;
+  const ruling = await rule(subject, chooseProblem(pipeline, module, given), open);
+  if (!isPass(ruling.verdict) || vectorAlignment(module) === 1) {
+    return ruling;
+  }
+  // Rows of an awkward length never reach the lines that move aligned vectors.
+  const aligned = chooseProblem(pipeline, module, { ...given, isAligned: true });
+  const second = await rule(subject, aligned, open);
+  return second.verdict === "wrong" ? second : ruling;
 }

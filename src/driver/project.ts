@@ -27,7 +27,7 @@ export interface ProjectRequest {
 const SAMPLE_WORK = 4e6;
 
 function sampleFor({ pipeline, module, given }: ProjectRequest): Sample {
-  const problem = chooseProblem(pipeline, module, { work: SAMPLE_WORK, ...given });
+  const problem = chooseProblem(pipeline, module, { work: SAMPLE_WORK, isAligned: true, ...given });
   return { ...problem, outputs: expectationsOf(pipeline, problem, INTERACTIVE_BUDGET) };
 }
 

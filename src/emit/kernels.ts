@@ -16,6 +16,7 @@ import { Printer } from "./syntax/printer.ts";
 import { StatementWriter, withoutAtomicity } from "./syntax/statements.ts";
 import { writeComment } from "./syntax/text.ts";
 import { subjectOf, usesOf, withoutDeadCode } from "./syntax/uses.ts";
+import { findVectorArrays } from "./syntax/vector-arrays.ts";
 
 const FENCES = { local: "CLK_LOCAL_MEM_FENCE", global: "CLK_GLOBAL_MEM_FENCE" } as const;
 
@@ -66,6 +67,9 @@ class KernelWriter extends StatementWriter {
   #body(kernel: Kernel, body: Block): void {
     const isLocalArray = (stmt: Stmt): boolean =>
       stmt.kind === "allocate" && stmt.memory === "local";
+    for (const [buffer, lanes] of findVectorArrays(body)) {
+      this.printer.vectorArrays.set(buffer, lanes);
+    }
     this.statements(body.filter(isLocalArray));
     const { variables } = usesOf(body);
     const declareIds = (ids: readonly Variable[], query: string): string[] =>

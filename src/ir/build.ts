@@ -178,9 +178,15 @@ export function messageValues(message: Message): Expr[] {
   return message.filter((part) => typeof part !== "string");
 }
 
-export function load(buffer: Buffer, indices: readonly Expr[], lanes = 1): Expr {
+export function load(buffer: Buffer, indices: readonly Expr[], lanes = 1, isAligned = false): Expr {
   assertIndices(indices);
-  return { kind: "load", buffer, indices, ...common(buffer.name, buffer.type, lanes, indices) };
+  return {
+    kind: "load",
+    buffer,
+    indices,
+    isAligned,
+    ...common(buffer.name, buffer.type, lanes, indices),
+  };
 }
 
 export function vector(elements: readonly Expr[], lanes = elements.length): Expr {

@@ -45,6 +45,9 @@ function equalNodes(a: Expr, b: Expr, depth: number, record: Map<Expr, Expr> | u
   if (a.kind === "read" && b.kind === "read" && a.element !== b.element) {
     return false;
   }
+  if (a.kind === "load" && b.kind === "load" && a.isAligned !== b.isAligned) {
+    return false;
+  }
   const proven = record ?? (depth < SHALLOW ? undefined : new Map<Expr, Expr>());
   const left = operandsOf(a);
   const right = operandsOf(b);

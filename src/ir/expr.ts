@@ -205,6 +205,8 @@ export interface Load extends Node {
   readonly kind: "load";
   readonly buffer: Buffer;
   readonly indices: readonly Expr[];
+  /** Set for a vector of global memory whose index is a multiple of its lanes. */
+  readonly isAligned: boolean;
 }
 
 /** A vector of scalars: one for each lane, or a single one for all lanes. */

@@ -64,6 +64,8 @@ export interface If extends Node {
   readonly ifFalse: Block;
   /** Until barriers are placed: marks work that each work-item does on its own. */
   readonly isSolo?: boolean;
+  /** In a kernel: both branches do the same work, and the first does it faster where it can. */
+  readonly isFastPath?: boolean;
 }
 
 /** Indexed as a Load is. A vector value goes to consecutive elements. */
@@ -72,6 +74,7 @@ export interface Store extends Node {
   readonly buffer: Buffer;
   readonly indices: readonly Expr[];
   readonly value: Expr;
+  readonly isAligned?: boolean;
 }
 
 export type AtomicOp = "add" | "sub" | "min" | "max" | "and" | "or" | "xor";
@@ -105,6 +108,8 @@ export interface Allocate extends Node {
   readonly contents?: Elements;
   /** Set if it ends up with a Func's values over one whole box. Passes carry it unchanged. */
   readonly holds?: Holding;
+  /** A remark for the reader of the generated code, on an array whose shape would surprise. */
+  readonly why?: string;
 }
 
 /** How to read memory as an element of a Func's Tuple. Index 0 is the element at the mins. */

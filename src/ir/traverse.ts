@@ -68,7 +68,7 @@ function rebuild(expr: Expr, operands: readonly Expr[]): Expr {
       return build.effect(expr.effect, nth(operands, 0), message, nth(operands, 1));
     }
     case "load":
-      return build.load(expr.buffer, operands, expr.lanes);
+      return build.load(expr.buffer, operands, expr.lanes, expr.isAligned);
     case "vector":
       return build.vector(operands, expr.lanes);
     default:

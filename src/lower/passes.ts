@@ -18,6 +18,10 @@ import { assignSides } from "./gpu/sides.ts";
 import { fuseThreads } from "./gpu/threads.ts";
 import { unrollLoops } from "./loops/unroll.ts";
 import { vectorizeLoops } from "./loops/vectorize.ts";
+import { alignVectors } from "./optimize/alignment.ts";
+import { separateInteriors } from "./optimize/interior.ts";
+import { padLocalArrays } from "./optimize/padding.ts";
+import { reuseLocalArrays } from "./optimize/reuse.ts";
 import type { Pass } from "./program.ts";
 import { fuseStages } from "./schedule/compute-with.ts";
 import { checkHazards } from "./schedule/hazards.ts";
@@ -64,8 +68,12 @@ export const GENERATING: readonly Pass[] = [
   { name: "threads", why: "Fuse thread loops into one work-group", run: fuseThreads },
   { name: "barriers", why: "Synchronise work-items over what they share", run: synchronize },
   { name: "memory", why: "Choose memory, and turn coordinates into indices", run: flattenStorage },
+  { name: "reuse", why: "Hand local memory on from stage to stage", run: reuseLocalArrays },
+  { name: "pad", why: "Pad local arrays against bank conflicts", run: padLocalArrays },
+  { name: "interior", why: "Spare interior tiles their clamps and tails", run: separateInteriors },
   { name: "unroll", why: "Write out unrolled loops", run: unrollLoops },
   { name: "vectorize", why: "Turn vectorized loops in kernels into vectors", run: vectorizeLoops },
+  { name: "align", why: "Move each aligned vector in one access", run: alignVectors },
   { name: "tidy", why: "Fold index arithmetic", run: simplifyProgram },
   { name: "merge", why: "Keep one of each coordinate", run: mergeLets },
   { name: "flags", why: "Carry failed checks out of kernels", run: lowerDeviceChecks },

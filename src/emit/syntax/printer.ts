@@ -21,6 +21,8 @@ import { printLane, printVector, printVectorLoad } from "./vectors.ts";
 export class Printer {
   readonly dialect: Dialect;
   readonly helpers: Helpers;
+  /** The arrays whose rows are declared as vectors, with their lanes. */
+  readonly vectorArrays = new Map<Buffer, number>();
   readonly #variables = new Map<Variable, Code>();
   readonly #buffers = new Map<Buffer, string>();
   /** An operation may look at an operand more than once. This holds until a name changes. */

@@ -27,6 +27,7 @@ import { formatArguments } from "./message.ts";
 import { legalName, Namer } from "./namer.ts";
 import type { Printer } from "./printer.ts";
 import { commentText, writeComment } from "./text.ts";
+import { wholeVector } from "./vectors.ts";
 
 const COMPOUND_OPERATORS: Readonly<Partial<Record<BinaryOp, string>>> = {
   add: "+=",
@@ -262,7 +263,7 @@ export abstract class StatementWriter {
   }
 
   /** `a = a + b` as `a += b`, where that means the same. */
-  #compoundAssignment({ buffer, indices, value }: Store): [string, Doc] | undefined {
+  #compoundAssignment({ buffer, indices, value, isAligned }: Store): [string, Doc] | undefined {
     if (value.kind !== "binary" || value.type === "bool") {
       return undefined;
     }
@@ -272,7 +273,7 @@ export abstract class StatementWriter {
     if (operator === undefined || differsInC) {
       return undefined;
     }
-    const target = load(buffer, indices);
+    const target = load(buffer, indices, value.lanes, isAligned);
     const isSwapped = op !== "sub" && op !== "div" && equal(value.b, target);
     if (!isSwapped && !equal(value.a, target)) {
       return undefined;
@@ -284,7 +285,8 @@ export abstract class StatementWriter {
   protected store(stmt: Store): void {
     const { buffer, indices, value, origin } = stmt;
     const element = this.printer.element(buffer, indices);
-    if (value.lanes > 1) {
+    const place = value.lanes > 1 ? wholeVector(this.printer, stmt, value.lanes, "") : element;
+    if (!place) {
       const stored = this.printer.loose(cast(storedType(value.type), value)).doc;
       const args = [stored, "0", concat("&", element)];
       this.line(origin, callDoc(`vstore${value.lanes}`, args), ";");
@@ -294,17 +296,23 @@ export abstract class StatementWriter {
       "=",
       this.printer.assigned(value),
     ];
-    writeAssignment(this.writer, origin, concat(element, ` ${operator}`), operand);
+    writeAssignment(this.writer, origin, concat(place, ` ${operator}`), operand);
   }
 
   /** Declares an array of constant extents. */
   protected array(stmt: Allocate, qualifiers: string, initializer = ""): void {
-    const { buffer, contents, origin } = stmt;
+    const { buffer, contents, origin, why } = stmt;
     const type = storedType(buffer.type);
     const name = this.declareBuffer(buffer);
-    const declaration = `${qualifiers}${this.printer.spell(type)} ${name}${shapeOf(stmt).join("")}`;
+    const lanes = this.printer.vectorArrays.get(buffer);
+    const shape = shapeOf(stmt).slice(0, lanes ? -1 : undefined);
+    const declaration = `${qualifiers}${this.printer.spell(type, lanes)} ${name}${shape.join("")}`;
     if (contents === undefined) {
-      this.line(origin, `${declaration}${initializer};`);
+      if (why) {
+        this.remarked(origin, `${declaration}${initializer};`, why);
+      } else {
+        this.line(origin, `${declaration}${initializer};`);
+      }
       return;
     }
     const values = Array.from<Scalar, string>(contents.length > 0 ? contents : [0], (value) =>

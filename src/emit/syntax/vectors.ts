@@ -1,9 +1,10 @@
 // Prints what only OpenCL C has: building, loading and taking apart vectors.
 
 import type { Lane, Load, Vector } from "../../ir/expr.ts";
+import type { Store } from "../../ir/stmt.ts";
 import { atom, type Code, called, infix, literal, prefixed, stripped, suffixed } from "./code.ts";
 import { storedType } from "./dialect.ts";
-import { callDoc, concat } from "./doc.ts";
+import { callDoc, concat, type Doc } from "./doc.ts";
 import { truth } from "./logic.ts";
 import type { Printer } from "./printer.ts";
 import { union, wrapped } from "./range.ts";
@@ -21,7 +22,29 @@ export function printVector(printer: Printer, { elements, type, lanes }: Vector)
   return type === "bool" ? prefixed("-", built, held) : built;
 }
 
-export function printVectorLoad(printer: Printer, { buffer, indices, type, lanes }: Load): Code {
+/**
+ * A vector in memory, as something to read or assign to. Undefined if it may not be aligned, and so
+ * needs vload or vstore.
+ */
+export function wholeVector(
+  printer: Printer,
+  { buffer, indices, isAligned }: Load | Store,
+  lanes: number,
+  qualifiers: string,
+): Doc | undefined {
+  if (printer.vectorArrays.has(buffer)) {
+    return printer.element(buffer, indices.slice(0, -1));
+  }
+  const pointer = `__global ${qualifiers}${printer.spell(buffer.type, lanes)} *`;
+  return isAligned ? concat(`*(${pointer})&`, printer.element(buffer, indices)) : undefined;
+}
+
+export function printVectorLoad(printer: Printer, expr: Load): Code {
+  const { buffer, indices, type, lanes, isAligned } = expr;
+  const whole = wholeVector(printer, expr, lanes, "const ");
+  if (whole) {
+    return isAligned ? { ...atom(whole, type), form: "prefix" } : atom(whole, type);
+  }
   const address = concat("&", printer.element(buffer, indices));
   const loaded = atom(callDoc(`vload${lanes}`, ["0", address]), storedType(type));
   return type === "bool" ? infix("!=", loaded, literal("(uchar)0", "u8"), "i8") : loaded;

@@ -102,8 +102,9 @@ test("a vectorized loop loads and stores whole vectors", async () => {
   const loads = [...nodesOf(allExprs(result.module.kernels[0].body))].filter(
     ({ kind }) => kind === "load",
   );
-  expect(loads.map(({ lanes }) => lanes)).toEqual([4]);
-  expect(result.inKernels("store").map(({ value }) => value.lanes)).toEqual([4]);
+  // Once for aligned rows, and once for any.
+  expect(loads.map(({ lanes }) => lanes)).toEqual([4, 4]);
+  expect(result.inKernels("store").map(({ value }) => value.lanes)).toEqual([4, 4]);
   expect(await result.faults()).toEqual([]);
 });
 

@@ -7,7 +7,9 @@ import { assert, defined } from "../../ir/assert.ts";
 import { int } from "../../ir/build.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Block, For, Origin } from "../../ir/stmt.ts";
-import { AXES, countingLoop } from "../statements.ts";
+import { replaceKnowing, simplifierFor } from "../knowing.ts";
+import type { Program } from "../program.ts";
+import { AXES, countingLoop, isBlockLoop } from "../statements.ts";
 
 /** Both lists have x first. */
 export interface Grid {
@@ -47,6 +49,22 @@ export function enterGrid(outermost: For, { facts }: Simplifier): Grid {
       .map((loop) => ({ id: loop.variable, count: defined(constantOf(loop.extent)) })),
     body,
   };
+}
+
+/** Replaces the body of each kernel. `change` gets a simplifier that knows what holds there. */
+export function mapKernels(
+  program: Program,
+  change: (grid: Grid, simplifier: Simplifier) => Block,
+): Program {
+  const simplifier = simplifierFor(program.pipeline);
+  const body = replaceKnowing(simplifier, program.body, (stmt) => {
+    if (!isBlockLoop(stmt)) {
+      return undefined;
+    }
+    const grid = enterGrid(stmt, simplifier);
+    return gridLoops({ ...grid, body: change(grid, simplifier) });
+  });
+  return { ...program, body };
 }
 
 /** The variable that is bound first in the kernel. */

@@ -13,7 +13,7 @@ import { funcOf } from "../algorithm/graph.ts";
 import { enterGrid, gridLoops, product } from "../gpu/grid.ts";
 import { descend, mapKnowing, simplifierFor } from "../knowing.ts";
 import type { LayoutVariable, PassContext, Program } from "../program.ts";
-import { accessesOf, hasGpuLoop, isBlockLoop } from "../statements.ts";
+import { accessesOf, hasGpuLoop, isBlockLoop, touchedBy } from "../statements.ts";
 import { givenStorage } from "./given.ts";
 import { Hoister } from "./hoist.ts";
 import { markHoldings } from "./holdings.ts";
@@ -28,6 +28,7 @@ import {
   type Placed,
   storageAxes,
   storageChecks,
+  withAlignedRows,
 } from "./layout.ts";
 import { lowerProvide } from "./stores.ts";
 
@@ -41,13 +42,18 @@ class Flattener {
   readonly #simplifier: Simplifier;
   readonly #layouts: Map<Source, Layout>;
   readonly #onDevice: ReadonlySet<Source>;
+  /** What the vectorized loops of kernels touch. */
+  readonly #inVectors: ReadonlySet<Source>;
   readonly #body: Block;
   readonly #hoister: Hoister;
   #kernel: KernelMemory | undefined;
 
   constructor({ pipeline, body }: Program, context: PassContext) {
     const given = givenStorage(pipeline, accessesOf(body).reads);
-    const { reads, writes } = accessesOf(statementsOf(body).filter(isBlockLoop));
+    const kernels = statementsOf(body).filter(isBlockLoop);
+    const vectorLoops = statementsOf(kernels).filter(
+      (stmt) => stmt.kind === "for" && stmt.mode === "vectorized",
+    );
     const start = body.findIndex((stmt) => stmt.kind === "realize" || stmt.kind === "produce");
     this.variables = given.variables;
     this.#pipeline = pipeline;
@@ -55,7 +61,8 @@ class Flattener {
     this.#simplifier = simplifierFor(pipeline);
     this.#hoister = new Hoister(this.#simplifier);
     this.#layouts = given.layouts;
-    this.#onDevice = new Set([...reads, ...writes]);
+    this.#onDevice = touchedBy(kernels);
+    this.#inVectors = touchedBy(vectorLoops);
     this.#body = body.toSpliced(start, 0, ...given.setup);
   }
 
@@ -133,18 +140,22 @@ class Flattener {
     return [...storageChecks(func, realize, this.#simplifier), ...setup];
   }
 
-  #placeOnHost(realize: Realize, axes: readonly Axis[]): Placed {
+  #placeOnHost(realize: Realize, ownAxes: readonly Axis[]): Placed {
     const { memory, hoistStorageAt } = funcOf(this.#pipeline, realize.func).schedule;
     const wantsHeap = memory?.type === "Heap";
     const extents =
       wantsHeap || this.#onDevice.has(realize.func)
         ? undefined
-        : constantExtents(axes, this.#simplifier);
+        : constantExtents(ownAxes, this.#simplifier);
     if (extents && product(extents) * elementBytes(realize) <= STACK_BYTES_LIMIT) {
-      return arrayStorage(realize, "stack", axes, extents);
+      return arrayStorage(realize, "stack", ownAxes, extents);
     }
-    const hoisted = hoistStorageAt && this.#hoister.hoist(hoistStorageAt, axes);
-    const storage = flatStorage(realize, "host", hoisted?.axes ?? axes, true);
+    const hoisted = hoistStorageAt && this.#hoister.hoist(hoistStorageAt, ownAxes);
+    const tight = hoisted?.axes ?? ownAxes;
+    const axes = this.#inVectors.has(realize.func)
+      ? withAlignedRows(tight, this.#simplifier)
+      : tight;
+    const storage = flatStorage(realize, "host", axes, true);
     this.#describe(storage);
     const allocations = this.#hoister.isInLoop
       ? storage.allocations

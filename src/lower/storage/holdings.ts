@@ -23,9 +23,9 @@ function dimsOf(pipeline: Pipeline, { func }: Realize, axes: readonly Axis[]): H
   const { storage } = funcOf(pipeline, func).schedule;
   const dims: Holding["dims"][number][] = [];
   let stride: Expr = int(1);
-  for (const [index, { min, extent }] of axes.toReversed().entries()) {
+  for (const [index, { min, extent, pitch }] of axes.toReversed().entries()) {
     dims[nth(storage, index).dimension] = { min, extent, stride };
-    stride = mul(stride, extent);
+    stride = mul(stride, pitch ?? extent);
   }
   return dims;
 }
@@ -53,6 +53,7 @@ export function markHoldings(
     ...axis,
     min: expand(axis.min),
     extent: expand(axis.extent),
+    pitch: axis.pitch && expand(axis.pitch),
   }));
   const isCircular = realize.folds.some((fold) => fold !== undefined);
   if (isCircular || expanded.some(({ min, extent }) => needsRun(min) || needsRun(extent))) {

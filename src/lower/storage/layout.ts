@@ -23,6 +23,8 @@ export interface Axis {
   readonly name: string;
   readonly min: Expr;
   readonly extent: Expr;
+  /** In flat memory: the room that it takes, if that is more than its extent. */
+  readonly pitch?: Expr;
   readonly coordinate: (args: readonly Expr[]) => Expr;
 }
 
@@ -98,6 +100,22 @@ export function constantExtents(
   return Number.isFinite(product(extents)) ? extents : undefined;
 }
 
+/** The lanes of the widest vector, and the shortest row on which padding to them is not a waste. */
+const ROW_ALIGNMENT = 16;
+const SHORTEST_ALIGNED_ROW = 64;
+
+/** Pads long rows, so that a vector that is aligned in one is aligned in all. */
+export function withAlignedRows(axes: readonly Axis[], simplifier: Simplifier): readonly Axis[] {
+  const row = axes.at(-1);
+  if (!row || axes.length < 2 || upperBound(row.extent, simplifier.facts) < SHORTEST_ALIGNED_ROW) {
+    return axes;
+  }
+  return axes.with(-1, {
+    ...row,
+    pitch: simplifier.simplify(roundUp(row.extent, int(ROW_ALIGNMENT))),
+  });
+}
+
 function buffersFor({ func }: Realize): Buffer[] {
   return func.types.map((type, element) =>
     newBuffer(func.types.length > 1 ? `${func.name}.${element}` : func.name, type),
@@ -169,10 +187,10 @@ export function flatStorage(
   };
   const strides: Expr[] = [];
   let stride: Expr = int(1);
-  for (const { name, extent } of axes.toReversed()) {
+  for (const { name, extent, pitch } of axes.toReversed()) {
     const named = strides.length === 0 ? stride : bind(`stride_${name}`, stride);
     strides.unshift(named);
-    stride = mul(named, extent);
+    stride = mul(named, pitch ?? extent);
   }
   const offset = foldsMins
     ? bind(
@@ -192,7 +210,8 @@ export function flatStorage(
     );
     return [dot(coordinates, strides, offset)];
   };
-  const extents = axes.length > 0 ? axes.map(({ extent }) => max(extent, 0)) : [int(1)];
+  const extents =
+    axes.length > 0 ? axes.map(({ extent, pitch }) => max(pitch ?? extent, 0)) : [int(1)];
   return {
     layout: { buffers, indices },
     allocations: allocations(origin, buffers, memory, extents),

@@ -13,6 +13,7 @@ import { algorithmFuncs, expressionsOf, pureDimensionsOf } from "../reference/la
 import { Refusal } from "../refusal.ts";
 import { findRefusal } from "../runner/checks.ts";
 import { acceptedLimit, testData } from "./data.ts";
+import { hasFastPath, vectorAlignment, withAlignedRows } from "./fast-paths.ts";
 import { paramChoices, tryEvaluate } from "./params.ts";
 import {
   type Arrays,
@@ -25,6 +26,7 @@ import {
 import { bindShapes, covering, denseShape, type Fit, ShapeSolver, type Shapes } from "./shapes.ts";
 import {
   type FreeSize,
+  INTERIOR_SCALES,
   inputShapes,
   outputExtents,
   PICTURE_SCALES,
@@ -42,6 +44,8 @@ export interface Given {
   readonly inputExtents?: ReadonlyMap<string, readonly number[]>;
   /** Prefers the sizes of the estimates, or of a picture, to the most awkward ones. */
   readonly isForShow?: boolean;
+  /** Prefers rows that let the kernels move aligned vectors, to rows of an awkward length. */
+  readonly isAligned?: boolean;
   readonly seed?: number;
   /** In expression nodes evaluated. A larger problem is chosen only if no smaller one is legal. */
   readonly work?: number;
@@ -93,6 +97,7 @@ class Search {
   readonly #module: Module;
   readonly #given: Given;
   readonly #solver: ShapeSolver;
+  readonly #lanes: number;
   #firstRefusal: Refusal | undefined;
 
   constructor(pipeline: Pipeline, module: Module, given: Given) {
@@ -100,6 +105,7 @@ class Search {
     this.#module = module;
     this.#given = given;
     this.#solver = new ShapeSolver(module);
+    this.#lanes = given.isAligned ? vectorAlignment(module) : 1;
   }
 
   /** The first legal candidate that is quick to evaluate, or else the quickest. */
@@ -118,7 +124,12 @@ class Search {
   #bestSize(params: Bindings, outputMin: number): Candidate | undefined {
     let best: Candidate | undefined;
     const { isForShow } = this.#given;
-    for (const scale of isForShow ? [...PICTURE_SCALES, ...SCALES] : SCALES) {
+    const scales = [
+      ...(isForShow ? PICTURE_SCALES : []),
+      ...(hasFastPath(this.#module) ? INTERIOR_SCALES : []),
+      ...SCALES,
+    ];
+    for (const scale of scales) {
       // The remaining scales are only for pipelines that refuse all the awkward ones.
       if (best !== undefined && typeof scale === "number") {
         return best;
@@ -163,7 +174,8 @@ class Search {
       }
       for (const argument of output.buffers) {
         checkRank(argument, extents.length);
-        outputs.set(argument.buffer, denseShape(extents, outputMin));
+        const shape = denseShape(extents, outputMin);
+        outputs.set(argument.buffer, given ? shape : withAlignedRows(shape, this.#lanes));
         if (given !== undefined) {
           sized.add(argument.buffer);
         }
@@ -189,8 +201,19 @@ class Search {
         : { ...dim, min: footprint.min, extent: footprint.max - footprint.min + 1 };
     };
     const solve = (shapes: Shapes): Shapes => this.#solver.solve(params, shapes, fixed, fit);
-    const shapes = solve(new Map([...inputs, ...outputs]));
+    const tight = solve(new Map([...inputs, ...outputs]));
+    const shapes = this.#lanes > 1 ? solve(this.#withAlignedInputs(tight, fixed)) : tight;
     return this.#given.inputExtents ? solve(this.#withInputExtents(shapes)) : shapes;
+  }
+
+  #withAlignedInputs(shapes: Shapes, fixed: ReadonlySet<Buffer>): Shapes {
+    const widened = new Map(shapes);
+    for (const { buffer } of bufferInputs(this.#module)) {
+      if (!fixed.has(buffer)) {
+        widened.set(buffer, withAlignedRows(defined(shapes.get(buffer)), this.#lanes));
+      }
+    }
+    return widened;
   }
 
   #withInputExtents(shapes: Shapes): Shapes {

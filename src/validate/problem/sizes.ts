@@ -42,7 +42,13 @@ export const SCALES: readonly Scale[] = [
   1,
 ];
 
-/** Tried before those, for data that a person is to look at. */
+/** Tried before those, for kernels that treat interior tiles apart. */
+export const INTERIOR_SCALES: readonly Scale[] = [
+  { extents: USUAL_EXTENTS, wholeTiles: 3 },
+  { extents: SMALL_EXTENTS, wholeTiles: 3 },
+];
+
+/** Tried first of all, for data that a person is to look at. */
 export const PICTURE_SCALES: readonly Scale[] = [
   "thumbnail",
   { extents: [100, 68], wholeTiles: 2 },

@@ -26,10 +26,14 @@ export function randomProgram(seed: number, language: "cpp" | "python"): RandomP
   for (const func of algorithm.funcs.toReversed()) {
     schedule.schedule(func, func.name === "out");
   }
+  // Some inputs hold whole interior tiles, and have rows that suit aligned vectors.
+  const isRoomy = seed % 2 === 1;
+  const row = (least: number, most: number): number =>
+    isRoomy ? 4 * dice.between(8, 11) : dice.between(least, most);
   return {
     algorithm: `${algorithm.lines.join("\n")}\n`,
     schedule: `${schedule.lines.join("\n")}\n`,
-    inputExtents: [dice.between(2, 40), dice.between(2, 30)],
-    outputExtents: [dice.between(29, 43), dice.between(29, 37)],
+    inputExtents: [row(2, 40), row(2, 30)],
+    outputExtents: [row(29, 43), dice.between(29, 37)],
   };
 }

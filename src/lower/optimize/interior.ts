@@ -1,0 +1,137 @@
+// Gives the work between a kernel's barriers a second form for interior tiles, without the clamps,
+// tails and guards that only tiles at an edge need. A whole work-group takes the same branch.
+
+import type { Simplifier } from "../../ir/algebra/simplify.ts";
+import type { Source } from "../../ir/expr.ts";
+import type { Block, Let, Stmt } from "../../ir/stmt.ts";
+import { finder, nodesOf } from "../../ir/traverse.ts";
+import { allExprs, rewriteBlock, someStmt, statementsOf } from "../../ir/traverse-stmt.ts";
+import { type Grid, mapKernels } from "../gpu/grid.ts";
+import { descend, learn } from "../knowing.ts";
+import type { Program } from "../program.ts";
+import { allocatedIn, touchedBy } from "../statements.ts";
+import { Assumptions } from "./assumptions.ts";
+import { branchOnInterior } from "./branch.ts";
+import { ItemView } from "./item-view.ts";
+import { TypicalCall } from "./typical.ts";
+
+/** Fewer clamped loads than this do not pay for a second copy of the code. */
+const LEAST_CLAMPED_LOADS = 4;
+
+function holdsBarrier(stmt: Stmt): boolean {
+  return someStmt([stmt], ({ kind }) => kind === "barrier");
+}
+
+function touches(block: Block, test: (source: Source) => boolean): boolean {
+  return [...touchedBy(block)].some(test);
+}
+
+function dropsManyClamps(general: Block, interior: Block, view: ItemView): boolean {
+  const isClamped = finder(
+    (expr) =>
+      expr.kind === "binary" && ["min", "max", "mod"].includes(expr.op) && !view.isUniform(expr),
+  );
+  const countIn = (block: Block): number =>
+    [...nodesOf(allExprs(block))].filter((node) => node.kind === "load" && isClamped(node)).length;
+  const looped = (block: Block): Block => statementsOf(block).filter(({ kind }) => kind === "for");
+  return (
+    countIn(general) - countIn(interior) >= LEAST_CLAMPED_LOADS ||
+    countIn(looped(general)) > countIn(looped(interior))
+  );
+}
+
+class KernelSplitter {
+  readonly #grid: Grid;
+  readonly #simplifier: Simplifier;
+  readonly #typical: TypicalCall;
+  readonly #arrays: ReadonlySet<Source>;
+  readonly #registers: ReadonlySet<Source>;
+  /** Those that have been passed, and that differ between work-items. */
+  readonly #varyingLets: Let[] = [];
+
+  constructor(grid: Grid, simplifier: Simplifier, typical: TypicalCall) {
+    this.#grid = grid;
+    this.#simplifier = simplifier;
+    this.#typical = typical;
+    this.#arrays = allocatedIn(grid.body);
+    this.#registers = allocatedIn(grid.body, "private");
+  }
+
+  readonly block = (block: Block): Block => {
+    const result: Stmt[] = [];
+    let start = 0;
+    for (const [index, stmt] of block.entries()) {
+      if (holdsBarrier(stmt)) {
+        result.push(...this.#split(block.slice(start, index), block.slice(index)));
+        result.push(descend(this.#simplifier, stmt, this.block));
+        start = index + 1;
+      }
+    }
+    return [...result, ...this.#split(block.slice(start), [])];
+  };
+
+  /** `work` holds no barrier, and `later` follows it in the same block. */
+  #split(work: Block, later: Block): Block {
+    const view = new ItemView(this.#grid);
+    for (const earlier of this.#varyingLets) {
+      view.open(earlier);
+    }
+    const assumptions = new Assumptions(view, this.#typical);
+    const general = this.#withoutIdleGuards(work);
+    const interior = general.map((stmt) => {
+      if (stmt.kind === "let" && view.isUniform(stmt.value)) {
+        return stmt;
+      }
+      if (stmt.kind === "let") {
+        this.#varyingLets.push(stmt);
+      }
+      return assumptions.statement(stmt);
+    });
+    const movesVectors = this.#movesVectors(interior);
+    if (!movesVectors && !dropsManyClamps(general, interior, view)) {
+      return work;
+    }
+    // An image whose rows are not aligned takes the general form everywhere, so that stays unrolled.
+    const edge = movesVectors ? general : this.#rolledUp(general);
+    return branchOnInterior(assumptions.conditions, interior, edge, later) ?? work;
+  }
+
+  /** Also takes in the lets, on which the guards and the typical values depend. */
+  #withoutIdleGuards(work: Block): Block {
+    return work.flatMap((stmt) => {
+      if (stmt.kind === "if" && this.#simplifier.proves(stmt.condition)) {
+        return this.#withoutIdleGuards(stmt.ifTrue);
+      }
+      learn(this.#simplifier, stmt);
+      return stmt;
+    });
+  }
+
+  #movesVectors(block: Block): boolean {
+    return someStmt(
+      block,
+      (stmt) =>
+        stmt.kind === "for" &&
+        stmt.mode === "vectorized" &&
+        touches(stmt.body, (source) => !this.#arrays.has(source)),
+    );
+  }
+
+  /** Edges are rare, so their unrolled loops stay loops, unless they index registers. */
+  #rolledUp(block: Block): Block {
+    return rewriteBlock(block, (stmt) =>
+      stmt.kind === "for" &&
+      stmt.mode === "unrolled" &&
+      !touches(stmt.body, (source) => this.#registers.has(source))
+        ? { ...stmt, mode: "serial" }
+        : stmt,
+    );
+  }
+}
+
+export function separateInteriors(program: Program): Program {
+  return mapKernels(program, (grid, simplifier) => {
+    const typical = new TypicalCall(program, simplifier.facts);
+    return new KernelSplitter(grid, simplifier, typical).block(grid.body);
+  });
+}
