@@ -12,9 +12,14 @@ export default defineConfig({
     pool: "forks",
     // The default keeps a core free, which on two cores is half of them.
     maxWorkers: "100%",
-    env: existsSync(SWIFTSHADER)
-      ? { LD_LIBRARY_PATH: libraryPath, VK_ICD_FILENAMES: SWIFTSHADER }
-      : {},
+    env: {
+      ...(existsSync(SWIFTSHADER) && {
+        LD_LIBRARY_PATH: libraryPath,
+        VK_ICD_FILENAMES: SWIFTSHADER,
+      }),
+      // Tests leave the user's cache of binaries alone.
+      OFFLOAD_CACHE_DIR: "",
+    },
     testTimeout: 300_000,
     hookTimeout: 120_000,
     maxConcurrency: 2,

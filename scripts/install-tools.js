@@ -23,6 +23,11 @@ const TOOLS = [
     isPresent: () => succeeds("cc -x c - -lOpenCL -o /dev/null", OPENCL_PROGRAM),
   },
   {
+    name: "libpng",
+    packages: "libpng-dev",
+    isPresent: () => succeeds("cc -E -include png.h -x c /dev/null"),
+  },
+  {
     name: "PoCL, and clinfo to find it",
     packages: "pocl-opencl-icd clinfo",
     isPresent: () => succeeds("clinfo --list | grep 'Portable Computing Language'"),

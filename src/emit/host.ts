@@ -86,7 +86,11 @@ function preamble(printer: Printer, module: Module, api: Interface): Writer {
   writer.line(undefined, `#include "${api.name}.h"`);
   writer.line(undefined, `#include "runtime/${launches ? "host_opencl" : "host"}.h"`);
   if (launches) {
-    const fields = [`.pipeline = ${stringLiteral(api.name)}`, ".host_file = __FILE__"];
+    const fields = [
+      `.pipeline = ${stringLiteral(api.name)}`,
+      ".host_file = __FILE__",
+      ".embedded = OFFLOAD_EMBEDDED_KERNELS",
+    ];
     const strict = module.strictFloat ? [".strict_float = true"] : [];
     const value = concat("{", commas([...fields, ...strict]), "}");
     writer.blank();

@@ -30,7 +30,7 @@ export function buildProject(options: ProjectOptions): Map<string, string | Uint
     ["Makefile", makefileText(module, api, sample)],
     [`${api.name}.h`, listingText(emitHeader(module, api))],
     ["host.c", listingText(emitHost(module))],
-    ["signature.c", listingText(emitSignature(api))],
+    ["signature.c", listingText(emitSignature(module, api))],
     ...runtimeFiles(module.target),
     ...(sample?.files ?? []),
   ]);

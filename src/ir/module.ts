@@ -31,15 +31,23 @@ export interface Kernel {
   readonly origin: Origin;
 }
 
+/** The host program's free variables that hold a run-time choice, where it has that choice. */
+export interface ChoiceVariables {
+  /** An int32 from 0 to 8: the eighths of each cut stage that the GPU takes. */
+  readonly gpuRatio?: Variable;
+  /** A bool: whether stencil kernels run in their local variant. */
+  readonly usesLocal?: Variable;
+}
+
 export interface Module {
   readonly name: string;
   readonly target: Target;
   readonly inputs: readonly Input[];
   readonly outputs: readonly BufferArgument[];
   /**
-   * Its free variables are the scalar inputs and the buffers' dims. It may assume that no extent is
-   * negative and that every sum of coordinates times strides fits an int32; it checks the rest. On
-   * the host, index 0 of a caller's buffer is the element at its mins.
+   * Its free variables are the scalar inputs, the buffers' dims and the choices. It may assume that
+   * no extent is negative and that every sum of coordinates times strides fits an int32; it checks
+   * the rest. On the host, index 0 of a caller's buffer is the element at its mins.
    */
   readonly host: Block;
   readonly kernels: readonly Kernel[];
@@ -48,6 +56,7 @@ export interface Module {
    * variables. These may be DAGs. An input that is never read has no entry.
    */
   readonly footprints: ReadonlyMap<Buffer, Box>;
+  readonly choices: ChoiceVariables;
   readonly strictFloat: boolean;
   readonly origin: Origin;
 }

@@ -30,7 +30,10 @@ export interface Lowered {
   readonly snapshots: readonly Snapshot[];
 }
 
-function toModule({ pipeline, body, footprints }: Program, { target }: LowerOptions): Module {
+function toModule(
+  { pipeline, body, footprints, choices }: Program,
+  { target }: LowerOptions,
+): Module {
   return {
     name: pipeline.name,
     target,
@@ -39,6 +42,7 @@ function toModule({ pipeline, body, footprints }: Program, { target }: LowerOpti
     host: body,
     kernels: statementsOf(body).flatMap((stmt) => (stmt.kind === "launch" ? [stmt.kernel] : [])),
     footprints,
+    choices,
     strictFloat: pipeline.strictFloat,
     origin: { span: pipeline.span },
   };
@@ -64,6 +68,7 @@ function runPasses(pipeline: Pipeline, options: LowerOptions): Lowered {
     footprints: new Map(),
     tiles: new Map(),
     layoutVariables: new Map(),
+    choices: {},
   };
   const scheduled = SCHEDULING.reduce(apply, start);
   const finished = GENERATING.reduce(apply, scheduled);

@@ -2,7 +2,7 @@
 
 import type { Diagnostic } from "../ir/diagnostic.ts";
 import type { Buffer, Expr, Variable } from "../ir/expr.ts";
-import type { Target } from "../ir/module.ts";
+import type { ChoiceVariables, Target } from "../ir/module.ts";
 import type { Pipeline } from "../ir/pipeline.ts";
 import type { Block, Box, Origin } from "../ir/stmt.ts";
 
@@ -21,6 +21,7 @@ export interface Program {
   readonly tiles: ReadonlyMap<Origin, readonly number[]>;
   /** The variables that describe how a buffer is laid out. */
   readonly layoutVariables: ReadonlyMap<Variable, LayoutVariable>;
+  readonly choices: ChoiceVariables;
 }
 
 export interface LayoutVariable {

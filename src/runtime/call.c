@@ -67,10 +67,18 @@ static int32_t product(int count, const int32_t *factors) {
   return (int32_t)result;
 }
 
+// Rows are copied only of buffers whose dimensions fit a descriptor, so any other may be flat.
+static offload_buffer describe(offload_type type, int32_t length, int dimensions, const int32_t *extents) {
+  if (length == 0 || dimensions > OFFLOAD_MAX_DIMENSIONS) return offload_dense_buffer(NULL, type, 1, &length);
+  int32_t reversed[OFFLOAD_MAX_DIMENSIONS];
+  for (int d = 0; d < dimensions; d++) reversed[d] = extents[dimensions - 1 - d];
+  return offload_dense_buffer(NULL, type, dimensions, reversed);
+}
+
 offload_status offload_allocate(offload_context *context, offload_buffer *buffer, const char *name,
                                 offload_type type, offload_place place, int dimensions, const int32_t *extents) {
   const int32_t length = product(dimensions, extents);
-  *buffer = offload_dense_buffer(NULL, type, 1, &length);
+  *buffer = describe(type, length, dimensions, extents);
   if (length == INT32_MAX || (size_t)length > SIZE_MAX / offload_type_size(type)) {
     return offload_fail(context, OFFLOAD_OUT_OF_MEMORY, "%s is too large: its size would overflow a 32-bit index.",
                         name);

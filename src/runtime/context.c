@@ -1,4 +1,4 @@
-// A context's lifetime, and its error text.
+// A context's lifetime, its run-time choices and its error text.
 
 #include <limits.h>
 #include <stdarg.h>
@@ -8,22 +8,49 @@
 
 offload_context *offload_create_context(void) {
   offload_context *context = calloc(1, sizeof *context);
-  if (context && pthread_mutex_init(&context->lock, NULL) != 0) {
+  if (!context || pthread_mutex_init(&context->lock, NULL) != 0) {
     free(context);
     return NULL;
   }
+  context->gpu_ratio = OFFLOAD_ALL_ON_GPU / 2;
+  context->variant = OFFLOAD_VARIANT_LOCAL;
   return context;
 }
 
 void offload_destroy_context(offload_context *context) {
   if (!context) return;
   offload_wait(context);
+  offload_drop_records(context);
   offload_stop_workers(context);
   offload_pool_destroy(context);
   offload_device_close(context);
   pthread_mutex_destroy(&context->lock);
   free(context->error);
   free(context);
+}
+
+offload_status offload_set_gpu_ratio(offload_context *context, int eighths) {
+  if (eighths < 0 || eighths > OFFLOAD_ALL_ON_GPU) {
+    return offload_fail(context, OFFLOAD_BAD_SETTING, "The GPU ratio is %d, but must be from 0 to 8.", eighths);
+  }
+  context->gpu_ratio = eighths;
+  return OFFLOAD_OK;
+}
+
+int offload_gpu_ratio(const offload_context *context) {
+  return context->gpu_ratio;
+}
+
+offload_status offload_set_variant(offload_context *context, offload_variant variant) {
+  if (variant != OFFLOAD_VARIANT_LOCAL && variant != OFFLOAD_VARIANT_NOLOCAL) {
+    return offload_fail(context, OFFLOAD_BAD_SETTING, "%d is no offload_variant.", (int)variant);
+  }
+  context->variant = variant;
+  return OFFLOAD_OK;
+}
+
+bool offload_uses_local_variant(const offload_context *context) {
+  return context->variant == OFFLOAD_VARIANT_LOCAL;
 }
 
 static char *format_list(const char *format, va_list values) {

@@ -5,7 +5,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 
 #include "offload.h"
 
@@ -21,6 +20,16 @@
 #define OFFLOAD_PRINTF(string, first) __attribute__((format(printf, string, first)))
 #else
 #define OFFLOAD_PRINTF(string, first)
+#endif
+
+// `make EMBED=1` lists the bytes of the kernels' file in kernels.inc, and defines this for host.c.
+#ifdef OFFLOAD_EMBED
+static const unsigned char offload_embedded_bytes[] = {
+#include "../kernels.inc"
+    0};
+#define OFFLOAD_EMBEDDED_KERNELS ((const char *)offload_embedded_bytes)
+#else
+#define OFFLOAD_EMBEDDED_KERNELS NULL
 #endif
 
 // Sets the text that offload_error gives, and returns `status`. Any thread may call it.
@@ -52,9 +61,13 @@ offload_status offload_end(offload_context *context, const offload_argument *arg
 // The stride that puts a dimension just outside the given one. It saturates rather than overflow.
 int32_t offload_stride_after(const offload_buffer *buffer, int dimension);
 
+// What offload_set_gpu_ratio and offload_set_variant chose.
+int offload_gpu_ratio(const offload_context *context);
+bool offload_uses_local_variant(const offload_context *context);
+
 // ---- Memory
 
-// Describes a flat buffer that holds the product of `extents`, and allocates it in `place`.
+// Describes a dense buffer, whose `extents` come outermost first, and allocates it in `place`.
 offload_status offload_allocate(offload_context *context, offload_buffer *buffer, const char *name,
                                 offload_type type, offload_place place, int dimensions, const int32_t *extents);
 void offload_free(offload_context *context, offload_buffer *buffer);
@@ -65,6 +78,14 @@ offload_status offload_upload(offload_context *context, offload_buffer *buffer);
 // Gives the buffer device memory, and copies nothing.
 offload_status offload_reserve_on_device(offload_context *context, offload_buffer *buffer);
 
+// Copies the rows from `first` to `last` of one dimension, unless that side is current already.
+offload_status offload_copy_rows(offload_context *context, offload_buffer *buffer, offload_place to, int dimension,
+                                 int32_t first, int32_t last);
+
+// Waits for the rows that the device wrote and copies them to the host, which wrote the others.
+offload_status offload_join_rows(offload_context *context, offload_buffer *buffer, int dimension, int32_t first,
+                                 int32_t last);
+
 // Gives the device's copy of a constant table, which is made once for each context.
 offload_status offload_upload_table(offload_context *context, const void *table, size_t bytes, void **device);
 
@@ -73,6 +94,7 @@ offload_status offload_upload_table(offload_context *context, const void *table,
 typedef offload_status offload_task(offload_context *context, const void *captured, int index);
 
 // Runs a task for each index from `min` to below `min + extent`, and stops early if one fails.
+// Kernels that were launched before run meanwhile.
 offload_status offload_parallel_for(offload_context *context, int min, int extent, offload_task *task,
                                     const void *captured);
 

@@ -20,6 +20,7 @@ offload_status offload_cl_fail(offload_context *context, const char *call, cl_in
 typedef struct offload_cl_program {
   const char *pipeline;
   const char *host_file;  // kernels.cl lies beside it.
+  const char *embedded;   // The text of kernels.cl, if it is built in.
   bool strict_float;
 } offload_cl_program;
 
@@ -28,8 +29,12 @@ typedef struct offload_cl_program {
 offload_status offload_cl_get_kernel(offload_context *context, const offload_cl_program *program,
                                      const char *name, const size_t group_size[3], cl_kernel *kernel);
 
-// Refuses a kernel that, with the arguments that it has now, needs too much local memory.
-offload_status offload_cl_check_local_memory(offload_context *context, cl_kernel kernel);
+// Refuses the kernel that is being launched if its arguments, which hold `bytes` of local memory, take
+// it past the device's limit. Only a size larger than any before costs a query.
+offload_status offload_cl_check_local_memory(offload_context *context, size_t bytes);
+
+// Where a launch is to put its event: NULL, unless a profile is being recorded.
+cl_event *offload_cl_launch_event(offload_context *context);
 
 // The queue of a context whose device is open.
 cl_command_queue offload_cl_queue(const offload_context *context);

@@ -10,6 +10,7 @@
 typedef struct offload_device offload_device;
 typedef struct offload_workers offload_workers;
 typedef struct offload_block offload_block;
+typedef struct offload_record offload_record;
 
 struct offload_context {
   pthread_mutex_t lock;  // Guards the error and the pool, which parallel loops also reach.
@@ -19,6 +20,10 @@ struct offload_context {
   offload_device *device;
   offload_block *blocks;  // The most recently used comes first.
   size_t peak_bytes[2];   // The most that was in use at once, by side.
+  int gpu_ratio;
+  offload_variant variant;
+  bool is_profiling;
+  offload_record *records, *last_record;  // The oldest comes first.
 };
 
 // ---- context.c
@@ -29,6 +34,47 @@ offload_status offload_out_of_memory(offload_context *context);
 
 // Reads a whole number that is at least `least` from the environment, if the variable is set.
 offload_status offload_number_from_environment(offload_context *context, const char *name, int least, int *number);
+
+// ---- files.c
+
+// Both give a new string, or NULL if memory has run out. The second seeks `name` in the folder of
+// `host_file`, from the program's own folder and then from the working directory.
+char *offload_beside_program(const char *path);
+char *offload_find_beside(const char *host_file, const char *name);
+
+// New memory with the file's bytes and then a 0, or NULL with the cause in errno.
+char *offload_read_file(const char *path, size_t *size);
+const char *offload_skip_byte_order_mark(const char *text);
+
+// ---- profile.c
+
+typedef enum offload_activity {
+  OFFLOAD_BUILD,
+  OFFLOAD_UPLOAD,
+  OFFLOAD_DOWNLOAD,
+  OFFLOAD_KERNEL,
+  OFFLOAD_HOST_LOOP
+} offload_activity;
+
+struct offload_record {
+  offload_record *next;
+  offload_activity activity;
+  const char *name;  // NULL, or text that outlives the context.
+  size_t bytes;
+  double start, end;  // By offload_now.
+  void *events[2];    // The device's own, if it is to give the times.
+};
+
+// Seconds on a clock that never goes back.
+double offload_now(void);
+
+// Gives a record that starts and ends now, or NULL if no profile is being recorded.
+offload_record *offload_begin_record(offload_context *context, offload_activity activity, const char *name,
+                                     size_t bytes);
+void offload_end_record(offload_record *record);
+
+// The device must be done.
+void offload_drop_records(offload_context *context);
 
 // ---- buffer.c
 
@@ -73,6 +119,7 @@ typedef struct offload_rows {
   size_t device_offset, width, count, pitch;
 } offload_rows;
 
+offload_status offload_device_open(offload_context *context);
 offload_status offload_device_allocate(offload_context *context, size_t bytes, void **memory);
 void offload_device_free(void *memory);
 
@@ -81,6 +128,12 @@ offload_status offload_device_measure(offload_context *context, void *memory, co
 
 // Returns once the host's memory may be used again.
 offload_status offload_device_copy(offload_context *context, void *memory, offload_rows rows, offload_place to);
+
+// Makes sure that what is queued starts to run, and does not wait for it.
+offload_status offload_device_flush(offload_context *context);
+
+// Sets the times of a record from its events, which are complete, and releases them.
+void offload_device_settle(offload_context *context, offload_record *record);
 void offload_device_close(offload_context *context);
 
 #endif

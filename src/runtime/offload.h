@@ -7,13 +7,14 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 // Later versions only add functions, enumerators, and fields at the end of offload_buffer.
-#define OFFLOAD_API_VERSION 1
+#define OFFLOAD_API_VERSION 2
 
 typedef enum offload_status {
   OFFLOAD_OK = 0,
@@ -53,6 +54,24 @@ offload_status offload_set_threads(offload_context *context, int count);
 
 // The device's name, or NULL while none has been opened.
 const char *offload_device_name(const offload_context *context);
+
+// Records from now on when builds, copies, kernels and parallel loops run. Call it before the device is opened.
+offload_status offload_start_profile(offload_context *context);
+
+// Waits for the device, prints what was recorded as a timeline with totals, and forgets it.
+offload_status offload_print_profile(offload_context *context, FILE *stream);
+
+// ---- Run-time choices, which hold from the next call on
+
+enum { OFFLOAD_ALL_ON_GPU = 8 };
+
+// For pipelines compiled with --hybrid: how many eighths of each cut stage the GPU takes. The default is 4.
+offload_status offload_set_gpu_ratio(offload_context *context, int eighths);
+
+typedef enum offload_variant { OFFLOAD_VARIANT_LOCAL, OFFLOAD_VARIANT_NOLOCAL } offload_variant;
+
+// For pipelines compiled with --local-variants: which version of each stencil kernel runs. The default is the local one.
+offload_status offload_set_variant(offload_context *context, offload_variant variant);
 
 // ---- Buffers
 

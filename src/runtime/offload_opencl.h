@@ -3,8 +3,6 @@
 #ifndef OFFLOAD_OPENCL_H
 #define OFFLOAD_OPENCL_H
 
-#include <stdio.h>
-
 #ifndef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 120
 #endif
@@ -39,9 +37,13 @@ offload_status offload_cl_list_devices(offload_context *context, FILE *stream);
 // Options for kernels that are built from now on. They override HL_OCL_BUILD_OPTIONS.
 offload_status offload_cl_set_build_options(offload_context *context, const char *options);
 
-// Names the file from which a pipeline's kernels are built at its next call. The default is the
-// kernels.cl beside its host.c, by the path that the C compiler was given; a relative path is tried
-// from the program's own folder and then from the working directory.
+// Where built binaries are kept between runs, or "" for nowhere. It overrides OFFLOAD_CACHE_DIR. The
+// default is the folder `offload` in the user's cache folder.
+offload_status offload_cl_set_cache_folder(offload_context *context, const char *folder);
+
+// Names the file from which a pipeline's kernels are built at its next call. The default is the text
+// that is built in, or else the kernels.cl beside its host.c, by the path that the C compiler was
+// given; a relative path is tried from the program's own folder and then from the working directory.
 offload_status offload_cl_set_kernel_file(offload_context *context, const char *pipeline, const char *path);
 
 // Makes your memory the buffer's current copy, laid out by the buffer's strides, with the element at

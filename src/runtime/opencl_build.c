@@ -1,6 +1,4 @@
-// Finds a file of kernels, reads it and builds it.
-
-#define _POSIX_C_SOURCE 200809L
+// Builds a program on the open device, from its source or from the cache.
 
 #include <errno.h>
 #include <stdlib.h>
@@ -8,72 +6,9 @@
 
 #include "opencl_internal.h"
 
-#if defined(_WIN32)
-#include <windows.h>
-#elif defined(__APPLE__)
-#include <mach-o/dyld.h>
-#else
-#include <unistd.h>
-#endif
-
-enum { PATH_BYTES = 4096 };
-
-// Leaves `path`, which starts as zeroes, empty if the system does not tell.
-static void get_program_path(char path[PATH_BYTES]) {
-#if defined(_WIN32)
-  const bool is_known = GetModuleFileNameA(NULL, path, PATH_BYTES - 1) != 0;
-#elif defined(__APPLE__)
-  const bool is_known = _NSGetExecutablePath(path, &(uint32_t){PATH_BYTES}) == 0;
-#else
-  const bool is_known = readlink("/proc/self/exe", path, PATH_BYTES - 1) > 0;
-#endif
-  if (!is_known) path[0] = '\0';
-}
-
-// The length of a path up to and including its last separator.
-static int folder_length(const char *path) {
-  size_t length = strlen(path);
-  while (length > 0 && path[length - 1] != '/' && path[length - 1] != '\\') length--;
-  return (int)length;
-}
-
-char *offload_cl_find_kernel_file(const char *host_file) {
-  char program[PATH_BYTES] = {0};
-  get_program_path(program);
-  char *path =
-      offload_format("%.*s%.*skernels.cl", folder_length(program), program, folder_length(host_file), host_file);
-  FILE *file = path ? fopen(path, "rb") : NULL;
-  if (file) {
-    fclose(file);
-    return path;
-  }
-  free(path);
-  return offload_format("%.*skernels.cl", folder_length(host_file), host_file);
-}
-
-static offload_status read_source(offload_context *context, const char *path, char **source) {
-  enum { STEP = 1 << 16 };
-  FILE *file = fopen(path, "rb");
-  char *text = NULL;
-  size_t length = 0;
-  while (file && !feof(file) && !ferror(file)) {
-    char *longer = realloc(text, length + STEP + 1);
-    if (!longer) break;
-    text = longer;
-    length += fread(text + length, 1, STEP, file);
-    text[length] = '\0';
-  }
-  const int cause = errno;
-  const bool is_whole = file && feof(file);
-  if (file) fclose(file);
-  if (!is_whole) {
-    free(text);
-    return offload_fail(context, OFFLOAD_BUILD_FAILED, "Cannot read %s: %s.", path, strerror(cause));
-  }
-  // Editors add byte-order marks, which drivers' compilers refuse.
-  if (strncmp(text, "\xEF\xBB\xBF", 3) == 0) memset(text, ' ', 3);
-  *source = text;
-  return OFFLOAD_OK;
+offload_status offload_cl_set_build_options(offload_context *context, const char *options) {
+  TRY(offload_cl_prepare(context));
+  return offload_cl_set_text(context, &context->device->build_options, options);
 }
 
 char *offload_cl_build_log(const offload_context *context, cl_program program) {
@@ -87,50 +22,92 @@ char *offload_cl_build_log(const offload_context *context, cl_program program) {
   return offload_format("(The driver gives no build log.)");
 }
 
-static offload_status compile(offload_context *context, const char *path, bool strict_float,
-                              const char *extra_options, cl_program program) {
+// A caller's cl_context may have several devices, and the program then has an entry for each.
+char *offload_cl_binary_of(const offload_device *device, cl_program program, size_t *size) {
+  cl_device_id ids[OFFLOAD_MAX_DEVICES];
+  size_t sizes[OFFLOAD_MAX_DEVICES], id_bytes;
+  char *binaries[OFFLOAD_MAX_DEVICES] = {NULL};
+  if (clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof ids, ids, &id_bytes) != CL_SUCCESS) return NULL;
+  const size_t count = id_bytes / sizeof(cl_device_id);
+  size_t own = 0;
+  while (own < count && ids[own] != device->id) own++;
+  if (own == count) return NULL;
+  if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, count * sizeof(size_t), sizes, NULL) != CL_SUCCESS) return NULL;
+  *size = sizes[own];
+  binaries[own] = *size > 0 ? malloc(*size) : NULL;
+  if (!binaries[own]) return NULL;
+  if (clGetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof(char *), binaries, NULL) == CL_SUCCESS) {
+    return binaries[own];
+  }
+  free(binaries[own]);
+  return NULL;
+}
+
+// Gives a new string.
+static offload_status options_for(offload_context *context, const offload_cl_source *source, char **options) {
   const offload_device *device = context->device;
   cl_device_fp_config abilities;
   TRY_CL(clGetDeviceInfo(device->id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof abilities, &abilities, NULL));
-  const bool rounds_exactly = strict_float && (abilities & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+  const bool rounds_exactly = source->strict_float && (abilities & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
   const char *chosen = device->build_options ? device->build_options : getenv("HL_OCL_BUILD_OPTIONS");
+  const char *extra = source->options ? source->options : "";
+  const bool has_standard = (chosen && strstr(chosen, "-cl-std=")) || strstr(extra, "-cl-std=");
   // Oclgrind cannot run all that its own optimiser makes, such as a rotate out of two shifts.
   const bool is_oclgrind = strstr(device->name, "Oclgrind") != NULL;
-  char *options = offload_format("-cl-std=CL1.2 %s %s %s %s", is_oclgrind ? "-cl-opt-disable" : "",
-                                 rounds_exactly ? "-cl-fp32-correctly-rounded-divide-sqrt" : "",
-                                 chosen ? chosen : "", extra_options);
-  if (!options) return offload_out_of_memory(context);
-  const cl_int error = clBuildProgram(program, 1, &device->id, options, NULL, NULL);
-  free(options);
-  if (error == CL_SUCCESS) return OFFLOAD_OK;
+  *options = offload_format("%s %s %s %s %s", has_standard ? "" : "-cl-std=CL1.2",
+                            is_oclgrind ? "-cl-opt-disable" : "",
+                            rounds_exactly ? "-cl-fp32-correctly-rounded-divide-sqrt" : "", chosen ? chosen : "", extra);
+  return *options ? OFFLOAD_OK : offload_out_of_memory(context);
+}
 
+static offload_status compile(offload_context *context, const char *path, const char *text, const char *options,
+                              cl_program *program) {
+  const offload_device *device = context->device;
+  cl_int error;
+  cl_program created = clCreateProgramWithSource(device->cl, 1, &text, NULL, &error);
+  if (error != CL_SUCCESS) return offload_cl_fail(context, "clCreateProgramWithSource", error);
+  error = clBuildProgram(created, 1, &device->id, options, NULL, NULL);
+  if (error == CL_SUCCESS) {
+    *program = created;
+    return OFFLOAD_OK;
+  }
   offload_cl_fail(context, "clBuildProgram", error);
-  char *log = offload_cl_build_log(context, program);
+  char *log = offload_cl_build_log(context, created);
   offload_fail(context, OFFLOAD_BUILD_FAILED, "%s does not build on %s. %s\n%s", path, device->name,
                offload_error(context), log ? log : "");
   free(log);
+  clReleaseProgram(created);
   return OFFLOAD_BUILD_FAILED;
 }
 
-offload_status offload_cl_build(offload_context *context, const char *path, bool strict_float,
-                                const char *extra_options, cl_program *program) {
-  char *source = NULL;
-  TRY(read_source(context, path, &source));
-  cl_int error;
-  cl_program created = clCreateProgramWithSource(context->device->cl, 1, &(const char *){source}, NULL, &error);
-  free(source);
-  if (error != CL_SUCCESS) return offload_cl_fail(context, "clCreateProgramWithSource", error);
-
-  const offload_status status = compile(context, path, strict_float, extra_options, created);
-  if (status == OFFLOAD_OK) {
-    *program = created;
-  } else {
-    clReleaseProgram(created);
+static offload_status build_text(offload_context *context, const offload_cl_source *source, const char *text,
+                                 cl_program *program) {
+  const offload_device *device = context->device;
+  char *options = NULL;
+  TRY(options_for(context, source, &options));
+  offload_record *record = offload_begin_record(context, OFFLOAD_BUILD, "from source", 0);
+  char *key = source->is_cached ? offload_cl_cache_key(device, text, options) : NULL;
+  offload_status status = OFFLOAD_OK;
+  *program = key ? offload_cl_cache_load(device, key, options) : NULL;
+  if (!*program) {
+    status = compile(context, source->path, text, options, program);
+    if (key && status == OFFLOAD_OK) offload_cl_cache_store(device, key, *program);
+  } else if (record) {
+    record->name = "from the cache";
   }
+  offload_end_record(record);
+  free(key);
+  free(options);
   return status;
 }
 
-offload_status offload_cl_set_build_options(offload_context *context, const char *options) {
-  TRY(offload_cl_prepare(context));
-  return offload_cl_set_text(context, &context->device->build_options, options);
+offload_status offload_cl_build(offload_context *context, const offload_cl_source *source, cl_program *program) {
+  size_t size;
+  char *contents = source->text ? NULL : offload_read_file(source->path, &size);
+  const char *text = source->text ? source->text : contents;
+  if (!text) return offload_fail(context, OFFLOAD_BUILD_FAILED, "Cannot read %s: %s.", source->path, strerror(errno));
+  // Editors add byte-order marks, which drivers' compilers refuse.
+  const offload_status status = build_text(context, source, offload_skip_byte_order_mark(text), program);
+  free(contents);
+  return status;
 }

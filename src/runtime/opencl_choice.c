@@ -6,7 +6,7 @@
 
 #include "opencl_internal.h"
 
-enum { MAX_PLATFORMS = 32, MAX_DEVICES = 128, PLATFORM_NOT_FOUND = -1001 };
+enum { MAX_PLATFORMS = 32, PLATFORM_NOT_FOUND = -1001 };
 
 typedef struct candidate {
   cl_device_id id;
@@ -17,7 +17,7 @@ typedef struct candidate {
 // GPUs come first, so that the first device that matches is the one to prefer.
 typedef struct device_list {
   int count;
-  candidate devices[MAX_DEVICES];
+  candidate devices[OFFLOAD_MAX_DEVICES];
 } device_list;
 
 static const struct {
@@ -34,11 +34,11 @@ static int kind_of(cl_device_type type) {
 }
 
 static offload_status add_devices(offload_context *context, cl_platform_id platform, device_list *list) {
-  cl_device_id ids[MAX_DEVICES];
+  cl_device_id ids[OFFLOAD_MAX_DEVICES];
   cl_uint count;
   // A driver without its hardware fails here, and must not hide the other platforms.
-  if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count) != CL_SUCCESS) return OFFLOAD_OK;
-  for (cl_uint i = 0; i < count && list->count < MAX_DEVICES; i++) {
+  if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, OFFLOAD_MAX_DEVICES, ids, &count) != CL_SUCCESS) return OFFLOAD_OK;
+  for (cl_uint i = 0; i < count && list->count < OFFLOAD_MAX_DEVICES; i++) {
     candidate found = {.id = ids[i]};
     TRY_CL(clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof found.platform, found.platform, NULL));
     TRY_CL(clGetDeviceInfo(found.id, CL_DEVICE_NAME, sizeof found.name, found.name, NULL));
@@ -52,7 +52,7 @@ static offload_status add_devices(offload_context *context, cl_platform_id platf
   return OFFLOAD_OK;
 }
 
-static offload_status find_devices(offload_context *context, device_list *list) {
+static offload_status query_platforms(offload_context *context, device_list *list) {
   cl_platform_id platforms[MAX_PLATFORMS];
   cl_uint count = 0;
   const cl_int error = clGetPlatformIDs(MAX_PLATFORMS, platforms, &count);
@@ -61,6 +61,15 @@ static offload_status find_devices(offload_context *context, device_list *list) 
   if (list->count > 0) return OFFLOAD_OK;
   return offload_fail(context, OFFLOAD_NO_DEVICE,
                       "There is no OpenCL device. Install your GPU's OpenCL driver, or PoCL to run on the CPU.");
+}
+
+// Some drivers find their devices at the first query, and crash if two threads make it at once.
+static offload_status find_devices(offload_context *context, device_list *list) {
+  static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&one_at_a_time);
+  const offload_status status = query_platforms(context, list);
+  pthread_mutex_unlock(&one_at_a_time);
+  return status;
 }
 
 #define DEVICE_FORMAT "%d: %s (%s, on %s)"
@@ -120,11 +129,7 @@ static offload_status choose_from(offload_context *context, const device_list *l
 offload_status offload_cl_choose(offload_context *context, cl_device_id *id) {
   device_list *list = calloc(1, sizeof *list);
   if (!list) return offload_out_of_memory(context);
-  // Some drivers find their devices at the first query, and crash if two threads make it at once.
-  static pthread_mutex_t first_query = PTHREAD_MUTEX_INITIALIZER;
-  pthread_mutex_lock(&first_query);
   offload_status status = find_devices(context, list);
-  pthread_mutex_unlock(&first_query);
   if (status == OFFLOAD_OK) status = choose_from(context, list, id);
   free(list);
   return status;

@@ -68,14 +68,13 @@ static const char *error_name(cl_int error) {
 // Says which kernel was being launched, and what usually causes the error.
 static void explain_launch(offload_context *context, cl_int error) {
   const offload_device *device = context->device;
-  cl_kernel kernel = device->last_kernel;
-  char name[OFFLOAD_NAME_BYTES];
+  const offload_cl_kernel *entry = device->launching;
   size_t limit;
-  if (clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL) != CL_SUCCESS ||
-      clGetKernelWorkGroupInfo(kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL) != CL_SUCCESS) {
+  if (!entry || clGetKernelWorkGroupInfo(entry->kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit,
+                                         NULL) != CL_SUCCESS) {
     return;
   }
-  offload_fail(context, OFFLOAD_DEVICE_FAILED, "%s cannot be launched. %s", name, offload_error(context));
+  offload_fail(context, OFFLOAD_DEVICE_FAILED, "%s cannot be launched. %s", entry->name, offload_error(context));
   if (error == CL_INVALID_WORK_GROUP_SIZE || error == CL_OUT_OF_RESOURCES) {
     offload_fail(context, OFFLOAD_DEVICE_FAILED,
                  "%s Its work-group must be as reqd_work_group_size says, and %s has room for %d of its work-items.",

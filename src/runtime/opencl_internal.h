@@ -6,16 +6,23 @@
 #include "host_opencl.h"
 #include "internal.h"
 
-enum { OFFLOAD_NAME_BYTES = 1024 };
+enum { OFFLOAD_NAME_BYTES = 1024, OFFLOAD_MAX_DEVICES = 128 };
 
 typedef struct offload_cl_built offload_cl_built;
+
+typedef struct offload_cl_kernel {
+  struct offload_cl_kernel *next;
+  const char *name;
+  cl_kernel kernel;
+  size_t local_bytes;  // The most local memory in its arguments that is known to fit.
+} offload_cl_kernel;
 
 struct offload_device {
   // What the setters chose. NULL, 0 and -1 stand for no choice.
   char *platform_name;
   cl_device_type type;
   int index;
-  char *build_options;
+  char *build_options, *cache_folder;
 
   // The device is open once it has a queue.
   cl_command_queue queue;
@@ -24,17 +31,19 @@ struct offload_device {
   char name[OFFLOAD_NAME_BYTES];
 
   offload_cl_built *programs;
-  cl_kernel last_kernel;  // The one that is being launched, for messages.
+  offload_cl_kernel *launching;  // The one that host.c asked for last.
 };
 
 // ---- opencl_device.c
 
 // Gives the context its offload_device, which opens nothing.
 offload_status offload_cl_prepare(offload_context *context);
-offload_status offload_cl_open(offload_context *context);
 
 // Replaces a string that the context owns by a copy of `text`, which may be NULL.
 offload_status offload_cl_set_text(offload_context *context, char **field, const char *text);
+
+// Where a command is to put its event: NULL, unless a profile is being recorded.
+cl_event *offload_cl_record(offload_context *context, offload_activity activity, const char *name, size_t bytes);
 
 // ---- opencl_choice.c
 
@@ -42,13 +51,27 @@ offload_status offload_cl_choose(offload_context *context, cl_device_id *id);
 
 // ---- opencl_build.c
 
-// Builds a file on the open device. `extra_options` follow the context's own.
-offload_status offload_cl_build(offload_context *context, const char *path, bool strict_float,
-                                const char *extra_options, cl_program *program);
+typedef struct offload_cl_source {
+  const char *path;
+  const char *text;     // If it is not to be read from the path.
+  const char *options;  // Any that are to follow the context's own.
+  bool strict_float, is_cached;
+} offload_cl_source;
 
-// Both give a new string, or NULL if memory has run out.
+offload_status offload_cl_build(offload_context *context, const offload_cl_source *source, cl_program *program);
+
+// Both give new memory, or NULL if they fail.
 char *offload_cl_build_log(const offload_context *context, cl_program program);
-char *offload_cl_find_kernel_file(const char *host_file);
+char *offload_cl_binary_of(const offload_device *device, cl_program program, size_t *size);
+
+// ---- opencl_cache.c
+
+// A new string with all that a binary depends on, or NULL if that cannot be known.
+char *offload_cl_cache_key(const offload_device *device, const char *source, const char *options);
+
+// A built program, or NULL.
+cl_program offload_cl_cache_load(const offload_device *device, const char *key, const char *options);
+void offload_cl_cache_store(const offload_device *device, const char *key, cl_program program);
 
 // ---- opencl_kernel.c
 

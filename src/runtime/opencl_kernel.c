@@ -5,17 +5,12 @@
 
 #include "opencl_internal.h"
 
-typedef struct named_kernel {
-  struct named_kernel *next;
-  const char *name;
-  cl_kernel kernel;
-} named_kernel;
-
 struct offload_cl_built {
   offload_cl_built *next;
-  char *pipeline, *path;
+  char *pipeline;
+  char *path;          // What the setter named, if anything.
   cl_program program;  // NULL until it is built.
-  named_kernel *kernels;
+  offload_cl_kernel *kernels;
 };
 
 static offload_status find_program(offload_context *context, const char *pipeline, offload_cl_built **result) {
@@ -36,14 +31,14 @@ static offload_status find_program(offload_context *context, const char *pipelin
 
 static void unbuild(offload_device *device, offload_cl_built *built) {
   while (built->kernels) {
-    named_kernel *first = built->kernels;
+    offload_cl_kernel *first = built->kernels;
     built->kernels = first->next;
     clReleaseKernel(first->kernel);
     free(first);
   }
   if (built->program) clReleaseProgram(built->program);
   built->program = NULL;
-  device->last_kernel = NULL;
+  device->launching = NULL;
 }
 
 void offload_cl_release_programs(offload_device *device) {
@@ -58,6 +53,7 @@ void offload_cl_release_programs(offload_device *device) {
 }
 
 offload_status offload_cl_set_kernel_file(offload_context *context, const char *pipeline, const char *path) {
+  if (!pipeline) return offload_fail(context, OFFLOAD_BAD_SETTING, "The pipeline's name is a null pointer.");
   TRY(offload_cl_prepare(context));
   offload_cl_built *built = NULL;
   TRY(find_program(context, pipeline, &built));
@@ -65,17 +61,27 @@ offload_status offload_cl_set_kernel_file(offload_context *context, const char *
   return offload_cl_set_text(context, &built->path, path);
 }
 
-offload_status offload_cl_check_local_memory(offload_context *context, cl_kernel kernel) {
+static offload_status check_local_memory(offload_context *context, const char *name, cl_kernel kernel) {
   const offload_device *device = context->device;
   cl_ulong needed, limit;
   TRY_CL(clGetKernelWorkGroupInfo(kernel, device->id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof needed, &needed, NULL));
   TRY_CL(clGetDeviceInfo(device->id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof limit, &limit, NULL));
   if (needed <= limit) return OFFLOAD_OK;
-  char name[OFFLOAD_NAME_BYTES];
-  TRY_CL(clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL));
   return offload_fail(context, OFFLOAD_DEVICE_FAILED,
                       "%s needs %" PRIu64 " bytes of local memory, but %s has %" PRIu64 ". Schedule smaller tiles.",
                       name, (uint64_t)needed, device->name, (uint64_t)limit);
+}
+
+offload_status offload_cl_check_local_memory(offload_context *context, size_t bytes) {
+  offload_cl_kernel *entry = context->device->launching;
+  if (bytes <= entry->local_bytes) return OFFLOAD_OK;
+  TRY(check_local_memory(context, entry->name, entry->kernel));
+  entry->local_bytes = bytes;
+  return OFFLOAD_OK;
+}
+
+cl_event *offload_cl_launch_event(offload_context *context) {
+  return offload_cl_record(context, OFFLOAD_KERNEL, context->device->launching->name, 0);
 }
 
 // A kernel's own limit is left to the launch: NVIDIA's driver reports less than it really allows.
@@ -94,18 +100,29 @@ static offload_status check_group_size(offload_context *context, const char *nam
                       (int)each[1], (int)each[2]);
 }
 
+static offload_status build(offload_context *context, const offload_cl_program *program, offload_cl_built *built) {
+  offload_cl_source source = {.path = built->path, .strict_float = program->strict_float, .is_cached = true};
+  if (source.path) return offload_cl_build(context, &source, &built->program);
+  char *path = offload_find_beside(program->host_file, "kernels.cl");
+  source.path = path;
+  source.text = program->embedded;
+  const offload_status status = path ? offload_cl_build(context, &source, &built->program) : offload_out_of_memory(context);
+  free(path);
+  return status;
+}
+
 static offload_status create_kernel(offload_context *context, offload_cl_built *built, const char *name) {
   cl_int error;
   cl_kernel kernel = clCreateKernel(built->program, name, &error);
   if (error != CL_SUCCESS) {
     offload_cl_fail(context, "clCreateKernel", error);
-    return offload_fail(context, OFFLOAD_BUILD_FAILED, "%s must have a kernel named %s. %s", built->path, name,
-                        offload_error(context));
+    return offload_fail(context, OFFLOAD_BUILD_FAILED, "%s must have a kernel named %s. %s",
+                        built->path ? built->path : "kernels.cl", name, offload_error(context));
   }
-  named_kernel *entry = malloc(sizeof *entry);
-  const offload_status status = entry ? offload_cl_check_local_memory(context, kernel) : offload_out_of_memory(context);
+  offload_cl_kernel *entry = malloc(sizeof *entry);
+  const offload_status status = entry ? check_local_memory(context, name, kernel) : offload_out_of_memory(context);
   if (entry && status == OFFLOAD_OK) {
-    *entry = (named_kernel){built->kernels, name, kernel};
+    *entry = (offload_cl_kernel){.next = built->kernels, .name = name, .kernel = kernel};
     built->kernels = entry;
   } else {
     clReleaseKernel(kernel);
@@ -116,19 +133,18 @@ static offload_status create_kernel(offload_context *context, offload_cl_built *
 
 offload_status offload_cl_get_kernel(offload_context *context, const offload_cl_program *program,
                                      const char *name, const size_t group_size[3], cl_kernel *kernel) {
-  TRY(offload_cl_open(context));
+  TRY(offload_device_open(context));
   offload_cl_built *built = NULL;
   TRY(find_program(context, program->pipeline, &built));
-  named_kernel *entry = built->kernels;
+  offload_cl_kernel *entry = built->kernels;
   while (entry && strcmp(entry->name, name) != 0) entry = entry->next;
   if (!entry) {
     TRY(check_group_size(context, name, group_size));
-    if (!built->path) built->path = offload_cl_find_kernel_file(program->host_file);
-    if (!built->path) return offload_out_of_memory(context);
-    if (!built->program) TRY(offload_cl_build(context, built->path, program->strict_float, "", &built->program));
+    if (!built->program) TRY(build(context, program, built));
     TRY(create_kernel(context, built, name));
     entry = built->kernels;
   }
-  *kernel = context->device->last_kernel = entry->kernel;
+  context->device->launching = entry;
+  *kernel = entry->kernel;
   return OFFLOAD_OK;
 }

@@ -8,7 +8,14 @@ import type { Target } from "../ir/module.ts";
 import { slope } from "./testing/pipelines.ts";
 
 const PIPELINES = "slope/host.c mixed/host.c slope/runtime/*.c";
-const WRAPS = ["CreateBuffer", "ReleaseMemObject", "CreateKernel", "ReleaseKernel", "Finish"]
+const WRAPS = [
+  "CreateBuffer",
+  "ReleaseMemObject",
+  "CreateKernel",
+  "ReleaseKernel",
+  "Finish",
+  "GetDeviceInfo",
+]
   .map((name) => `-Wl,--wrap=cl${name}`)
   .join(" ");
 
@@ -52,7 +59,7 @@ describe("on OpenCL", () => {
     }
   });
 
-  test.each(["buffers threads", "opencl"])("%s passes under the sanitizers", (program) => {
+  test.each(["buffers threads", "opencl 1000"])("%s passes under the sanitizers", (program) => {
     // PoCL and its compiler leak, so opencl_test.c counts the OpenCL objects itself.
     folder.write(
       "leaks.txt",
@@ -64,12 +71,27 @@ describe("on OpenCL", () => {
     expect(folder.succeed(`${options} ${stack} ./checked_${program}`)).toBe("passed\n");
   });
 
-  test.each(["buffers", "opencl"])("%s gives Oclgrind nothing to report", (program) => {
+  test.each(["buffers", "opencl 3"])("%s gives Oclgrind nothing to report", (program) => {
     expect(folder.succeed(`oclgrind --data-races --check-api ./plain_${program}`)).toBe("passed\n");
   });
 
   test("each pipeline's kernels are found from any working directory", () => {
     expect(folder.succeed(`cd / && ${folder.path}/plain_buffers`)).toBe("passed\n");
+  });
+
+  test("the example runs two pipelines on its own queue and memory", async () => {
+    const example = (name: string) => readFileSync(new URL(`example/${name}`, import.meta.url));
+    for (const name of ["smooth", "threshold"]) {
+      folder.add(await compiled(example(`${name}.cpp`).toString()), name);
+    }
+    folder.write("two_pipelines.c", example("two_pipelines.c"));
+    const sources = "two_pipelines.c smooth/host.c threshold/host.c smooth/runtime/*.c";
+    folder.succeed(`gcc -std=c99 ${STRICT} -pthread ${sources} -lOpenCL -lm -o example`);
+    const [empty, edge, full] = ["................", "...######.......", "..########......"];
+    expect(folder.succeed("oclgrind --check-api ./example").trimEnd().split("\n")).toEqual([
+      ...[empty, edge, full, full],
+      ...[full, full, edge, empty],
+    ]);
   });
 
   test("C++ can call a pipeline", () => {

@@ -122,10 +122,8 @@ offload_status offload_set_threads(offload_context *context, int count) {
   return OFFLOAD_OK;
 }
 
-offload_status offload_parallel_for(offload_context *context, int min, int extent, offload_task *task,
-                                    const void *captured) {
-  if (extent <= 0) return OFFLOAD_OK;
-  if (extent == 1) return task(context, captured, min);
+static offload_status share_out(offload_context *context, int min, int extent, offload_task *task,
+                                const void *captured) {
   if (!context->workers) TRY(start_workers(context));
 
   offload_workers *workers = context->workers;
@@ -140,5 +138,16 @@ offload_status offload_parallel_for(offload_context *context, int min, int exten
   while (workers->busy > 0) pthread_cond_wait(&workers->is_done, &workers->lock);
   const offload_status status = workers->status;
   pthread_mutex_unlock(&workers->lock);
+  return status;
+}
+
+offload_status offload_parallel_for(offload_context *context, int min, int extent, offload_task *task,
+                                    const void *captured) {
+  if (extent <= 0) return OFFLOAD_OK;
+  TRY(offload_device_flush(context));
+  offload_record *record = offload_begin_record(context, OFFLOAD_HOST_LOOP, NULL, 0);
+  const offload_status status =
+      extent == 1 ? task(context, captured, min) : share_out(context, min, extent, task, captured);
+  offload_end_record(record);
   return status;
 }

@@ -99,6 +99,34 @@ offload_status offload_copy_to_host(offload_context *context, offload_buffer *bu
   return is_stale ? copy(context, buffer, OFFLOAD_ON_HOST) : OFFLOAD_OK;
 }
 
+// Copies whichever of the rows the buffer has.
+static offload_status copy_range(offload_context *context, offload_buffer *buffer, offload_place to, int dimension,
+                                 int32_t first, int32_t last) {
+  if (offload_is_empty(buffer)) return OFFLOAD_OK;
+  const offload_dim dim = buffer->dim[dimension];
+  if (first < dim.min) first = dim.min;
+  if (last > dim.min + dim.extent - 1) last = dim.min + dim.extent - 1;
+  if (last < first) return OFFLOAD_OK;
+  if (last - first + 1 == dim.extent) return copy(context, buffer, to);
+  offload_buffer rows;
+  TRY(offload_crop(context, buffer, dimension, first, last - first + 1, &rows));
+  return copy(context, &rows, to);
+}
+
+offload_status offload_copy_rows(offload_context *context, offload_buffer *buffer, offload_place to, int dimension,
+                                 int32_t first, int32_t last) {
+  if (to == OFFLOAD_ON_DEVICE) TRY(offload_reserve_on_device(context, buffer));
+  if (buffer->current == to || buffer->current == OFFLOAD_ON_BOTH) return OFFLOAD_OK;
+  return copy_range(context, buffer, to, dimension, first, last);
+}
+
+offload_status offload_join_rows(offload_context *context, offload_buffer *buffer, int dimension, int32_t first,
+                                 int32_t last) {
+  TRY(copy_range(context, buffer, OFFLOAD_ON_HOST, dimension, first, last));
+  buffer->current = OFFLOAD_ON_HOST;
+  return OFFLOAD_OK;
+}
+
 void offload_mark_host_written(offload_buffer *buffer) {
   buffer->current = OFFLOAD_ON_HOST;
 }

@@ -77,9 +77,13 @@ function writeArguments(host: HostWriter, { kernel, args, origin }: Launch): voi
   const named = args.map((arg, index) =>
     withNamedOffset(host, origin, arg, nth(kernel.parameters, index)),
   );
+  const localSizes: Doc[] = [];
   for (const [index, arg] of named.entries()) {
     const parameter = nth(kernel.parameters, index);
     const rest = sizeAndValue(host, arg, parameter);
+    if (arg.kind === "local") {
+      localSizes.push(nth(rest, 0));
+    }
     const call = concat(
       "TRY_CL(",
       callDoc("clSetKernelArg", ["kernel", String(index), ...rest]),
@@ -93,8 +97,9 @@ function writeArguments(host: HostWriter, { kernel, args, origin }: Launch): voi
       host.remarked(origin, call, name);
     }
   }
-  if (args.some((arg) => arg.kind === "local")) {
-    host.attempt(origin, "offload_cl_check_local_memory", ["kernel"]);
+  if (localSizes.length > 0) {
+    const bytes = localSizes.reduce((total, own) => concat(total, " + ", own));
+    host.attempt(origin, "offload_cl_check_local_memory", [bytes]);
   }
 }
 
@@ -117,7 +122,7 @@ function writeCalls(host: HostWriter, launch: Launch): void {
     group,
     "0",
     "NULL",
-    "NULL",
+    "offload_cl_launch_event(context)",
   ];
   host.line(origin, "TRY_CL(", callDoc("clEnqueueNDRangeKernel", args), ");");
 }

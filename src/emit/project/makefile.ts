@@ -19,6 +19,45 @@ build_kernels: $(addprefix runtime/tools/,opencl_build_kernels.o opencl_flags.o 
 \t$(LINK)
 `;
 
+const PNG_LIBRARY = `# ./pipeline reads and writes PNG files if a program can be built with libpng. PNG=0 leaves it out.
+PNG_LIBS ?= -lpng
+ifndef PNG
+PNG := $(shell echo 'int main(void) { return !png_access_version_number(); }' | \\
+  $(CC) $(CPPFLAGS) $(LDFLAGS) -include png.h -x c - $(PNG_LIBS) -o /dev/null 2>/dev/null && echo 1)
+endif
+ifeq ($(PNG),1)
+runtime/tools/png.o: FEATURES = -DOFFLOAD_HAS_PNG
+pipeline: OPTIONAL_LIBS = $(PNG_LIBS)
+endif
+`;
+
+/** Its name records the settings, so that what depends on them is rebuilt when they change. */
+const SETTINGS_STAMP = `STAMP = .embed$(EMBED)-png$(PNG)
+host.o runtime/tools/png.o: $(STAMP)
+$(STAMP):
+\t@rm -f .embed*-png* && touch $@
+`;
+
+function embedRule(kernelFile: string): string {
+  return `# With EMBED=1 the program holds the text of ${kernelFile}, and does not read the file.
+ifeq ($(EMBED),1)
+host.o: FEATURES = -DOFFLOAD_EMBED
+host.o: kernels.inc
+endif
+kernels.inc: ${kernelFile}
+\tod -An -v -tx1 $< | sed 's/[0-9a-f][0-9a-f]/0x&,/g' > $@
+`;
+}
+
+function tuneRule(sample: SampleFiles | undefined): string {
+  return `# Times each --gpu_ratio and --variant, and saves the fastest in tuning.txt, which ./pipeline reads.
+# The best choice depends on the size, so give INPUTS like those that you will really run.
+INPUTS ?= ${sample?.inputs.join(" ") ?? ""}
+tune: pipeline
+\t./pipeline --tune $(INPUTS) $(ARGS)
+`;
+}
+
 const CPU_RESOURCES = `resources:
 \t@echo "This project runs on the CPU alone, so it has no kernels."
 `;
@@ -49,7 +88,7 @@ CC = gcc
 endif
 ${isOpenCL ? OPENCL_LIBRARY : ""}CFLAGS ?= -Wall -Wextra
 OPTIMIZE = -O1
-LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^${isOpenCL ? " $(OPENCL_LIBS)" : ""} -lm
+LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^${isOpenCL ? " $(OPENCL_LIBS)" : ""} $(OPTIONAL_LIBS) -lm
 
 RUNTIME = $(patsubst %.c,%.o,$(wildcard runtime/*.c))
 TOOLS = $(patsubst %.c,%.o,$(filter-out %build_kernels.c,$(wildcard runtime/tools/*.c)))
@@ -61,13 +100,16 @@ host.o: OPTIMIZE = -O3${contraction}
 host.o signature.o: ${api.name}.h
 
 %.o: %.c $(wildcard runtime/*.h runtime/tools/*.h)
-\t$(CC) -std=c99 -pthread $(OPTIMIZE) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
+\t$(CC) -std=c99 -pthread $(OPTIMIZE) $(FEATURES) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
+${isOpenCL ? `${embedRule("kernels.cl")}\n` : ""}${PNG_LIBRARY}
+${SETTINGS_STAMP}
 ${checkRule(sample)}
+${tuneRule(sample)}
 ${isOpenCL ? OPENCL_RESOURCES : CPU_RESOURCES}
 clean:
-\trm -f pipeline pipeline.exe build_kernels build_kernels.exe *.o runtime/*.o runtime/tools/*.o
+\trm -f pipeline pipeline.exe build_kernels build_kernels.exe kernels.inc .embed*-png* *.o runtime/*.o runtime/tools/*.o
 
-.PHONY: check resources clean
+.PHONY: check tune resources clean
 `;
 }

@@ -18,7 +18,8 @@ function placeholder(arg: Argument): string {
 
 const OPENCL_NOTES = `It needs a C99 compiler, pthreads and OpenCL (on Debian: \`ocl-icd-opencl-dev\` and a driver).
 It takes the first GPU that it finds; \`./pipeline --list_devices\` shows the others.
-\`make resources\` prints the driver's build log and what each kernel uses.`;
+\`make resources\` prints the driver's build log and what each kernel uses.
+\`make EMBED=1\` builds the kernels into the program.`;
 
 export function readmeText(module: Module, api: Interface, sample?: SampleFiles): string {
   const isOpenCL = module.target === "opencl";
@@ -42,7 +43,8 @@ make${sample ? "\nmake check    # compares the results for the sample data with 
 \`\`\`
 
 ${isOpenCL ? OPENCL_NOTES : "It needs a C99 compiler and pthreads."}
-Add \`--benchmarks=all\` to time it, or see \`./pipeline --help\`.
+Add \`--benchmarks=all\` to time it, or \`--profile\` to see builds, copies and kernels apart.
+Files may be \`.npy\`, PGM, PPM or, with libpng, PNG. See \`./pipeline --help\`.
 
 | Argument | What it is |
 |---|---|

@@ -1,6 +1,7 @@
 // Writes signature.c, which tells the command-line program in runtime/tools about this pipeline.
 
 import { type Listing, Writer } from "../../ir/listing.ts";
+import type { Module } from "../../ir/module.ts";
 import { isFloat, isSigned, type ScalarType } from "../../ir/type.ts";
 import {
   type Argument,
@@ -92,7 +93,7 @@ function writeFunctions(writer: Writer, printer: Printer, api: Interface): void 
   );
 }
 
-export function emitSignature(api: Interface): Listing {
+export function emitSignature({ choices }: Module, api: Interface): Listing {
   const printer = new Printer("c");
   const functions = new Writer();
   writeFunctions(functions, printer, api);
@@ -104,6 +105,8 @@ export function emitSignature(api: Interface): Listing {
   top.line(undefined, '#include "runtime/tools/pipeline.h"');
   top.blank();
   top.line(undefined, `const char pipeline_name[] = ${stringLiteral(api.name)};`);
+  top.line(undefined, `const bool pipeline_is_hybrid = ${choices.gpuRatio !== undefined};`);
+  top.line(undefined, `const bool pipeline_has_variants = ${choices.usesLocal !== undefined};`);
   writeTable(top, api.args);
   printer.helpers.write(top);
   top.blank();

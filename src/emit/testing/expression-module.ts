@@ -216,6 +216,7 @@ export function expressionProject(exprs: readonly Expr[], lanes?: number): Proje
       outputs,
       ...program,
       footprints: new Map(),
+      choices: {},
       strictFloat: true,
       origin,
     },

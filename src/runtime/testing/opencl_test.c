@@ -5,7 +5,7 @@
 #include "mixed/mixed.h"
 #include "slope/runtime/offload_opencl.h"
 
-static int buffers_created, kernels_created, releases, waits;
+static int buffers_created, kernels_created, releases, waits, queries;
 
 cl_mem __real_clCreateBuffer(cl_context, cl_mem_flags, size_t, void *, cl_int *);
 cl_mem __wrap_clCreateBuffer(cl_context cl, cl_mem_flags flags, size_t bytes, void *host, cl_int *error) {
@@ -37,6 +37,12 @@ cl_int __wrap_clFinish(cl_command_queue queue) {
   return __real_clFinish(queue);
 }
 
+cl_int __real_clGetDeviceInfo(cl_device_id, cl_device_info, size_t, void *, size_t *);
+cl_int __wrap_clGetDeviceInfo(cl_device_id id, cl_device_info what, size_t room, void *value, size_t *size) {
+  queries++;
+  return __real_clGetDeviceInfo(id, what, room, value, size);
+}
+
 static image input, result;
 
 static void make_images(void) {
@@ -44,13 +50,16 @@ static void make_images(void) {
   make_image(&result, (offload_dim){0, 12, 1}, (offload_dim){0, 8, 20});
 }
 
-static void test_later_calls_create_nothing(offload_context *context) {
+static void test_later_calls_create_nothing(offload_context *context, int calls) {
   make_images();
   EXPECT_OK(mixed(context, &input.buffer, GAIN, &result.buffer));
   EXPECT(buffers_created > 0 && kernels_created > 0);
-  const int before = buffers_created + kernels_created + waits;
-  for (int i = 0; i < 20; i++) EXPECT_OK(mixed(context, &input.buffer, GAIN, &result.buffer));
-  EXPECT(buffers_created + kernels_created + waits == before);
+  const int before = buffers_created + kernels_created + waits + queries;
+  for (int i = 0; i < calls; i++) {
+    EXPECT_OK(mixed(context, &input.buffer, GAIN, &result.buffer));
+    EXPECT_FAILURE(mixed(context, &input.buffer, -1, &result.buffer), OFFLOAD_BAD_PARAMETER, "gain");
+  }
+  EXPECT(buffers_created + kernels_created + waits + queries == before);
 }
 
 static void test_kept_buffers(offload_context *context) {
@@ -99,12 +108,14 @@ static void test_views(offload_context *context) {
   EXPECT_OK(offload_copy_to_host(context, &right));
   expect_slope(&result);
   EXPECT_FAILURE(offload_crop(context, &right, 0, 4, 2, &row), OFFLOAD_BAD_BUFFER, "does not fit dimension 0");
+  EXPECT_FAILURE(offload_slice(context, &right, 2, 0, &row), OFFLOAD_BAD_BUFFER, "has no dimension 2");
   offload_release(&result.buffer);
 }
 
 static void test_own_queue_and_memory(cl_command_queue queue) {
   offload_context *context = offload_create_context();
   EXPECT_OK(offload_cl_use_queue(context, queue));
+  EXPECT_FAILURE(offload_cl_use_queue(context, queue), OFFLOAD_BAD_SETTING, "already runs on");
   cl_context cl;
   EXPECT(clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof cl, &cl, NULL) == CL_SUCCESS);
   make_images();
@@ -123,30 +134,75 @@ static void test_own_queue_and_memory(cl_command_queue queue) {
   EXPECT(clReleaseMemObject(memory) == CL_SUCCESS);
 }
 
+// Closes the stream.
+static bool holds(FILE *stream, const char *words) {
+  char text[4096] = {0};
+  rewind(stream);
+  EXPECT(fread(text, 1, sizeof text - 1, stream) > 0 && fclose(stream) == 0);
+  return strstr(text, words) != NULL;
+}
+
 static void test_settings(offload_context *context) {
   make_images();
   EXPECT_FAILURE(offload_cl_set_device_type(context, "fpga"), OFFLOAD_BAD_SETTING, "cpu, gpu or acc");
   EXPECT_OK(offload_cl_set_platform(context, "no such platform"));
   EXPECT_FAILURE(slope(context, &input.buffer, GAIN, &result.buffer), OFFLOAD_NO_DEVICE, "There are:\n  0: ");
   EXPECT_OK(offload_cl_set_platform(context, ""));
+  EXPECT_FAILURE(offload_cl_set_device_index(context, -1), OFFLOAD_BAD_SETTING, "is negative");
+  EXPECT_OK(offload_cl_set_device_index(context, 0));
+  EXPECT_OK(offload_cl_set_device_type(context, "CPU"));
+  EXPECT_FAILURE(offload_set_threads(context, 0), OFFLOAD_BAD_SETTING, "too few");
+  EXPECT_FAILURE(offload_set_gpu_ratio(context, 9), OFFLOAD_BAD_SETTING, "from 0 to 8");
+  EXPECT_FAILURE(offload_set_variant(context, (offload_variant)2), OFFLOAD_BAD_SETTING, "no offload_variant");
+  EXPECT_FAILURE(offload_cl_set_kernel_file(context, NULL, "a.cl"), OFFLOAD_BAD_SETTING, "null pointer");
+  EXPECT(!offload_device_name(context));
 
   EXPECT_OK(offload_cl_set_kernel_file(context, "slope", "absent.cl"));
   EXPECT_FAILURE(slope(context, &input.buffer, GAIN, &result.buffer), OFFLOAD_BUILD_FAILED, "Cannot read absent.cl");
   EXPECT(!input.buffer.device && !result.buffer.device);
   EXPECT_OK(offload_cl_set_kernel_file(context, "slope", NULL));
   EXPECT_FAILURE(offload_cl_set_device_index(context, 0), OFFLOAD_BAD_SETTING, "too late");
+  EXPECT_FAILURE(offload_start_profile(context), OFFLOAD_BAD_SETTING, "too late");
+  EXPECT_FAILURE(offload_print_profile(context, stdout), OFFLOAD_BAD_SETTING, "no profile");
+
+  FILE *stream = tmpfile();
+  EXPECT_OK(offload_cl_list_devices(context, stream));
+  EXPECT(holds(stream, offload_device_name(context)));
 }
 
-int main(void) {
+// The second context finds the first one's binary. Each is destroyed with a launch still unprinted.
+static void test_profile_and_cache(cl_command_queue plain_queue) {
+  for (int turn = 0; turn < 2; turn++) {
+    offload_context *context = offload_create_context();
+    EXPECT_OK(offload_start_profile(context));
+    EXPECT_FAILURE(offload_cl_use_queue(context, plain_queue), OFFLOAD_BAD_SETTING, "CL_QUEUE_PROFILING_ENABLE");
+    EXPECT_OK(offload_cl_set_cache_folder(context, "cache"));
+    EXPECT_OK(offload_cl_set_build_options(context, "-DUNUSED"));
+    make_images();
+    EXPECT_OK(slope(context, &input.buffer, GAIN, &result.buffer));
+    expect_slope(&result);
+    FILE *stream = tmpfile();
+    EXPECT_OK(offload_print_profile(context, stream));
+    EXPECT(holds(stream, turn == 0 ? "build from source" : "build from the cache"));
+    EXPECT_OK(slope(context, &input.buffer, GAIN, &result.buffer));
+    offload_destroy_context(context);
+  }
+}
+
+// The argument says how many calls to repeat.
+int main(int count, char **words) {
+  EXPECT(count == 2);
   offload_context *context = offload_create_context();
   test_settings(context);
-  test_later_calls_create_nothing(context);
+  test_later_calls_create_nothing(context, atoi(words[1]));
   test_kept_buffers(context);
   test_chain(context);
   test_views(context);
   cl_command_queue queue;
   EXPECT_OK(offload_cl_get_queue(context, &queue));
   test_own_queue_and_memory(queue);
+  test_profile_and_cache(queue);
+  EXPECT_OK(offload_wait(context));
   offload_destroy_context(context);
   EXPECT(releases == buffers_created + kernels_created);
   puts("passed");

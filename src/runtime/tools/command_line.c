@@ -12,6 +12,11 @@ static const char flags_help[] =
     "  --expect=NAME:PATH            judge an output by PATH.npy, PATH.low.npy and PATH.high.npy\n"
     "  --benchmarks=all              time whole calls, with the data kept on the device\n"
     "  --benchmark_min_time=SECONDS  how long to go on timing (0.1)\n"
+    "  --profile                     print when builds, copies, kernels and parallel loops run\n"
+    "  --gpu_ratio=K                 the GPU takes K eighths of each stage that --hybrid cut\n"
+    "  --variant=local|nolocal       which of the kernels from --local-variants run\n"
+    "  --tune                        time all ratios and variants, and save the fastest in the tuning file\n"
+    "  --tuning=FILE                 the tuning file (tuning.txt beside this program)\n"
     "  --threads=N                   threads for parallel loops (HL_NUM_THREADS)\n";
 
 static void print_help(const char *program) {
@@ -22,12 +27,12 @@ static void print_help(const char *program) {
     if (each->kind == SCALAR_INPUT) {
       printf("  %s=VALUE\n      a %s%s\n", each->name, type, each->has_value ? ", which has a default" : "");
     } else if (each->kind == BUFFER_INPUT) {
-      printf("  %s=FILE.npy or random:SEED:[W,H]\n      a %d-D input of %s\n", each->name, each->dimensions, type);
+      printf("  %s=FILE or random:SEED:[W,H]\n      a %d-D input of %s\n", each->name, each->dimensions, type);
     } else {
-      printf("  %s=FILE.npy\n      where to save a %d-D output of %s, if at all\n", each->name, each->dimensions, type);
+      printf("  %s=FILE\n      where to save a %d-D output of %s, if at all\n", each->name, each->dimensions, type);
     }
   }
-  printf("\n%s%s", flags_help, device_flags_help);
+  printf("\nA FILE is an .npy array, or a .pgm, .ppm or .png image.\n\n%s%s", flags_help, device_flags_help);
 }
 
 // If `text` starts with a name of the argument and then the separator, gives the rest.
@@ -126,6 +131,25 @@ static void parse_output_extents(const char *text) {
   if (!is_used) quit(EXIT_USAGE, "--output_extents=%s names no output of %s.", text, pipeline_name);
 }
 
+// Says whether the word was a flag that concerns the run-time choices.
+static bool parse_choice_flag(const char *word, options *chosen) {
+  const char *value;
+  if ((value = after(word, "--gpu_ratio="))) {
+    chosen->flags.gpu_ratio = parse_gpu_ratio(value);
+    if (chosen->flags.gpu_ratio == NOT_CHOSEN) quit(EXIT_USAGE, "%s needs a whole number from 0 to 8.", word);
+  } else if ((value = after(word, "--variant="))) {
+    chosen->flags.variant = parse_variant(value);
+    if (chosen->flags.variant == NOT_CHOSEN) quit(EXIT_USAGE, "%s needs local or nolocal.", word);
+  } else if ((value = after(word, "--tuning="))) {
+    chosen->tuning_file = value;
+  } else if (strcmp(word, "--tune") == 0) {
+    chosen->tunes = true;
+  } else {
+    return false;
+  }
+  return true;
+}
+
 static void parse_flag(const char *word, options *chosen) {
   const char *value, *rest = NULL;
   if ((value = after(word, "--output_extents="))) {
@@ -146,15 +170,18 @@ static void parse_flag(const char *word, options *chosen) {
       quit(EXIT_USAGE, "%s needs a number of seconds.", word);
     }
     chosen->benchmark_min_time = seconds.as_float;
+  } else if (strcmp(word, "--profile") == 0) {
+    chosen->profiles = true;
+    quit_on_failure(offload_start_profile(the_context()));
   } else if ((value = after(word, "--threads="))) {
     quit_on_failure(offload_set_threads(the_context(), parse_count(value, word)));
-  } else if (!parse_device_flag(word)) {
+  } else if (!parse_choice_flag(word, chosen) && !parse_device_flag(word)) {
     quit(EXIT_USAGE, "There is no flag %s.", word);
   }
 }
 
 options parse_command_line(int count, char **words) {
-  options chosen = {.benchmark_min_time = 0.1};
+  options chosen = {.benchmark_min_time = 0.1, .flags = {NOT_CHOSEN, NOT_CHOSEN}};
   for (int i = 1; i < count; i++) {
     if (strcmp(words[i], "--help") == 0) {
       print_help(words[0]);

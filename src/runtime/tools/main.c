@@ -1,15 +1,9 @@
 // ./pipeline: loads the inputs, calls the pipeline, and saves, checks or times the outputs.
 
-#define _POSIX_C_SOURCE 200809L
-
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "pipeline.h"
-
-#define FOR_EACH_ARGUMENT(each) \
-  for (argument *each = pipeline_arguments; each < pipeline_arguments + pipeline_argument_count; each++)
 
 // What fills an input: the contents of a file, or else random numbers.
 typedef struct source {
@@ -30,7 +24,7 @@ static source open_input(argument *input) {
     result.seed = (uint32_t)seed;
     parse_list(end + 1, input, input->extents);
   } else {
-    result.contents = read_npy(input->file, input);
+    result.contents = read_buffer(input->file, input);
     for (int d = 0; d < input->dimensions; d++) input->extents[d] = result.contents.dim[d].extent;
   }
   input->has_extents = true;
@@ -88,11 +82,6 @@ static void prepare_buffers(void) {
   }
 }
 
-static offload_status call_and_wait(void) {
-  TRY(pipeline_call(the_context()));
-  return offload_wait(the_context());
-}
-
 // The first call shows which outputs live on the device. They are then poisoned there too, for an
 // element that no kernel writes must not pass by luck, and computed again.
 static void run_on_poison(void) {
@@ -108,44 +97,33 @@ static void run_on_poison(void) {
     if (each->buffer.device) quit_on_failure(offload_copy_to_device(the_context(), &each->buffer));
   }
   quit_on_failure(call_and_wait());
-}
-
-static double seconds_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+  fetch_outputs();
 }
 
 static void benchmark(double min_time) {
-  enum { MIN_SAMPLES = 3 };
-  double best = INFINITY, total = 0;
-  long samples = 0;
-  for (; samples < MIN_SAMPLES || total < min_time; samples++) {
-    const double start = seconds_now();
-    quit_on_failure(call_and_wait());
-    const double time = seconds_now() - start;
-    best = fmin(best, time);
-    total += time;
-  }
-  printf("Benchmark for %s produces best case of %.9f sec/iter (over %ld samples).\n", pipeline_name, best, samples);
+  const timing result = time_calls(min_time, false);
+  printf("Benchmark for %s produces best case of %.9f sec/iter (over %ld samples).\n", pipeline_name, result.best,
+         result.samples);
 }
 
 int main(int count, char **words) {
   const options chosen = parse_command_line(count, words);
   prepare_buffers();
+  make_choices(&chosen);
 
   const offload_status status = call_and_wait();
   const char *device = offload_device_name(the_context());
   if (device || status == OFFLOAD_OK) fprintf(stderr, "Device: %s\n", device ? device : "the host's CPU");
   quit_on_failure(status);
+  fetch_outputs();
+  if (chosen.profiles) print_profiles();
   run_on_poison();
 
   FOR_EACH_ARGUMENT(each) {
-    if (each->kind != BUFFER_OUTPUT) continue;
-    quit_on_failure(offload_copy_to_host(the_context(), &each->buffer));
-    if (each->file) write_npy(each->file, &each->buffer);
+    if (each->kind == BUFFER_OUTPUT && each->file) write_buffer(each->file, each);
   }
   if (!check_outputs()) finish(EXIT_REFUSED);
+  if (chosen.tunes) tune(&chosen);
   if (chosen.benchmarks) benchmark(chosen.benchmark_min_time);
   finish(0);
 }

@@ -71,8 +71,7 @@ static void parse_shape(const char *text, const char *path, const argument *use,
 }
 
 offload_buffer read_npy(const char *path, const argument *use) {
-  FILE *file = fopen(path, "rb");
-  if (!file) quit(EXIT_REFUSED, "Cannot read %s for %s: %s.", path, use->name, strerror(errno));
+  FILE *file = open_file(path, "rb", use->name);
   const char *header = read_header(file, path);
   check_type(value_of(header, "descr", path), path, use);
   if (!after(value_of(header, "fortran_order", path), "False")) {
@@ -93,7 +92,8 @@ offload_buffer read_npy(const char *path, const argument *use) {
   return buffer;
 }
 
-void write_npy(const char *path, const offload_buffer *buffer) {
+void write_npy(const char *path, const argument *output) {
+  const offload_buffer *buffer = &output->buffer;
   const size_t count = element_count(buffer), size = offload_type_size(buffer->type);
   char header[512];
   int length = sprintf(header, "{'descr': '%c%s', 'fortran_order': False, 'shape': (", size == 1 ? '|' : '<',
@@ -104,10 +104,8 @@ void write_npy(const char *path, const offload_buffer *buffer) {
   while ((MAGIC_BYTES + 4 + length + 1) % 64 != 0) header[length++] = ' ';
   header[length++] = '\n';
 
-  FILE *file = fopen(path, "wb");
-  if (!file) quit(EXIT_REFUSED, "Cannot write %s: %s.", path, strerror(errno));
+  FILE *file = open_file(path, "wb", output->name);
   fprintf(file, "%s%c%c%c%c%.*s", magic, 1, 0, length % 256, length / 256, length, header);
   for (size_t i = 0; i < count; i++) fwrite(element_at(buffer, i), size, 1, file);
-  const bool has_failed = ferror(file);
-  if (fclose(file) != 0 || has_failed) quit(EXIT_REFUSED, "Cannot write %s: %s.", path, strerror(errno));
+  close_written_file(file, path);
 }

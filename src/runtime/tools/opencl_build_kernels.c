@@ -51,11 +51,11 @@ static offload_status print_kernels(offload_context *context, cl_program program
 
 static offload_status save_binary(offload_context *context, cl_program program, const char *path) {
   size_t bytes;
-  TRY_CL(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, NULL));
-  unsigned char *binary = allocate(bytes);
-  TRY_CL(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL));
+  char *binary = offload_cl_binary_of(context->device, program, &bytes);
+  if (!binary) return offload_fail(context, OFFLOAD_BUILD_FAILED, "The driver gives no binary to save in %s.", path);
   FILE *file = fopen(path, "wb");
   const bool is_written = file && fwrite(binary, 1, bytes, file) == bytes;
+  free(binary);
   if (file && fclose(file) == 0 && is_written) return OFFLOAD_OK;
   return offload_fail(context, OFFLOAD_BUILD_FAILED, "Cannot write %s: %s.", path, strerror(errno));
 }
@@ -74,11 +74,12 @@ static offload_status add_verbose_flag(offload_context *context, const char **fl
 }
 
 static offload_status build(offload_context *context, const char *path, const char *flags, const char *binary_path) {
-  TRY(offload_cl_open(context));
+  TRY(offload_device_open(context));
   printf("Device: %s\n", offload_device_name(context));
   TRY(add_verbose_flag(context, &flags));
   cl_program program;
-  TRY(offload_cl_build(context, path, false, flags, &program));
+  // A cached binary would come with no log.
+  TRY(offload_cl_build(context, &(offload_cl_source){.path = path, .options = flags, .is_cached = false}, &program));
 
   char *log = offload_cl_build_log(context, program);
   printf("Build log:%s%s\n", log && log[strspn(log, " \n")] ? "\n" : " empty", log ? log : "");

@@ -10,7 +10,8 @@ const char device_flags_help[] =
     "  --platform=TEXT               use a platform whose name holds TEXT (HL_OCL_PLATFORM_NAME)\n"
     "  --device_type=cpu|gpu|acc     use a device of this type (HL_OCL_DEVICE_TYPE)\n"
     "  --device=N                    use the Nth device that matches, from 0 (HL_GPU_DEVICE)\n"
-    "  --build_options=TEXT          options for the OpenCL compiler (HL_OCL_BUILD_OPTIONS)\n";
+    "  --build_options=TEXT          options for the OpenCL compiler (HL_OCL_BUILD_OPTIONS)\n"
+    "  --cache=FOLDER                where built kernels are kept; empty for nowhere (OFFLOAD_CACHE_DIR)\n";
 
 bool parse_device_flag(const char *word) {
   offload_context *context = the_context();
@@ -26,6 +27,8 @@ bool parse_device_flag(const char *word) {
     quit_on_failure(offload_cl_set_device_index(context, parse_count(value, word)));
   } else if ((value = after(word, "--build_options="))) {
     quit_on_failure(offload_cl_set_build_options(context, value));
+  } else if ((value = after(word, "--cache="))) {
+    quit_on_failure(offload_cl_set_cache_folder(context, value));
   }
   return value != NULL;
 }

@@ -40,6 +40,10 @@ typedef struct argument {
 extern const char pipeline_name[];
 extern argument pipeline_arguments[];
 extern const int pipeline_argument_count;
+extern const bool pipeline_is_hybrid, pipeline_has_variants;
+
+#define FOR_EACH_ARGUMENT(each) \
+  for (argument *each = pipeline_arguments; each < pipeline_arguments + pipeline_argument_count; each++)
 
 // These set the buffers' extents, and then their mins and strides, where the source constrains them.
 void pipeline_constrain_extents(void);
@@ -48,9 +52,17 @@ offload_status pipeline_call(offload_context *context);
 
 // ---- command_line.c
 
+enum { NOT_CHOSEN = -1 };
+
+typedef struct choices {
+  int gpu_ratio, variant;
+} choices;
+
 typedef struct options {
-  bool benchmarks;
+  bool benchmarks, profiles, tunes;
   double benchmark_min_time;
+  choices flags;
+  const char *tuning_file;  // NULL for the one beside the program.
 } options;
 
 // Fills in pipeline_arguments.
@@ -71,11 +83,59 @@ void allocate_host(offload_buffer *buffer, const char *name, size_t alignment);
 void copy_elements(const offload_buffer *from, const offload_buffer *to);
 void fill_random(const offload_buffer *buffer, uint32_t seed);
 
+// ---- image.c
+
+// Reads a file of any format as a dense buffer with the argument's type and number of dimensions.
+offload_buffer read_buffer(const char *path, const argument *use);
+void write_buffer(const char *path, const argument *output);
+
+// As PNG and Netpbm files have it: rows of interleaved samples, each of two big-endian bytes if `white` is over 255.
+typedef struct picture {
+  int width, height, channels, white;
+  uint8_t *samples;
+} picture;
+
+size_t row_bytes(const picture *image);
+void allocate_samples(picture *image, const char *path);
+
+// ---- pnm.c and png.c. `name` is the argument's.
+
+picture read_pnm(const char *path, const char *name);
+picture read_png(const char *path, const char *name);
+void write_pnm(const char *path, const char *name, const picture *image);
+void write_png(const char *path, const char *name, const picture *image);
+
 // ---- npy.c
 
 // Reads a file that must have the argument's type and number of dimensions.
 offload_buffer read_npy(const char *path, const argument *use);
-void write_npy(const char *path, const offload_buffer *buffer);
+void write_npy(const char *path, const argument *output);
+
+// ---- timing.c
+
+typedef struct timing {
+  double best;  // In seconds.
+  long samples;
+} timing;
+
+offload_status call_and_wait(void);
+void fetch_outputs(void);
+
+// Times calls from host memory to host memory, or else with the data kept on the device.
+timing time_calls(double min_time, bool includes_copies);
+void print_profiles(void);
+
+// ---- tuning.c
+
+// Both give NOT_CHOSEN for text that is no such choice.
+int parse_gpu_ratio(const char *text);
+int parse_variant(const char *text);
+
+// A flag wins over the tuning file.
+void make_choices(const options *given);
+
+// Times every choice, and saves the fastest in the tuning file.
+void tune(const options *given);
 
 // ---- verdict.c
 

@@ -1,7 +1,9 @@
-// What any of the command-line tools needs: memory, a context, and a way to end.
+// What any of the command-line tools needs: memory, files, a context, and a way to end.
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "process.h"
 
@@ -43,6 +45,17 @@ void *allocate(size_t bytes) {
   if (!memory) quit(EXIT_REFUSED, "The host cannot allocate %" PRIu64 " bytes.", (uint64_t)bytes);
   allocations[allocation_count++] = memory;
   return memory;
+}
+
+FILE *open_file(const char *path, const char *mode, const char *name) {
+  FILE *file = fopen(path, mode);
+  if (!file) quit(EXIT_REFUSED, "Cannot %s %s for %s: %s.", *mode == 'r' ? "read" : "write", path, name, strerror(errno));
+  return file;
+}
+
+void close_written_file(FILE *file, const char *path) {
+  const bool has_failed = ferror(file);
+  if (fclose(file) != 0 || has_failed) quit(EXIT_REFUSED, "Cannot write %s: %s.", path, strerror(errno));
 }
 
 const char *after(const char *word, const char *prefix) {

@@ -23,6 +23,10 @@ void finish(int exit_status) NO_RETURN;
 void quit(int exit_status, const char *format, ...) OFFLOAD_PRINTF(2, 3) NO_RETURN;
 void quit_on_failure(offload_status status);
 
+// Both quit if they fail. `name` says what the file is for.
+FILE *open_file(const char *path, const char *mode, const char *name);
+void close_written_file(FILE *file, const char *path);
+
 // Gives what follows `prefix` in `word`, or NULL if the word starts otherwise.
 const char *after(const char *word, const char *prefix);
 

@@ -167,6 +167,88 @@ describe("an edited kernel", () => {
   });
 });
 
+test("--profile prints build, copy and kernel times apart", () => {
+  const [, first, later] = folder.succeed(`./pipeline ${RANDOM} --profile`).split("Profile of");
+  expect(first).toContain("build from source");
+  expect(later).toContain("Total build: 0.000 ms");
+  expect(later).toMatch(/copy to device, 60 B\n.*kernel compute_out\n.*copy to host, 60 B\n/);
+  expect(later).toMatch(/Total copy to host: [\d.]+ ms, 180 B/);
+});
+
+describe("the cache of binaries", () => {
+  const run = `./pipeline ${RANDOM} --profile --cache=cache/of/kernels`;
+  const build = (command = run) => /build from (.*)/.exec(folder.succeed(command))?.[1];
+
+  test("serves a later run, also after several first ones at once", () => {
+    folder.succeed(`${run} & ${run} & ${run} && wait`);
+    expect(folder.succeed("ls cache/of/kernels")).toMatch(/^\w\w\.bin\n$/);
+    expect(folder.succeed(`make -s check ARGS='--profile --cache=cache/of/kernels'`)).toMatch(
+      /build from the cache.*Verdict: exact/s,
+    );
+  });
+
+  test.each([
+    ["cut short", "truncate -s -100"],
+    ["emptied", "truncate -s 0"],
+    ["changed", "sed -i '$s/./?/'"],
+  ])("replaces an entry that was %s", (_, damage) => {
+    folder.succeed(`${damage} cache/of/kernels/*`);
+    expect([build(), build()]).toEqual(["source", "the cache"]);
+  });
+
+  test("misses after a change to the source or the options", () => {
+    expect(withKernels(`${kernels}\n`, run).text).toContain("build from source");
+    expect(build(`${run} --build_options=-DOTHER`)).toBe("source");
+  });
+
+  test("does not hide a change to an included file", () => {
+    const including = `#include "part.h"\n${kernels}`;
+    folder.write("part.h", "");
+    expect(withKernels(including, `${run} --build_options=-I.`).status).toBe(0);
+    folder.write("part.h", "broken");
+    expect(withKernels(including, `${run} --build_options=-I.`).text).toContain("does not build");
+  });
+
+  test("is done without if it cannot be written", () => {
+    expect(build(`${run} --cache=kernels.cl/folder`)).toBe("source");
+  });
+});
+
+test("EMBED=1 builds the kernels in, until the next plain make", () => {
+  const make = `make CC=clang CFLAGS='${STRICT}'`;
+  folder.succeed(`${make} EMBED=1`);
+  expect(withKernels("broken", `./pipeline ${RANDOM}`).status).toBe(0);
+  folder.succeed(make);
+  expect(withKernels("broken", `./pipeline ${RANDOM}`).text).toContain("does not build");
+});
+
+test.each([
+  ["macOS", "PATH=.:$PATH make", /^cc .* -framework OpenCL/m],
+  ["MinGW", "OS=Windows_NT make", /^gcc .* -lOpenCL/m],
+])("the Makefile links as %s needs", (_, make, link) => {
+  folder.write("uname", "#!/bin/sh\necho Darwin\n");
+  expect(folder.succeed(`chmod +x uname && env -u CC ${make} -n -B`)).toMatch(link);
+});
+
+test("the build tool takes any file, flags and a device", () => {
+  folder.write(
+    "own.cl",
+    `#warning heed this
+     kernel void f(global int *p) {
+       local int tile[SIZE];
+       tile[p[0]] = 1;
+       barrier(CLK_LOCAL_MEM_FENCE);
+       p[1] = tile[p[2]];
+     }`,
+  );
+  const tool = "./build_kernels own.cl --flags -DSIZE=32";
+  expect(folder.succeed(`${tool} --platform=Portable --device=0`)).toMatch(
+    /heed this.*\nf\n {2}local memory +128 B/s,
+  );
+  expect(folder.run(`${tool} --device=9`).text).toContain("No OpenCL device matches");
+  expect(folder.run("./build_kernels absent.cl").status).toBe(1);
+});
+
 test("make resources reports on each kernel, and fails on a broken file", () => {
   expect(folder.succeed("make -s resources ARGS='-o kernels.bin'")).toMatch(
     /compute_out\n {2}local memory +0 B\n.*\n {2}work-group +4x4x1/,

@@ -4,7 +4,8 @@
 #include "runtime/host_opencl.h"
 
 static const offload_cl_program program =
-    {.pipeline = "box_blur", .host_file = __FILE__};
+    {.pipeline = "box_blur", .host_file = __FILE__,
+        .embedded = OFFLOAD_EMBEDDED_KERNELS};
 
 static offload_status run(offload_context *context,
     offload_buffer *input_buffer, offload_buffer *output_buffer) {
@@ -87,7 +88,7 @@ static offload_status run(offload_context *context,
     TRY_CL(clSetKernelArg(kernel, 13, sizeof(cl_int),
         &(cl_int){output_height}));
     TRY_CL(clEnqueueNDRangeKernel(offload_cl_queue(context), kernel, 3, NULL,
-        global_size, group_size, 0, NULL, NULL));
+        global_size, group_size, 0, NULL, offload_cl_launch_event(context)));
   }
   // Only the device has the current output now.
   output_buffer->current = OFFLOAD_ON_DEVICE;
