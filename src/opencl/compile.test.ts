@@ -60,6 +60,9 @@ describe("errors point at their cause", () => {
     ["end: end: return;", "redefinition", "end"],
     ["goto inner; if (out[0]) { inner: out[0] = 1; }", "unsupported", "inner"],
     ["goto test; body: out[0]++; test: if (out[0] < 9) goto body;", "unsupported", "test"],
+    ["out[0] = in;", "type-mismatch", "in"],
+    ["out[0] = abs(in[0]);", "no-overload", "abs(in[0])"],
+    ['char a[2] = "abc";', "bad-initializer", '"abc"'],
     ["half h;", "unsupported", "h"],
     ["half4 h;", "unsupported", "half4"],
     ["out[0] = *(global half *)in;", "type-mismatch", "*(global half *)in"],
@@ -109,6 +112,7 @@ test.each([
   ["int count = 1; out[0] = coun;", "count"],
   ["out[get_globalid(0)] = 1;", "get_global_id"],
   ["floaat4 v;", "float4"],
+  ["uint8_t v;", "uchar"],
 ])("a misspelt name gets a suggestion: %s", (body, meant) => {
   expect(compileKernels(kernel(body)).diagnostics[0].fix.replacement).toBe(meant);
 });

@@ -2,6 +2,7 @@
 
 import { evaluateBinary, evaluateCast, evaluateCompare, wrap } from "../ir/arithmetic.ts";
 import { allocateElements } from "../ir/array.ts";
+import { nth } from "../ir/assert.ts";
 import { refuse } from "../ir/diagnostic.ts";
 import { isFloat, type Scalar, type ScalarType } from "../ir/type.ts";
 import type { Binary, Expr, Unary, Variable } from "./tree.ts";
@@ -88,6 +89,15 @@ function constantLanes(expr: Expr, known: KnownValues): Scalar[] {
   }
   if (expr.kind === "splat") {
     return Array(expr.type.lanes).fill(constantLanes(expr.operand, known)).flat();
+  }
+  if (expr.kind === "unary") {
+    return constantLanes(expr.operand, known).map((lane) => unary(expr, lane));
+  }
+  if (expr.kind === "binary") {
+    const right = constantLanes(expr.b, known);
+    return constantLanes(expr.a, known).map(
+      (lane, index) => binary(expr, lane, nth(right, index)) ?? refuseVarying(expr),
+    );
   }
   return [evaluateConstant(expr, known) ?? refuseVarying(expr)];
 }

@@ -4,7 +4,7 @@ import { wrap } from "../../ir/arithmetic.ts";
 import { refuse } from "../../ir/diagnostic.ts";
 import type { Span } from "../../ir/source.ts";
 import type { ScalarType } from "../../ir/type.ts";
-import { bitsOf, isBig, isFloat, isUnsigned, type Scalar, toUnsigned } from "../../ir/type.ts";
+import { bitsOf, isFloat, isUnsigned, type Scalar, toUnsigned } from "../../ir/type.ts";
 import { evaluateConstant } from "../evaluate.ts";
 import type { Constant, Expr } from "../tree.ts";
 import {
@@ -14,6 +14,7 @@ import {
   INT,
   imageRankOf,
   isWholeNumber,
+  LONG,
   lanesOf,
   type NumberType,
   numberType,
@@ -131,6 +132,9 @@ export function convertImplicitly(expr: Expr, type: Type): Expr {
       refuseConversion(expr, type, "Their targets differ; write a cast if that is meant.");
     }
   }
+  if (from.kind === "pointer" && type.kind === "number" && type.scalar !== "bool") {
+    refuseConversion(expr, type, "");
+  }
   const losesValue = type.kind === "void" && from.kind !== "void";
   return losesValue ? refuseConversion(expr, type, "") : convertExplicitly(expr, type);
 }
@@ -155,8 +159,12 @@ export function convertExplicitly(expr: Expr, type: Type): Expr {
     return castToPointer(expr, type);
   }
   if (from.kind === "pointer" && type.kind === "number") {
-    const hint = isBig(type.scalar) ? "Addresses as integers are not supported." : "";
-    return type.scalar === "bool" ? toCondition(expr) : refuseConversion(expr, type, hint);
+    if (type.scalar === "bool") {
+      return toCondition(expr);
+    }
+    return isWholeNumber(type)
+      ? convertNumber(addressAsInteger(expr, from), type)
+      : refuseConversion(expr, type, "");
   }
   if (from.kind !== "number" || type.kind !== "number") {
     const isHalf = from === HALF || type === HALF;
@@ -172,6 +180,14 @@ export function convertExplicitly(expr: Expr, type: Type): Expr {
     return convertNumber({ kind: "unary", type: INT, op: "neg", operand, span: expr.span }, type);
   }
   return convertNumber(expr, type);
+}
+
+/** The bytes from the null pointer. Nothing turns such a number back into a pointer. */
+function addressAsInteger(operand: Expr, from: PointerType): Expr {
+  const { span } = operand;
+  const type = { ...from, target: numberType("u8") };
+  const a: Expr = { kind: "pointerCast", type, operand, span };
+  return { kind: "pointerDifference", type: LONG, a, b: nullPointer(type, span), span };
 }
 
 function castToPointer(expr: Expr, type: PointerType): Expr {

@@ -9,7 +9,7 @@
 import { defined } from "../../ir/assert.ts";
 import { refuse } from "../../ir/diagnostic.ts";
 import type { Span } from "../../ir/source.ts";
-import { bitsOf, findType, isSigned, type ScalarType, toUnsigned } from "../../ir/type.ts";
+import { bitsOf, findType, isFloat, isSigned, type ScalarType, toUnsigned } from "../../ir/type.ts";
 import type { Expr } from "../tree.ts";
 import {
   describeType,
@@ -124,6 +124,9 @@ export function resolveOverload<F extends Family>(
     return best.overload;
   }
   const call = `${name}(${args.map((arg) => describeType(arg.type)).join(", ")})`;
+  if (name === "abs" && args.some(({ type }) => type.kind === "number" && isFloat(type.scalar))) {
+    refuse("no-overload", span, `OpenCL has no ${call}. Use fabs.`);
+  }
   return viable.length === 0
     ? refuse("no-overload", span, `OpenCL has no ${call}.`)
     : refuse("ambiguous-call", span, `The call ${call} is ambiguous. Cast its arguments.`);

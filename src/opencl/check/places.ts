@@ -6,12 +6,14 @@ import type { Span } from "../../ir/source.ts";
 import { evaluateConstant } from "../evaluate.ts";
 import type { Expr, Offset, Place } from "../tree.ts";
 import {
+  type Field,
   type NumberType,
   numberType,
   type PointerType,
   quoteType,
   type Space,
   sizeOf,
+  type Type,
   VECTOR_WIDTHS,
 } from "../types.ts";
 import { convertNumber, expectWholeNumber, promotedType } from "./convert.ts";
@@ -118,12 +120,20 @@ export function select(base: Expr, name: string, nameSpan: Span, span: Span): Ex
     }
     return swizzle(base, type, lanes, span);
   }
-  const field = type.kind === "struct" ? type.fields.find((f) => f.name === name) : undefined;
+  const field = fieldHolding(type, name);
   if (field === undefined) {
     const hint = type.kind === "pointer" ? " It is a pointer: use '->'." : "";
     refuse("no-member", nameSpan, `${quoteType(type)} has no member '${name}'.${hint}`);
   }
-  return { kind: "member", type: field.type, base, field, span };
+  const member: Expr = { kind: "member", type: field.type, base, field, span };
+  return field.name === name ? member : select(member, name, nameSpan, span);
+}
+
+/** The member with that name, or the struct or union without a name that has it. */
+function fieldHolding(type: Type, name: string): Field | undefined {
+  return (type.kind === "struct" ? type.fields : []).find(
+    (field) => field.name === name || (field.name === "" && fieldHolding(field.type, name)),
+  );
 }
 
 function swizzle(base: Expr, { scalar }: NumberType, lanes: readonly number[], span: Span): Expr {

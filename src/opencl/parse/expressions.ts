@@ -210,6 +210,9 @@ function parsePrimary(parser: Parser): Expr {
   const { cursor } = parser;
   const token = cursor.peek();
   if (cursor.accept("(")) {
+    if (cursor.at("{")) {
+      refuse("unsupported", token.span, "GNU C's statement expressions are not supported.");
+    }
     const inner = parseCommaList(parser);
     cursor.expect(")");
     return inner;

@@ -4,7 +4,7 @@ import { refuse } from "../../ir/diagnostic.ts";
 import type { Span } from "../../ir/source.ts";
 import { constant, convertImplicitly } from "../check/convert.ts";
 import { vectorLiteral } from "../check/operators.ts";
-import type { Aggregate, Expr } from "../tree.ts";
+import type { Aggregate, Expr, StringLiteral } from "../tree.ts";
 import {
   type ArrayType,
   lanesOf,
@@ -38,7 +38,10 @@ export function parseInitializer(parser: Parser, type: Type): Expr {
   const { cursor } = parser;
   const start = cursor.peek().span;
   if (!cursor.accept("{")) {
-    return convertImplicitly(parseOperand(parser), type);
+    const value = parseOperand(parser);
+    return value.kind === "string" && type.kind === "array" && sizeOf(type.element) === 1
+      ? characters(value, type)
+      : convertImplicitly(value, type);
   }
   if (isContainer(type)) {
     return cursor.nested(() => parseAggregate(parser, type, start));
@@ -52,6 +55,18 @@ export function parseInitializer(parser: Parser, type: Type): Expr {
   return only !== undefined && values.length === 1
     ? convertImplicitly(only, type)
     : refuse("bad-initializer", span, `${quoteType(type)} takes exactly one value.`);
+}
+
+function characters({ text, span }: StringLiteral, type: ArrayType): Expr {
+  const length = type.length || text.length + 1;
+  if (text.length > length || /[^\0-\x7f]/.test(text)) {
+    refuse("bad-initializer", span, `This must be ASCII, and fit ${quoteType(type)}.`);
+  }
+  const parts = [...text].map((character, offset) => {
+    const code = constant(numberType("i32"), character.charCodeAt(0), span);
+    return { offset, value: convertImplicitly(code, type.element) };
+  });
+  return { kind: "aggregate", type: { ...type, length }, parts, span };
 }
 
 function paddedVector(type: NumberType, values: readonly Expr[], span: Span): Expr {

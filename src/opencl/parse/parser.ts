@@ -26,6 +26,19 @@ export type Binding =
 
 const MAX_ERRORS = 20;
 
+/** What OpenCL C calls the things that people bring from C and CUDA. `uint8` would be a vector. */
+const FOREIGN_NAMES: ReadonlyMap<string, string> = new Map([
+  ...["char", "short", "int", "long"].flatMap((name, index): [string, string][] => [
+    [`int${8 << index}_t`, name],
+    [`uint${8 << index}_t`, `u${name}`],
+  ]),
+  ["__shared__", "__local"],
+  ["__global__", "__kernel"],
+  ["__syncthreads", "barrier"],
+  ["work_group_barrier", "barrier"],
+  ["atomicAdd", "atomic_add"],
+]);
+
 export class Parser {
   readonly cursor: Cursor;
   readonly compileBuiltin: CompileFunction;
@@ -77,7 +90,7 @@ export class Parser {
   refuseUndeclared({ text, span }: Token, what: string, builtIn: Iterable<string> = []): never {
     const code = this.#skippedNames.has(text) ? "follow-up" : "undeclared";
     const declared = this.#scopes.flatMap((scope) => [...scope.keys()]);
-    const meant = suggest(text, [...declared, ...builtIn]);
+    const meant = FOREIGN_NAMES.get(text) ?? suggest(text, [...declared, ...builtIn]);
     if (meant === undefined) {
       return refuse(code, span, `Unknown ${what} '${text}'.`);
     }

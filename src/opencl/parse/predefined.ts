@@ -41,6 +41,7 @@ const MACROS = [
   "CL_VERSION_1_2 120",
   "__ENDIAN_LITTLE__ 1",
   "_Pragma(text)",
+  "__builtin_expect(value, likely) (value)",
   "NULL ((void *)0)",
   `CLK_LOCAL_MEM_FENCE ${LOCAL_FENCE}`,
   `CLK_GLOBAL_MEM_FENCE ${GLOBAL_FENCE}`,

@@ -8,6 +8,7 @@ import type { Token } from "../../preprocessor/tokens.ts";
 import {
   alignmentOf,
   alignUp,
+  BOOL,
   type Field,
   HALF,
   INT,
@@ -64,6 +65,7 @@ const MODIFIERS: ReadonlyMap<string, Modifiers> = new Map<string, Modifiers>([
 const NAMED_TYPES: ReadonlyMap<string, Type> = new Map<string, Type>([
   ...NUMBER_TYPES,
   ["void", VOID],
+  ["_Bool", BOOL],
   ["size_t", SIZE_T],
   ["uintptr_t", SIZE_T],
   ["ptrdiff_t", LONG],
@@ -266,6 +268,11 @@ function parseMembers(parser: Parser): MemberDeclaration[] {
   const members: MemberDeclaration[] = [];
   while (!cursor.accept("}")) {
     const specifiers = parseSpecifiers(parser);
+    const { type: inner } = specifiers;
+    if (inner.kind === "struct" && inner.name.endsWith("(unnamed)") && cursor.accept(";")) {
+      members.push({ name: "", type: inner, isConst: false, alignment: inner.alignment });
+      continue;
+    }
     do {
       const { name, type, isConst = false } = parseNamedDeclarator(parser, specifiers);
       expectStorable(type, name);

@@ -1,6 +1,7 @@
 // Parses and checks the statements of a function.
 
 import { wrap } from "../../ir/arithmetic.ts";
+import { nth } from "../../ir/assert.ts";
 import { refuse } from "../../ir/diagnostic.ts";
 import type { Scalar, ScalarType } from "../../ir/type.ts";
 import {
@@ -194,8 +195,9 @@ function parseSwitch(outer: Context): Stmt {
     if (cursor.at("case") || cursor.at("default")) {
       parseLabel(parser, clauses, type.scalar);
     } else {
-      const clause = clauses.at(-1) ?? cursor.fail("'case' or 'default'");
-      clause.body.push(...parseItem(context));
+      // What stands before the first label never runs, but may declare variables.
+      clauses[0] ??= { values: [], isDefault: false, body: [] };
+      nth(clauses, -1).body.push(...parseItem(context));
     }
     return [];
   });

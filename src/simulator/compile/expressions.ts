@@ -130,8 +130,12 @@ export function evaluate(scope: Scope, expr: Expr): Value {
 
 function pointerDifference(scope: Scope, a: Expr, b: Expr): Value {
   const size = a.type.kind === "pointer" ? sizeOf(a.type.target) : 1;
-  const offsets = [a, b].map((side) => evaluate(scope, side).slice(1));
-  return eachLane(scope, offsets, (x, y) => `BigInt(Math.trunc((${x} - ${y}) / ${size}))`);
+  const addresses = [a, b].map((side): Value => {
+    const { region, offset, taint } = asPointer(evaluate(scope, side));
+    const start = `${scope.machine}.idOfPointee(${region}) * ${2 ** 32}`;
+    return [{ text: scope.temporary(`${start} + ${offset}`), taint }];
+  });
+  return eachLane(scope, addresses, (x, y) => `BigInt(Math.trunc((${x} - ${y}) / ${size}))`);
 }
 
 function compare(scope: Scope, { op, type, a, b }: Compare): Value {

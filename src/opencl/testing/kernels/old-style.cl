@@ -124,3 +124,32 @@ kernel void rare_math(global const float *in, global int *out) {
   out[4 * i + 1] = rint(64 * lgamma_r(x, &sign)) * sign;
   out[4 * i + 2] = rint(16 * tgamma(x));
 }
+
+constant char DIGITS[] = "0123456789abcdef";
+constant float4 TAPS[] = {(float4)(1, 3, 3, 1) / 8, -(float4)(0.5f)};
+
+typedef struct {
+  union {
+    uint word;
+    uchar4 bytes;
+  };
+  _Bool is_aligned;
+} Packet;
+
+// launch 4 of 32
+kernel void habits_from_c(global const uint *in, global int *out) {
+  const int i = get_global_id(0);
+  Packet packet = {{in[i]}, (uintptr_t)(in + i) % 16 == 0};
+  switch (packet.bytes.x & 1) {
+    int digit;
+    case 0:
+      digit = DIGITS[packet.word >> 28] + sizeof DIGITS;
+      out[i] = digit;
+      break;
+    default:
+      out[i] = 16 * dot(TAPS[packet.is_aligned], convert_float4(packet.bytes));
+  }
+  if (__builtin_expect((size_t)in != (size_t)out && (size_t)in, 1)) {
+    out[i] += (ulong)&in[i] - (ulong)in;
+  }
+}
