@@ -118,7 +118,7 @@ function byGpu(problem: Problem, simulation: Simulation, gpu: GpuResult): Ruling
   return { verdict: gpu.verdict, summary: gpu.summary, device: gpu.device, problem, simulation };
 }
 
-function isPass(verdict: Verdict): boolean {
+export function isPass(verdict: Verdict): boolean {
   return verdict === "exact" || verdict === "within-rounding";
 }
 

@@ -35,6 +35,8 @@ export const WorkspaceSchema = v.object({
   kernels: v.optional(v.string()),
   /** The generated text that `kernels` began as. */
   kernelsBase: v.optional(v.string()),
+  /** The lesson whose exercise this is. One from outside the course brings its file's text. */
+  lesson: v.optional(v.object({ name: v.string(), text: v.optional(v.string()) })),
 });
 
 export type Workspace = Readonly<v.InferOutput<typeof WorkspaceSchema>>;

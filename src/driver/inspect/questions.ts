@@ -9,6 +9,7 @@ import type { Subject } from "./subject.ts";
 
 /** Each is loaded when it is first asked. */
 const QUESTIONS = {
+  assess: async () => (await import("../lessons/assess.ts")).assess,
   profile: async () => (await import("./profile.ts")).profile,
 };
 
