@@ -5,7 +5,7 @@
 
 static const offload_cl_program program =
     {.pipeline = "box_blur", .host_file = __FILE__,
-        .embedded = OFFLOAD_EMBEDDED_KERNELS};
+     .embedded = OFFLOAD_EMBEDDED_KERNELS};
 
 static offload_status run(offload_context *context,
     offload_buffer *input_buffer, offload_buffer *output_buffer) {
