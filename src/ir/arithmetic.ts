@@ -21,8 +21,9 @@ export function wrap(type: ScalarType, value: Scalar): Scalar {
   if (isFloat(type)) {
     return type === "f32" ? toFloat32(value) : Number(value);
   }
-  if (type === "i32" && typeof value === "number") {
-    return value | 0;
+  if (typeof value === "number" && !isBig(type)) {
+    const spareBits = 32 - bitsOf(type);
+    return isSigned(type) ? (value << spareBits) >> spareBits : (value << spareBits) >>> spareBits;
   }
   const fit = isSigned(type) ? BigInt.asIntN : BigInt.asUintN;
   const wrapped = fit(bitsOf(type), BigInt(value));
@@ -55,10 +56,18 @@ export function evaluateCast(to: ScalarType, from: ScalarType, value: Scalar): S
   return wrap(to, Math.trunc(Number(value)));
 }
 
-export function evaluateReinterpret(to: ScalarType, from: ScalarType, value: Scalar): Scalar {
+/** Makes a function that reads a value's bits as another type of the same width. */
+export function reinterpreter(to: ScalarType, from: ScalarType): (value: Scalar) => Scalar {
   const source = new ARRAY_CLASSES[from](1);
-  source[0] = value;
-  return defined(new ARRAY_CLASSES[to](source.buffer)[0]);
+  const target = new ARRAY_CLASSES[to](source.buffer);
+  return (value) => {
+    source[0] = value;
+    return defined(target[0]);
+  };
+}
+
+export function evaluateReinterpret(to: ScalarType, from: ScalarType, value: Scalar): Scalar {
+  return reinterpreter(to, from)(value);
 }
 
 function euclideanMod(a: bigint, b: bigint): bigint {

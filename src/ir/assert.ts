@@ -13,11 +13,13 @@ export function unreachable(value: never): never {
 
 /** A value that an earlier phase guarantees. */
 export function defined<T>(value: T | undefined, what = "a value"): T {
-  assert(value !== undefined, `${what} is missing`);
+  if (value === undefined) {
+    throw new Error(`${what} is missing`);
+  }
   return value;
 }
 
 /** An element that an earlier phase guarantees. Negative indices count from the end. */
 export function nth<T>(items: readonly T[], index: number): T {
-  return defined(items.at(index), "a list element");
+  return defined(items[index < 0 ? items.length + index : index], "a list element");
 }

@@ -35,16 +35,24 @@ function mixText(seed: number, text: string): number {
   return hash;
 }
 
-type Common = Pick<Expr, "type" | "lanes" | "hash" | "span" | "label">;
+const LARGEST_SIZE = 2 ** 28;
 
-function common(tag: string, type: ScalarType, lanes: number, operands: readonly Expr[]): Common {
-  let hash = mixText(mixText(lanes, tag), type);
+type Summary = Pick<Expr, "hash" | "size" | "readsMemory" | "span" | "label">;
+type Draft<Node> = Node extends Expr ? Omit<Node, keyof Summary> : never;
+
+/** Gives a new node what it derives from its operands. */
+function complete(draft: Draft<Expr>, tag: string, operands: readonly Expr[]): Expr {
+  let hash = mixText(mixText(draft.lanes, tag), draft.type);
+  let size = 1;
+  let readsMemory = draft.kind === "read" || draft.kind === "load";
   let span: Span | undefined;
   for (const operand of operands) {
     hash = mix(hash, operand.hash);
+    size = Math.min(size + operand.size, LARGEST_SIZE);
+    readsMemory ||= operand.readsMemory;
     span ??= operand.span;
   }
-  return { type, lanes, hash, span, label: undefined };
+  return Object.assign(draft, { hash, size, readsMemory, span, label: undefined });
 }
 
 function assertAlike(what: string, a: Expr, b: Expr): void {
@@ -60,12 +68,22 @@ function assertIndices(indices: readonly Expr[]): void {
   );
 }
 
+export function withOrigin(expr: Expr, span: Span | undefined, label: string | undefined): Expr {
+  if (expr.span === span && expr.label === label) {
+    return expr;
+  }
+  // A spread that meets many kinds of object is slow, and gives each copy a layout of its own.
+  return expr.kind === "binary"
+    ? newBinary(expr.op, expr.a, expr.b, span, label)
+    : { ...expr, span, label };
+}
+
 export function withSpan(expr: Expr, span: Span | undefined): Expr {
-  return expr.span === span ? expr : { ...expr, span };
+  return withOrigin(expr, span, expr.label);
 }
 
 export function withLabel(expr: Expr, label: string | undefined): Expr {
-  return expr.label === label ? expr : { ...expr, label };
+  return withOrigin(expr, expr.span, label);
 }
 
 export function newVariable(name: string, type: ScalarType = "i32", lanes = 1): Variable {
@@ -76,7 +94,17 @@ export function newVariable(name: string, type: ScalarType = "i32", lanes = 1): 
 export function constant(type: ScalarType, value: Scalar): Const {
   const fitted = wrap(type, value);
   const hash = mix(bitsOf(type), Number(fitted) * (isFloat(type) ? 65521 : 1));
-  return { kind: "const", value: fitted, type, lanes: 1, hash, span: undefined, label: undefined };
+  return {
+    kind: "const",
+    type,
+    lanes: 1,
+    hash,
+    size: 1,
+    readsMemory: false,
+    span: undefined,
+    label: undefined,
+    value: fitted,
+  };
 }
 
 export function int(value: number): Const {
@@ -90,7 +118,17 @@ export function bool(value: boolean): Const {
 export function ref(variable: Variable): Var {
   const { name, type, lanes } = variable;
   const hash = mixText(lanes, name);
-  return { kind: "var", variable, type, lanes, hash, span: undefined, label: undefined };
+  return {
+    kind: "var",
+    type,
+    lanes,
+    hash,
+    size: 1,
+    readsMemory: false,
+    span: undefined,
+    label: undefined,
+    variable,
+  };
 }
 
 /** Returns the operand itself if it has the type already. */
@@ -98,7 +136,7 @@ export function cast(type: ScalarType, value: Expr): Expr {
   if (value.type === type) {
     return value;
   }
-  return { kind: "cast", value, ...common("cast", type, value.lanes, [value]) };
+  return complete({ kind: "cast", type, lanes: value.lanes, value }, "cast", [value]);
 }
 
 export function reinterpret(type: ScalarType, value: Expr): Expr {
@@ -106,7 +144,7 @@ export function reinterpret(type: ScalarType, value: Expr): Expr {
   if (value.type === type) {
     return value;
   }
-  return { kind: "reinterpret", value, ...common("bits", type, value.lanes, [value]) };
+  return complete({ kind: "reinterpret", type, lanes: value.lanes, value }, "bits", [value]);
 }
 
 /** With an `original`, the node takes its span and label. */
@@ -114,24 +152,30 @@ export function binary(op: BinaryOp, a: Expr, b: Expr, original?: Expr): Expr {
   assertAlike(op, a, b);
   assert(!INTEGER_OPS.has(op) || isInteger(a.type), "this operation needs integers");
   assert(!BITWISE_OPS.has(op) || !isFloat(a.type), "a bitwise operation has float operands");
-  // Most nodes are made here, so it does without `common`.
+  return newBinary(op, a, b, original?.span ?? a.span ?? b.span, original?.label);
+}
+
+/** Most nodes are made here, so it does without `complete`. */
+function newBinary(op: BinaryOp, a: Expr, b: Expr, span?: Span, label?: string): Expr {
   const { type, lanes } = a;
   const hash = mix(mix(mixText(lanes, op), a.hash), b.hash);
-  const span = original?.span ?? a.span ?? b.span;
-  return { kind: "binary", op, a, b, type, lanes, hash, span, label: original?.label };
+  const size = Math.min(1 + a.size + b.size, LARGEST_SIZE);
+  const readsMemory = a.readsMemory || b.readsMemory;
+  return { kind: "binary", type, lanes, hash, size, readsMemory, span, label, op, a, b };
 }
 
 export function compare(op: CompareOp, a: Expr, b: Expr): Expr {
   assertAlike(op, a, b);
-  return { kind: "compare", op, a, b, ...common(op, "bool", a.lanes, [a, b]) };
+  return complete({ kind: "compare", type: "bool", lanes: a.lanes, op, a, b }, op, [a, b]);
 }
 
 /** The condition is a scalar, or has as many lanes as the arms. */
 export function select(condition: Expr, ifTrue: Expr, ifFalse: Expr): Expr {
   assert(condition.type === "bool", "a condition must be bool");
   assertAlike("select", ifTrue, ifFalse);
-  const node = common("select", ifTrue.type, ifTrue.lanes, [condition, ifTrue, ifFalse]);
-  return { kind: "select", condition, ifTrue, ifFalse, ...node };
+  const { type, lanes } = ifTrue;
+  const operands = [condition, ifTrue, ifFalse];
+  return complete({ kind: "select", type, lanes, condition, ifTrue, ifFalse }, "select", operands);
 }
 
 function resultType(name: Intrinsic, operand: ScalarType): ScalarType {
@@ -146,8 +190,8 @@ export function call(name: Intrinsic, ...args: readonly Expr[]): Expr {
   for (const arg of args) {
     assertAlike(name, first, arg);
   }
-  const node = common(name, resultType(name, first.type), first.lanes, args);
-  return { kind: "call", name, args, ...node };
+  const type = resultType(name, first.type);
+  return complete({ kind: "call", type, lanes: first.lanes, name, args }, name, args);
 }
 
 export function read(source: Source, args: readonly Expr[], element = 0): Expr {
@@ -156,11 +200,15 @@ export function read(source: Source, args: readonly Expr[], element = 0): Expr {
   assert(args.length === dimensions, "a read has the wrong number of coordinates");
   assertIndices(args);
   const type = isFunc ? nth(source.types, element) : source.type;
-  return { kind: "read", source, args, element, ...common(source.name + element, type, 1, args) };
+  return complete(
+    { kind: "read", type, lanes: 1, source, args, element },
+    source.name + element,
+    args,
+  );
 }
 
 export function undef(type: ScalarType): Expr {
-  return { kind: "undef", ...common("undef", type, 1, []) };
+  return complete({ kind: "undef", type, lanes: 1 }, "undef", []);
 }
 
 export function effect(
@@ -170,8 +218,11 @@ export function effect(
   value: Expr,
 ): Expr {
   assert(condition.type === "bool", "a condition must be bool");
-  const node = common(kind, value.type, 1, [value, condition, ...messageValues(message)]);
-  return { kind: "effect", effect: kind, condition, message, value, ...node };
+  return complete(
+    { kind: "effect", type: value.type, lanes: 1, effect: kind, condition, message, value },
+    kind,
+    [value, condition, ...messageValues(message)],
+  );
 }
 
 export function messageValues(message: Message): Expr[] {
@@ -180,23 +231,21 @@ export function messageValues(message: Message): Expr[] {
 
 export function load(buffer: Buffer, indices: readonly Expr[], lanes = 1, isAligned = false): Expr {
   assertIndices(indices);
-  return {
-    kind: "load",
-    buffer,
-    indices,
-    isAligned,
-    ...common(buffer.name, buffer.type, lanes, indices),
-  };
+  const { name, type } = buffer;
+  return complete({ kind: "load", type, lanes, buffer, indices, isAligned }, name, indices);
 }
 
 export function vector(elements: readonly Expr[], lanes = elements.length): Expr {
   assert(elements.length === 1 || elements.length === lanes, "a vector lacks elements");
-  return { kind: "vector", elements, ...common("vector", nth(elements, 0).type, lanes, elements) };
+  const { type } = nth(elements, 0);
+  return complete({ kind: "vector", type, lanes, elements }, "vector", elements);
 }
 
 export function lane(value: Expr, index: number): Expr {
   assert(index < value.lanes, "there is no such lane");
-  return { kind: "lane", value, index, ...common(`lane${index}`, value.type, 1, [value]) };
+  return complete({ kind: "lane", type: value.type, lanes: 1, value, index }, `lane${index}`, [
+    value,
+  ]);
 }
 
 /** In the shorthands below, a number on the right takes the type of the left operand. */

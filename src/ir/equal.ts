@@ -29,10 +29,24 @@ function detailOf(expr: Expr): unknown {
   }
 }
 
-/** Most comparisons end within this depth, and are cheaper without a record of what is proven. */
-const SHALLOW = 3;
+/** Trees of up to this many nodes are cheaper to compare without a record of what is proven. */
+const SMALL_TREE = 64;
 
-function equalNodes(a: Expr, b: Expr, depth: number, record: Map<Expr, Expr> | undefined): boolean {
+type Proven = Map<Expr, Expr> | undefined;
+
+function equalOperands(a: Expr, b: Expr, proven: Proven): boolean {
+  if (a.kind === "binary" && b.kind === "binary") {
+    return equalNodes(a.a, b.a, proven) && equalNodes(a.b, b.b, proven);
+  }
+  const left = operandsOf(a);
+  const right = operandsOf(b);
+  return (
+    left.length === right.length &&
+    left.every((operand, index) => equalNodes(operand, nth(right, index), proven))
+  );
+}
+
+function equalNodes(a: Expr, b: Expr, record: Proven): boolean {
   if (a === b || record?.get(a) === b) {
     return true;
   }
@@ -48,12 +62,8 @@ function equalNodes(a: Expr, b: Expr, depth: number, record: Map<Expr, Expr> | u
   if (a.kind === "load" && b.kind === "load" && a.isAligned !== b.isAligned) {
     return false;
   }
-  const proven = record ?? (depth < SHALLOW ? undefined : new Map<Expr, Expr>());
-  const left = operandsOf(a);
-  const right = operandsOf(b);
-  const isEqual =
-    left.length === right.length &&
-    left.every((operand, index) => equalNodes(operand, nth(right, index), depth + 1, proven));
+  const proven = a.size <= SMALL_TREE ? undefined : (record ?? new Map<Expr, Expr>());
+  const isEqual = a.size === 1 ? b.size === 1 : equalOperands(a, b, proven);
   if (isEqual) {
     proven?.set(a, b);
   }
@@ -64,23 +74,42 @@ export function equal(a: Expr, b: Expr): boolean {
   if (a.kind === "var" && b.kind === "var") {
     return a.variable === b.variable;
   }
-  return a === b || (a.hash === b.hash && equalNodes(a, b, 0, undefined));
+  return a === b || (a.hash === b.hash && equalNodes(a, b, undefined));
 }
 
 export function allEqual(left: readonly Expr[], right: readonly Expr[]): boolean {
   return left.length === right.length && left.every((expr, i) => equal(expr, nth(right, i)));
 }
 
+interface Entry<T> {
+  readonly key: Expr;
+  value: T;
+  /** Another with the same hash. */
+  readonly next: Entry<T> | undefined;
+}
+
 /** A map whose keys are compared by structure. */
 export class ExprMap<T> {
-  readonly #buckets = new Map<number, { key: Expr; value: T }[]>();
+  readonly #buckets = new Map<number, Entry<T>>();
 
   get(key: Expr): T | undefined {
-    return this.#buckets.get(key.hash)?.find((entry) => equal(entry.key, key))?.value;
+    return this.#find(key)?.value;
   }
 
   set(key: Expr, value: T): void {
-    const others = this.#buckets.get(key.hash)?.filter((entry) => !equal(entry.key, key)) ?? [];
-    this.#buckets.set(key.hash, [...others, { key, value }]);
+    const entry = this.#find(key);
+    if (entry) {
+      entry.value = value;
+    } else {
+      this.#buckets.set(key.hash, { key, value, next: this.#buckets.get(key.hash) });
+    }
+  }
+
+  #find(key: Expr): Entry<T> | undefined {
+    let entry = this.#buckets.get(key.hash);
+    while (entry && !equal(entry.key, key)) {
+      entry = entry.next;
+    }
+    return entry;
   }
 }

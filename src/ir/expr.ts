@@ -115,6 +115,10 @@ interface Node {
   readonly lanes: number;
   /** Equal expressions have equal hashes. Spans and labels do not count. */
   readonly hash: number;
+  /** How many nodes it has as a tree, up to a limit that keeps this a small integer. */
+  readonly size: number;
+  /** Whether it is or holds a Read or a Load. */
+  readonly readsMemory: boolean;
   /** Missing only where no source text stands behind the node. */
   readonly span: Span | undefined;
   /** The source variable that held this value, which names it in generated code. */

@@ -86,6 +86,13 @@ export function mapExprs(stmt: Stmt, change: (expr: Expr) => Expr): Stmt {
 
 /** A statement's own expressions, without those in its blocks. */
 export function exprsOf(stmt: Stmt): Expr[] {
+  if (stmt.kind === "let") {
+    return [stmt.value];
+  }
+  if (stmt.kind === "store") {
+    return [stmt.value, ...stmt.indices];
+  }
+  // The rarer kinds can afford the copy that this makes.
   const exprs: Expr[] = [];
   mapExprs(stmt, (expr) => {
     exprs.push(expr);

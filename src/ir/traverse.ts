@@ -3,9 +3,12 @@
 
 import { nth, unreachable } from "./assert.ts";
 import * as build from "./build.ts";
-import type { Expr, Message, Variable } from "./expr.ts";
+import type { Expr, Load, Message, Read, Variable } from "./expr.ts";
 
 const NO_OPERANDS: readonly Expr[] = [];
+
+/** A tree of up to this many nodes is quicker to walk again than to look up. */
+const SMALL_TREE = 8;
 
 export function operandsOf(expr: Expr): readonly Expr[] {
   switch (expr.kind) {
@@ -82,9 +85,7 @@ export function inheritOrigin(replacement: Expr, original: Expr): Expr {
     return replacement;
   }
   const span = original.span ?? replacement.span;
-  const label = original.label ?? replacement.label;
-  const isSame = span === replacement.span && label === replacement.label;
-  return isSame ? replacement : { ...replacement, span, label };
+  return build.withOrigin(replacement, span, original.label ?? replacement.label);
 }
 
 export function mapOperands(expr: Expr, change: (operand: Expr) => Expr): Expr {
@@ -92,7 +93,8 @@ export function mapOperands(expr: Expr, change: (operand: Expr) => Expr): Expr {
     return expr;
   }
   if (expr.kind === "binary") {
-    const [a, b] = [change(expr.a), change(expr.b)];
+    const a = change(expr.a);
+    const b = change(expr.b);
     return a === expr.a && b === expr.b ? expr : build.binary(expr.op, a, b, expr);
   }
   const before = operandsOf(expr);
@@ -153,20 +155,65 @@ export function nodesOf(roots: Iterable<Expr>): Set<Expr> {
   return nodes;
 }
 
+function someOperand(expr: Expr, test: (operand: Expr) => boolean): boolean {
+  return expr.kind === "binary" ? test(expr.a) || test(expr.b) : operandsOf(expr).some(test);
+}
+
 /** Makes a function that says whether an expression holds a node that passes the test. */
 export function finder(test: (expr: Expr) => boolean): (expr: Expr) => boolean {
-  return memoize<boolean>((expr, recur) => test(expr) || operandsOf(expr).some(recur));
+  const results = new Map<Expr, boolean>();
+  const holds = (expr: Expr): boolean => {
+    if (expr.size <= SMALL_TREE) {
+      return test(expr) || someOperand(expr, holds);
+    }
+    let result = results.get(expr);
+    if (result === undefined) {
+      result = test(expr) || someOperand(expr, holds);
+      results.set(expr, result);
+    }
+    return result;
+  };
+  return holds;
+}
+
+/** Calls `visit` on every variable, in order of first use, and perhaps more than once. */
+export function forEachVariable(roots: Iterable<Expr>, visit: (variable: Variable) => void): void {
+  const walk = finder((node) => {
+    if (node.kind === "var") {
+      visit(node.variable);
+    }
+    return false;
+  });
+  for (const root of roots) {
+    walk(root);
+  }
 }
 
 /** In order of first use. */
 export function variablesOf(roots: Iterable<Expr>): Set<Variable> {
   const variables = new Set<Variable>();
-  for (const node of nodesOf(roots)) {
-    if (node.kind === "var") {
-      variables.add(node.variable);
-    }
-  }
+  forEachVariable(roots, (variable) => variables.add(variable));
   return variables;
+}
+
+/** Every distinct Read and Load under the roots, each after those in its coordinates. */
+export function memoryReadsOf(roots: Iterable<Expr>): (Read | Load)[] {
+  const seen = new Set<Expr>();
+  const reads: (Read | Load)[] = [];
+  const visit = (expr: Expr): void => {
+    if (!expr.readsMemory || seen.has(expr)) {
+      return;
+    }
+    seen.add(expr);
+    operandsOf(expr).forEach(visit);
+    if (expr.kind === "read" || expr.kind === "load") {
+      reads.push(expr);
+    }
+  };
+  for (const root of roots) {
+    visit(root);
+  }
+  return reads;
 }
 
 export function uses(expr: Expr, variable: Variable): boolean {

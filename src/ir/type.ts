@@ -48,7 +48,7 @@ export function bytesOf(type: ScalarType): number {
 }
 
 export function isFloat(type: ScalarType): boolean {
-  return FACTS[type].code === "float";
+  return type === "f32" || type === "f64";
 }
 
 export function isSigned(type: ScalarType): boolean {

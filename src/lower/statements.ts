@@ -5,7 +5,7 @@ import { add, int, sub } from "../ir/build.ts";
 import type { Buffer, Expr, Source, Variable } from "../ir/expr.ts";
 import type { LoopMode } from "../ir/schedule.ts";
 import type { Block, For, If, Interval, Let, Memory, Origin, Stmt } from "../ir/stmt.ts";
-import { nodesOf } from "../ir/traverse.ts";
+import { memoryReadsOf } from "../ir/traverse.ts";
 import { exprsOf, someStmt, statementsOf } from "../ir/traverse-stmt.ts";
 
 export const AXES = ["x", "y", "z"] as const;
@@ -75,10 +75,8 @@ export interface Accesses {
 export function accessesOf(block: Block): Accesses {
   const statements = statementsOf(block);
   const reads = new Set<Source>();
-  for (const node of nodesOf(statements.flatMap(exprsOf))) {
-    if (node.kind === "read" || node.kind === "load") {
-      reads.add(node.kind === "read" ? node.source : node.buffer);
-    }
+  for (const node of memoryReadsOf(statements.flatMap(exprsOf))) {
+    reads.add(node.kind === "read" ? node.source : node.buffer);
   }
   const writes = new Set<Source>();
   for (const stmt of statements) {

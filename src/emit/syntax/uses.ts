@@ -3,7 +3,7 @@
 import type { Buffer, Variable } from "../../ir/expr.ts";
 import type { KernelParameter } from "../../ir/module.ts";
 import type { Block, Stmt } from "../../ir/stmt.ts";
-import { nodesOf } from "../../ir/traverse.ts";
+import { forEachVariable, memoryReadsOf } from "../../ir/traverse.ts";
 import { exprsOf, mapBlocks, statementsOf } from "../../ir/traverse-stmt.ts";
 
 /** Each set is in order of first use. Transfers and launches do not count as uses of a buffer. */
@@ -22,10 +22,10 @@ function noUses(): Uses {
 }
 
 function addOwnUses(uses: Uses, stmt: Stmt): void {
-  for (const node of nodesOf(exprsOf(stmt))) {
-    if (node.kind === "var") {
-      uses.variables.add(node.variable);
-    } else if (node.kind === "load") {
+  const exprs = exprsOf(stmt);
+  forEachVariable(exprs, (variable) => uses.variables.add(variable));
+  for (const node of memoryReadsOf(exprs)) {
+    if (node.kind === "load") {
       uses.read.add(node.buffer);
     }
   }

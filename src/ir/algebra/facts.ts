@@ -13,8 +13,8 @@ import { ANY_RESIDUE, atomResidue, formResidue, type Residue } from "./residue.t
 interface Binding {
   /** Variables that are bound later have higher ranks. */
   readonly rank: number;
-  readonly value?: Expr;
-  readonly interval?: Interval;
+  readonly value: Expr | undefined;
+  readonly interval: Interval | undefined;
 }
 
 export const NEGATED: Readonly<Record<CompareOp, CompareOp>> = {
@@ -42,7 +42,8 @@ export class Facts {
   #version = 0;
 
   /** The rank of the latest variable in an expression. Free variables have rank 0. */
-  readonly rankOf = (expr: Expr): number => this.#ranks(expr);
+  readonly rankOf = (expr: Expr): number =>
+    expr.kind === "var" ? this.#variableRank(expr.variable) : this.#ranks(expr);
 
   /** A bit set over the variables behind an expression. Disjoint sets cannot cancel each other. */
   readonly supportOf = memoize<number>((expr, recur) => {
@@ -79,16 +80,18 @@ export class Facts {
   };
 
   readonly residueOf = (expr: Expr): Residue => {
-    const residue =
-      this.#residues.get(expr) ??
-      formResidue(this.linearOf(expr), (atom) =>
-        atom.kind === "var"
-          ? (this.#variableResidues.get(atom.variable) ?? ANY_RESIDUE)
-          : atomResidue(atom, this.residueOf),
-      );
-    this.#residues.set(expr, residue);
+    let residue = this.#residues.get(expr);
+    if (!residue) {
+      residue = formResidue(this.linearOf(expr), this.#atomResidue);
+      this.#residues.set(expr, residue);
+    }
     return residue;
   };
+
+  readonly #atomResidue = (atom: Expr): Residue =>
+    atom.kind === "var"
+      ? (this.#variableResidues.get(atom.variable) ?? ANY_RESIDUE)
+      : atomResidue(atom, this.residueOf);
 
   valueOf(variable: Variable): Expr | undefined {
     return this.#bindings.get(variable)?.value;
@@ -120,8 +123,10 @@ export class Facts {
   scoped<T>(body: () => T): T {
     const depth = this.#undo.length;
     const result = body();
-    for (const undo of this.#undo.splice(depth).reverse()) {
-      undo();
+    if (this.#undo.length > depth) {
+      for (const undo of this.#undo.splice(depth).reverse()) {
+        undo();
+      }
       this.#invalidate();
     }
     return result;
@@ -195,19 +200,20 @@ export class Facts {
   }
 
   #newRanks(): (expr: Expr) => number {
-    return memoize<number>((expr, recur) => {
-      if (expr.kind !== "var") {
-        return Math.max(0, ...operandsOf(expr).map(recur));
-      }
-      const rank = this.#bindings.get(expr.variable)?.rank;
-      if (rank === undefined) {
-        this.#takenAsFree.add(expr.variable);
-      }
-      return rank ?? 0;
-    });
+    return memoize<number>((expr) =>
+      operandsOf(expr).reduce((rank, operand) => Math.max(rank, this.rankOf(operand)), 0),
+    );
   }
 
-  #bind(variable: Variable, binding: Omit<Binding, "rank">, range: Range): void {
+  #variableRank(variable: Variable): number {
+    const rank = this.#bindings.get(variable)?.rank;
+    if (rank === undefined) {
+      this.#takenAsFree.add(variable);
+    }
+    return rank ?? 0;
+  }
+
+  #bind(variable: Variable, { value, interval }: Partial<Binding>, range: Range): void {
     if (this.#takenAsFree.has(variable)) {
       this.#takenAsFree.clear();
       this.#ranks = this.#newRanks();
@@ -215,7 +221,7 @@ export class Facts {
     if (this.#bindings.has(variable)) {
       this.#invalidate();
     }
-    this.#bindings.set(variable, { ...binding, rank: this.#bindings.size + 1 });
+    this.#bindings.set(variable, { rank: this.#bindings.size + 1, value, interval });
     this.#variableRanges.set(variable, range.low <= range.high ? range : typeRange(variable.type));
   }
 

@@ -19,7 +19,7 @@ import { constantOf } from "./linear.ts";
 /** A constant operand that makes an operation trivial. */
 interface Identity {
   readonly op: BinaryOp;
-  readonly operand: number;
+  readonly operand: 0 | 1;
   readonly on: "right" | "either";
   readonly gives: "other" | "constant";
   readonly types: (type: ScalarType) => boolean;
@@ -84,18 +84,24 @@ function foldBinary(expr: Binary): Expr {
   if (a.kind === "const" && b.kind === "const") {
     return constant(type, evaluateBinary(op, type, a.value, b.value));
   }
-  for (const identity of IDENTITIES) {
+  if (a.kind !== "const" && b.kind !== "const") {
+    return equal(a, b) && IDEMPOTENT.has(op) ? a : expr;
+  }
+  const left = constantOf(a);
+  const right = constantOf(b);
+  const operand = left ?? right;
+  for (const identity of operand === 0 || operand === 1 ? IDENTITIES : []) {
     if (identity.op !== op || !identity.types(type)) {
       continue;
     }
-    if (constantOf(b) === identity.operand) {
+    if (right === identity.operand) {
       return identity.gives === "other" ? a : b;
     }
-    if (identity.on === "either" && constantOf(a) === identity.operand) {
+    if (identity.on === "either" && left === identity.operand) {
       return identity.gives === "other" ? b : a;
     }
   }
-  return IDEMPOTENT.has(op) && equal(a, b) ? a : expr;
+  return expr;
 }
 
 /** Whether every value of `from` is also a value of `to`. */

@@ -3,8 +3,7 @@
 
 import { add, int, mul, sub } from "../build.ts";
 import { equal } from "../equal.ts";
-import type { Expr } from "../expr.ts";
-import { memoize } from "../traverse.ts";
+import type { Binary, Expr } from "../expr.ts";
 
 export interface Term {
   readonly atom: Expr;
@@ -38,20 +37,32 @@ export function addScaled(base: Linear, other: Linear, factor: number): Linear {
   if (other.terms.length === 0) {
     return { terms: base.terms, constant: base.constant + factor * other.constant };
   }
-  const terms = [...base.terms];
-  for (const { atom, coefficient } of other.terms) {
-    const index = terms.findIndex((term) => equal(term.atom, atom));
+  const terms = base.terms.slice();
+  for (const term of other.terms) {
+    accumulate(terms, term, factor);
+  }
+  return { terms: withoutZeros(terms), constant: base.constant + factor * other.constant };
+}
+
+function accumulate(terms: Term[], term: Term, factor: number): void {
+  const { atom } = term;
+  const coefficient = factor * term.coefficient;
+  for (let index = 0; index < terms.length; index++) {
     const existing = terms[index];
-    if (existing) {
-      terms[index] = { ...existing, coefficient: existing.coefficient + factor * coefficient };
-    } else {
-      terms.push({ atom, coefficient: factor * coefficient });
+    if (existing && equal(existing.atom, atom)) {
+      terms[index] = { atom: existing.atom, coefficient: existing.coefficient + coefficient };
+      return;
     }
   }
-  return {
-    terms: terms.filter((term) => Math.abs(term.coefficient) > EPSILON),
-    constant: base.constant + factor * other.constant,
-  };
+  terms.push(factor === 1 ? term : { atom, coefficient });
+}
+
+function isNonzero({ coefficient }: Term): boolean {
+  return Math.abs(coefficient) > EPSILON;
+}
+
+function withoutZeros(terms: Term[]): Term[] {
+  return terms.every(isNonzero) ? terms : terms.filter(isNonzero);
 }
 
 export function scaled(form: Linear, factor: number): Linear {
@@ -71,33 +82,46 @@ export function fitsInt32(form: Linear): boolean {
   return fits(form.constant) && form.terms.every((term) => fits(term.coefficient));
 }
 
-function decompose(expr: Expr, recur: (expr: Expr) => Linear): Linear | undefined {
+function atomForm(atom: Expr): Linear {
+  return { terms: [{ atom, coefficient: 1 }], constant: 0 };
+}
+
+function isLinearOperation(expr: Expr): expr is Binary {
   if (expr.kind !== "binary") {
-    return undefined;
+    return false;
   }
-  if (expr.op === "add" || expr.op === "sub") {
-    return addScaled(recur(expr.a), recur(expr.b), expr.op === "add" ? 1 : -1);
+  const { op, a, b } = expr;
+  return op === "mul" ? a.kind === "const" || b.kind === "const" : op === "add" || op === "sub";
+}
+
+function decompose({ op, a, b }: Binary, recur: (expr: Expr) => Linear): Linear {
+  if (op !== "mul") {
+    return addScaled(recur(a), recur(b), op === "add" ? 1 : -1);
   }
-  if (expr.op === "mul" && expr.b.kind === "const") {
-    return scaled(recur(expr.a), Number(expr.b.value));
-  }
-  if (expr.op === "mul" && expr.a.kind === "const") {
-    return scaled(recur(expr.b), Number(expr.a.value));
-  }
-  return undefined;
+  return b.kind === "const"
+    ? scaled(recur(a), Number(b.value))
+    : scaled(recur(b), recur(a).constant);
 }
 
 /** Makes a memoised function from expressions to their linear forms. */
 export function linearizer(): (expr: Expr) => Linear {
-  return memoize<Linear>((expr, recur) => {
+  const forms = new Map<Expr, Linear>();
+  const linearOf = (expr: Expr): Linear => {
     if (expr.kind === "const") {
       return constantForm(Number(expr.value));
     }
-    const form = decompose(expr, recur);
-    return form && fitsInt32(form)
-      ? form
-      : { terms: [{ atom: expr, coefficient: 1 }], constant: 0 };
-  });
+    if (!isLinearOperation(expr)) {
+      return atomForm(expr);
+    }
+    let form = forms.get(expr);
+    if (!form) {
+      const sum = decompose(expr, linearOf);
+      form = fitsInt32(sum) ? sum : atomForm(expr);
+      forms.set(expr, form);
+    }
+    return form;
+  };
+  return linearOf;
 }
 
 function magnitude({ atom, coefficient }: Term): Expr {

@@ -2,6 +2,7 @@
 // `min(x + 31, last) - x + 1`. Atoms are eliminated from the linear form one at a time, latest
 // variable first, so that what two ends have in common cancels before it is bounded.
 
+import { assert, defined } from "../assert.ts";
 import type { Expr } from "../expr.ts";
 import type { Facts } from "./facts.ts";
 import {
@@ -20,42 +21,52 @@ import { remainderOf } from "./residue.ts";
 const COMPARISON_STEPS = 48;
 const EXTENT_STEPS = 2000;
 
-/** An atom's replacements. The bound must hold for `all` of them, or follows from `any` one. */
-interface Cases {
-  readonly need: "all" | "any";
-  readonly forms: readonly Linear[];
+/** The bound must hold for `all` of an atom's replacements, or follows from `any` one. */
+type Need = "all" | "any";
+
+/** Undefined if the atom has no replacements. */
+function needOf({ atom, coefficient }: Term, facts: Facts): Need | undefined {
+  const isRising = coefficient > 0;
+  if (atom.kind === "var") {
+    return facts.valueOf(atom.variable) || facts.intervalOf(atom.variable) ? "any" : undefined;
+  }
+  if (atom.kind !== "binary") {
+    return atom.kind === "select" ? "all" : undefined;
+  }
+  switch (atom.op) {
+    case "min":
+    case "max":
+      return (atom.op === "max") === isRising ? "all" : "any";
+    case "div":
+      return (constantOf(atom.b) ?? 0) > 0 ? "any" : undefined;
+    case "mod":
+      return isRising && facts.rangeOf(atom.b).low > 0 ? "any" : undefined;
+    default:
+      return undefined;
+  }
 }
 
-function casesOf({ atom, coefficient }: Term, facts: Facts): Cases | undefined {
+/** For an atom that has some. */
+function replacementsOf({ atom, coefficient }: Term, facts: Facts): Linear[] {
   const isRising = coefficient > 0;
-  const of = (need: Cases["need"], ...exprs: Expr[]): Cases => ({
-    need,
-    forms: exprs.map(facts.linearOf),
-  });
+  const { linearOf } = facts;
   if (atom.kind === "var") {
     const interval = facts.intervalOf(atom.variable);
     const replacement = facts.valueOf(atom.variable) ?? (isRising ? interval?.max : interval?.min);
-    return replacement && of("any", replacement);
+    return [linearOf(defined(replacement))];
   }
   if (atom.kind === "select") {
-    return of("all", atom.ifTrue, atom.ifFalse);
+    return [linearOf(atom.ifTrue), linearOf(atom.ifFalse)];
   }
-  if (atom.kind !== "binary") {
-    return undefined;
-  }
-  if (atom.op === "min" || atom.op === "max") {
-    return of((atom.op === "max") === isRising ? "all" : "any", atom.a, atom.b);
-  }
-  const divisor = constantOf(atom.b) ?? 0;
-  if (atom.op === "div" && divisor > 0) {
+  assert(atom.kind === "binary", "the atom has no replacements");
+  if (atom.op === "div") {
+    const divisor = defined(constantOf(atom.b));
     const remainder = remainderOf(facts.residueOf(atom.a), divisor) ?? (isRising ? 0 : divisor - 1);
-    const roundedAway = constantForm(-remainder / divisor);
-    return { need: "any", forms: [addScaled(roundedAway, facts.linearOf(atom.a), 1 / divisor)] };
+    return [addScaled(constantForm(-remainder / divisor), linearOf(atom.a), 1 / divisor)];
   }
-  if (atom.op === "mod" && isRising && facts.rangeOf(atom.b).low > 0) {
-    return { need: "any", forms: [addScaled(constantForm(-1), facts.linearOf(atom.b), 1)] };
-  }
-  return undefined;
+  return atom.op === "mod"
+    ? [addScaled(constantForm(-1), linearOf(atom.b), 1)]
+    : [linearOf(atom.a), linearOf(atom.b)];
 }
 
 function nestingOf(expr: Expr, limit = 4): number {
@@ -69,8 +80,8 @@ function nestingOf(expr: Expr, limit = 4): number {
  * Among atoms of one rank, those that lose nothing come first. Then the deeper ones, since they
  * may hold one that loses nothing; plain variables come last.
  */
-function urgencyOf(term: Term, cases: Cases, facts: Facts): number {
-  const kind = cases.need === "all" ? 7 : nestingOf(term.atom);
+function urgencyOf(term: Term, need: Need, facts: Facts): number {
+  const kind = need === "all" ? 7 : nestingOf(term.atom);
   return facts.rankOf(term.atom) * 8 + kind;
 }
 
@@ -93,13 +104,15 @@ function isHopeless({ terms }: Linear, facts: Facts): boolean {
   );
 }
 
-function nextElimination(form: Linear, facts: Facts): { term: Term; cases: Cases } | undefined {
-  let best: { term: Term; cases: Cases; urgency: number } | undefined;
+function nextElimination(form: Linear, facts: Facts): { term: Term; need: Need } | undefined {
+  let best: { term: Term; need: Need } | undefined;
+  let bestUrgency = -1;
   for (const term of form.terms) {
-    const cases = casesOf(term, facts);
-    const urgency = cases ? urgencyOf(term, cases, facts) : -1;
-    if (cases && urgency > (best?.urgency ?? -1)) {
-      best = { term, cases, urgency };
+    const need = needOf(term, facts);
+    const urgency = need ? urgencyOf(term, need, facts) : -1;
+    if (need && urgency > bestUrgency) {
+      best = { term, need };
+      bestUrgency = urgency;
     }
   }
   return best;
@@ -110,10 +123,13 @@ function search(start: Linear, facts: Facts, goal: number | undefined, steps: nu
   let stepsLeft = steps;
   const meetsGoal = (value: number): boolean => goal !== undefined && value <= goal;
   const bound = (form: Linear): number => {
-    const sum = form.terms.reduce((total, term) => total + termBound(term, facts), form.constant);
+    let sum = form.constant;
+    for (const term of form.terms) {
+      sum += termBound(term, facts);
+    }
     // Every form bounds the same integer, so a fraction can be dropped.
     let best = Math.floor(sum + EPSILON);
-    if (meetsGoal(best) || stepsLeft-- <= 0 || isHopeless(form, facts)) {
+    if (meetsGoal(best) || stepsLeft-- <= 0 || (sum === Infinity && isHopeless(form, facts))) {
       return best;
     }
     const next = nextElimination(form, facts);
@@ -121,9 +137,9 @@ function search(start: Linear, facts: Facts, goal: number | undefined, steps: nu
       return best;
     }
     let worst = -Infinity;
-    for (const replacement of next.cases.forms) {
+    for (const replacement of replacementsOf(next.term, facts)) {
       const result = bound(replaceTerm(form, next.term, replacement));
-      if (next.cases.need === "any") {
+      if (next.need === "any") {
         best = Math.min(best, result);
         if (meetsGoal(best)) {
           break;
@@ -133,7 +149,7 @@ function search(start: Linear, facts: Facts, goal: number | undefined, steps: nu
       }
       worst = Math.max(worst, result);
     }
-    return next.cases.need === "all" ? worst : best;
+    return next.need === "all" ? worst : best;
   };
   return bound(start);
 }

@@ -169,8 +169,10 @@ export function nodeRange(expr: Expr, rangeOf: (expr: Expr) => Range): Range {
     return ANYTHING;
   }
   switch (expr.kind) {
-    case "const":
-      return fit(hull(Number(expr.value)), expr.type);
+    case "const": {
+      const value = Number(expr.value);
+      return fit({ low: value, high: value }, expr.type);
+    }
     case "cast": {
       const range = rangeOf(expr.value);
       return fitsType(range, expr.type) ? range : typeRange(expr.type);

@@ -4,7 +4,7 @@
 import { binary, bool, div, int, mod } from "../build.ts";
 import { equal } from "../equal.ts";
 import type { Binary, Compare, Expr, Variable } from "../expr.ts";
-import { finder, inheritOrigin, mapOperands, memoize, operandsOf } from "../traverse.ts";
+import { inheritOrigin, mapOperands } from "../traverse.ts";
 import { isFloat } from "../type.ts";
 import { Facts } from "./facts.ts";
 import { fold } from "./fold.ts";
@@ -43,10 +43,7 @@ function chainOperands(expr: Expr, op: "min" | "max", into: Expr[] = []): Expr[]
 
 export class Simplifier {
   readonly facts = new Facts();
-  readonly readsMemory = finder(isMemoryAccess);
-  readonly #sizeOf = memoize<number>((expr, recur) =>
-    operandsOf(expr).reduce((size, operand) => size + recur(operand), 1),
-  );
+  readonly readsMemory = (expr: Expr): boolean => expr.readsMemory;
   readonly #aliases = new Map<Variable, Expr>();
   #results = new Map<Expr, Expr>();
   #version = 0;
@@ -98,7 +95,7 @@ export class Simplifier {
       const truth = this.facts.truthOf(expr) ?? this.#decide(expr);
       return truth === undefined ? expr : bool(truth);
     }
-    if (!isIndex(expr) || (expr.kind !== "var" && this.readsMemory(expr))) {
+    if (!isIndex(expr) || (expr.kind !== "var" && expr.readsMemory)) {
       return expr;
     }
     const { low, high } = this.facts.rangeOf(expr);
@@ -128,7 +125,7 @@ export class Simplifier {
   }
 
   #atMost(a: Expr, b: Expr, slack: number): boolean {
-    if (isIndex(a) && !this.readsMemory(a) && !this.readsMemory(b)) {
+    if (isIndex(a) && !a.readsMemory && !b.readsMemory) {
       return provesAtMost(a, b, this.facts, slack);
     }
     return this.facts.rangeOf(a).high - this.facts.rangeOf(b).low <= slack;
@@ -143,7 +140,7 @@ export class Simplifier {
           return expr;
         }
         const respelt = exprOf(this.#cancelThroughLets(this.facts.linearOf(expr)));
-        const isBetter = !equal(respelt, expr) && this.#sizeOf(respelt) <= this.#sizeOf(expr);
+        const isBetter = !equal(respelt, expr) && respelt.size <= expr.size;
         return isBetter ? respelt : expr;
       }
       case "min":
@@ -165,7 +162,7 @@ export class Simplifier {
       return start;
     }
     const cost = ({ terms }: Linear): number =>
-      terms.reduce((total, term) => total + 1 + this.#sizeOf(term.atom), 0);
+      terms.reduce((total, term) => total + 1 + term.atom.size, 0);
     let best = start;
     let form: Linear | undefined = start;
     for (let depth = 0; form && depth <= EXPANSION_DEPTH; depth++) {

@@ -14,7 +14,7 @@ import type {
 } from "../../ir/pipeline.ts";
 import type { StageSchedule } from "../../ir/schedule.ts";
 import type { Span } from "../../ir/source.ts";
-import { nodesOf } from "../../ir/traverse.ts";
+import { memoryReadsOf } from "../../ir/traverse.ts";
 
 export function funcOf(pipeline: Pipeline, id: FuncId): Func {
   return defined(pipeline.funcs.get(id), "a Func");
@@ -52,7 +52,7 @@ export function definitionsOf(stage: Stage): Definition[] {
 }
 
 export function readsIn(exprs: readonly Expr[]): Read[] {
-  return [...nodesOf(exprs)].filter((node) => node.kind === "read");
+  return memoryReadsOf(exprs).filter((node) => node.kind === "read");
 }
 
 export function readsOf({ args, values, predicates }: Definition): Read[] {

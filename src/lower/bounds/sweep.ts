@@ -9,9 +9,10 @@ import {
 } from "../../ir/algebra/bounds.ts";
 import { addScaled, exprOf, isIndex, scaled } from "../../ir/algebra/linear.ts";
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
-import { nth } from "../../ir/assert.ts";
+import { defined, nth } from "../../ir/assert.ts";
 import { add, sub } from "../../ir/build.ts";
 import { refuse } from "../../ir/diagnostic.ts";
+import { ExprMap } from "../../ir/equal.ts";
 import type { Expr, Source, Variable } from "../../ir/expr.ts";
 import type { Span } from "../../ir/source.ts";
 import type { Box } from "../../ir/stmt.ts";
@@ -50,16 +51,20 @@ export function widen(
     footprints.set(source, more);
     return;
   }
-  const dims = old.dims.map((bounds, dimension) =>
-    simplifyBounds(union(bounds, nth(more.dims, dimension)), simplifier),
-  );
-  footprints.set(source, { dims, span: isBounded(more) ? old.span : more.span });
+  const dims = old.dims.map((bounds, dimension) => {
+    const other = nth(more.dims, dimension);
+    return other === bounds ? bounds : simplifyBounds(union(bounds, other), simplifier);
+  });
+  const keepsSpan = isBounded(more) || !isBounded(old);
+  footprints.set(source, { dims, span: keepsSpan ? old.span : more.span });
 }
 
 export class Sweep {
   readonly #simplifier: Simplifier;
   readonly #scope: Map<Variable, Bounds>;
   readonly #values: Map<Variable, Expr>;
+  /** For each dimension of a footprint that was recorded here, the coordinates that it covers. */
+  readonly #covered = new Map<Footprint, readonly ExprMap<true>[]>();
   readonly boundsOf: (expr: Expr) => Bounds;
 
   constructor(
@@ -124,7 +129,19 @@ export class Sweep {
     );
   }
 
+  /** A stencil repeats each coordinate many times, and only the first can widen a footprint. */
   record(footprints: Footprints, source: Source, args: readonly Expr[], span: Span): void {
-    widen(footprints, source, { dims: args.map(this.boundsOf), span }, this.#simplifier);
+    const old = footprints.get(source);
+    const covered = (old && this.#covered.get(old)) ?? args.map(() => new ExprMap<true>());
+    const dims = args.map((arg, dimension) => {
+      const coordinates = nth(covered, dimension);
+      if (old && coordinates.get(arg)) {
+        return nth(old.dims, dimension);
+      }
+      coordinates.set(arg, true);
+      return this.boundsOf(arg);
+    });
+    widen(footprints, source, { dims, span }, this.#simplifier);
+    this.#covered.set(defined(footprints.get(source)), covered);
   }
 }

@@ -5,7 +5,7 @@ import { ref } from "../../ir/build.ts";
 import { ExprMap } from "../../ir/equal.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Block } from "../../ir/stmt.ts";
-import { finder, nodesOf, operandsOf, substituter } from "../../ir/traverse.ts";
+import { nodesOf, operandsOf, substituter } from "../../ir/traverse.ts";
 import { exprsOf, mapBlocks, mapExprs, statementsOf } from "../../ir/traverse-stmt.ts";
 import type { Program } from "../program.ts";
 
@@ -26,7 +26,6 @@ export function mergeLets(program: Program): Program {
   const usedOnce = findSingleUses(program.body);
   const replacements = new Map<Variable, Expr>();
   const replace = substituter(replacements);
-  const readsMemory = finder((expr) => expr.kind === "load");
   const visit = (block: Block, outer: readonly ExprMap<Variable>[]): Block => {
     const own = new ExprMap<Variable>();
     const scopes = [...outer, own];
@@ -35,7 +34,7 @@ export function mergeLets(program: Program): Program {
       // Each buffer keeps a layout of its own, even where two happen to agree.
       if (
         stmt.kind !== "let" ||
-        readsMemory(stmt.value) ||
+        stmt.value.readsMemory ||
         program.layoutVariables.has(stmt.variable)
       ) {
         return mapBlocks(stmt, (inner) => visit(inner, scopes));

@@ -19,6 +19,8 @@ import { describeValue, indexNames } from "./value-names.ts";
 const WORTH_NAMING = 2;
 const TOO_LONG_TO_READ = 60;
 
+const FREE_KINDS: ReadonlySet<Expr["kind"]> = new Set(["const", "var", "cast", "lane"]);
+
 /** The variables that hold values, by the one node that stands for each value. */
 type Available = Map<Expr, Variable>;
 
@@ -47,15 +49,15 @@ class ValueSharer {
 
   readonly #weightOf = memoize<number>((expr, recur) => {
     const isFree =
-      ["const", "var", "cast", "lane"].includes(expr.kind) ||
-      (expr.kind === "vector" && expr.elements.length === 1);
+      FREE_KINDS.has(expr.kind) || (expr.kind === "vector" && expr.elements.length === 1);
     return operandsOf(expr).reduce((weight, operand) => weight + recur(operand), isFree ? 0 : 1);
   });
 
   block(original: Block, outer: Available): Block {
     const block = original.map((stmt) => mapExprs(stmt, this.#intern));
     const { writes } = accessesOf(block);
-    const changes = finder((expr) => expr.kind === "load" && writes.has(expr.buffer));
+    const loadsWritten = finder((expr) => expr.kind === "load" && writes.has(expr.buffer));
+    const changes = (expr: Expr): boolean => expr.readsMemory && loadsWritten(expr);
     const available = new Map(outer);
     const inBlock = this.#countUses(block, available);
     const labelCounts = new Map<string | undefined, number>();
@@ -72,7 +74,11 @@ class ValueSharer {
       // The host works out the size of local memory, so it cannot use a let of the kernel.
       const isHostSide = stmt.kind === "allocate" && stmt.memory === "local";
       const deserves = (node: Expr, weight: number): boolean => {
-        if (isHostSide || isInsideSwap(node) || (stmt.kind === "let" && node === stmt.value)) {
+        if (
+          isHostSide ||
+          (previous && isInsideSwap(node)) ||
+          (stmt.kind === "let" && node === stmt.value)
+        ) {
           return false;
         }
         const isShared = ((changes(node) ? inStmt : inBlock).get(node) ?? 0) > 1;

@@ -5,7 +5,7 @@ import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { add, newVariable, not, ref } from "../../ir/build.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Block, For, If, Let, Stmt } from "../../ir/stmt.ts";
-import { nodesOf } from "../../ir/traverse.ts";
+import { forEachVariable } from "../../ir/traverse.ts";
 import { exprsOf, mapBlocks, mapExprs } from "../../ir/traverse-stmt.ts";
 import { descend, learn, simplifierFor } from "../knowing.ts";
 import type { Program } from "../program.ts";
@@ -106,11 +106,7 @@ export function removeUnusedLets(body: Block): Block {
         continue;
       }
       kept.push(mapBlocks(stmt, visit));
-      for (const node of nodesOf(exprsOf(stmt))) {
-        if (node.kind === "var") {
-          used.add(node.variable);
-        }
-      }
+      forEachVariable(exprsOf(stmt), (variable) => used.add(variable));
     }
     return kept.reverse();
   };
