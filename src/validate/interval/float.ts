@@ -88,37 +88,49 @@ function grainOf(value: number): number {
   return (Math.abs(value) / significand) * (significand & -significand);
 }
 
-function sumOf(precision: Precision, value: Value): Sum {
-  if (typeof value === "object" && value.sum !== undefined) {
-    return value.sum;
+/** Gathers the terms of a sum in place, which spares an object for each operand. */
+class Terms implements Sum {
+  terms = 0;
+  // The sum of no terms. Unlike 0, it also has the engine keep these fields as doubles.
+  low = -0;
+  high = -0;
+  magnitude = -0;
+  grain = Infinity;
+
+  include(precision: Precision, value: Value, isNegated: boolean): void {
+    const sum = typeof value === "object" ? value.sum : undefined;
+    const low = sum ? sum.low : floorOf(precision, value);
+    const high = sum ? sum.high : ceilingOf(precision, value);
+    this.low += isNegated ? -high : low;
+    this.high += isNegated ? -low : high;
+    if (sum) {
+      this.terms += sum.terms;
+      this.magnitude += sum.magnitude;
+      this.grain = Math.min(this.grain, sum.grain);
+    } else {
+      this.terms += 1;
+      this.magnitude += Math.max(-low, high);
+      this.grain = low === high && isShort(low) ? Math.min(this.grain, grainOf(low)) : 0;
+    }
   }
-  const low = floorOf(precision, value);
-  const high = ceilingOf(precision, value);
-  const grain = low === high && isShort(low) ? grainOf(low) : 0;
-  return { terms: 1, low, high, magnitude: Math.max(-low, high), grain };
 }
 
-export function negate(value: Value): Value {
+export function negate(precision: Precision, value: Value): Value {
   if (typeof value !== "object") {
     return -value;
   }
   if (value === UNKNOWN) {
     return value;
   }
-  const sum = value.sum && { ...value.sum, low: -value.sum.high, high: -value.sum.low };
+  const sum = value.sum && new Terms();
+  sum?.include(precision, value, true);
   return { low: -value.high, high: -value.low, isFlipped: value.isFlipped, sum };
 }
 
-export function add(precision: Precision, a: Value, b: Value): Value {
-  const left = sumOf(precision, a);
-  const right = sumOf(precision, b);
-  const sum: Sum = {
-    terms: left.terms + right.terms,
-    low: left.low + right.low,
-    high: left.high + right.high,
-    magnitude: left.magnitude + right.magnitude,
-    grain: Math.min(left.grain, right.grain),
-  };
+function combine(precision: Precision, a: Value, b: Value, subtracts: boolean): Value {
+  const sum = new Terms();
+  sum.include(precision, a, false);
+  sum.include(precision, b, subtracts);
   // Two terms have only one order, so only their result needs to fit.
   const largest = sum.terms === 2 ? Math.abs(sum.low) : sum.magnitude;
   const isExact = sum.grain >= precision.tiny && largest < sum.grain * precision.exactLimit;
@@ -126,14 +138,23 @@ export function add(precision: Precision, a: Value, b: Value): Value {
   if (!(sum.magnitude + error <= precision.largest)) {
     return UNKNOWN;
   }
-  const isPositive = sum.low >= 0 && lowOf(a) >= 0 && lowOf(b) >= 0;
-  const isNegative = sum.high <= 0 && highOf(a) <= 0 && highOf(b) <= 0;
+  const isPositive = sum.low >= 0 && lowOf(a) >= 0 && (subtracts ? highOf(b) <= 0 : lowOf(b) >= 0);
+  const isNegative =
+    sum.high <= 0 && highOf(a) <= 0 && (subtracts ? lowOf(b) >= 0 : highOf(b) <= 0);
   return {
     low: isPositive ? Math.max(sum.low - error, 0) : sum.low - error,
     high: isNegative ? Math.min(sum.high + error, 0) : sum.high + error,
     isFlipped: isFlipped(a) || isFlipped(b),
     sum,
   };
+}
+
+export function add(precision: Precision, a: Value, b: Value): Value {
+  return combine(precision, a, b, false);
+}
+
+export function subtract(precision: Precision, a: Value, b: Value): Value {
+  return combine(precision, a, b, true);
 }
 
 export function multiply(precision: Precision, a: Value, b: Value): Value {
@@ -189,5 +210,5 @@ export function stepped(value: Value, step: (value: number) => number): Value {
 
 export function modulo(precision: Precision, a: Value, b: Value): Value {
   const quotient = stepped(divide(precision, a, b), Math.floor);
-  return add(precision, a, negate(multiply(precision, b, quotient)));
+  return subtract(precision, a, multiply(precision, b, quotient));
 }

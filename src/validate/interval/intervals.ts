@@ -5,7 +5,7 @@ import { nth } from "../../ir/assert.ts";
 import type { Expr } from "../../ir/expr.ts";
 import type { Pipeline } from "../../ir/pipeline.ts";
 import { finder, operandsOf } from "../../ir/traverse.ts";
-import { isFloat, type Scalar, type ScalarType } from "../../ir/type.ts";
+import { isFloat, type Scalar } from "../../ir/type.ts";
 import { INFIX } from "../../javascript/scalars.ts";
 import type { Script } from "../../javascript/script.ts";
 import { spellOperation } from "../javascript/operations.ts";
@@ -13,6 +13,7 @@ import type { Problem } from "../problem/problem.ts";
 import { type Budget, UNLIMITED } from "../reference/budget.ts";
 import type { Domain, StoreWriter } from "../reference/domain.ts";
 import { compileEvaluator, type Evaluator } from "../reference/evaluator.ts";
+import { algorithmFuncs, expressionsOf } from "../reference/layers.ts";
 import type { Column } from "../reference/pages.ts";
 import { canOverflow } from "./integer.ts";
 import { type Operation, operationOf } from "./operations.ts";
@@ -103,8 +104,15 @@ class IntervalDomain implements Domain {
     });
   }
 
-  newColumn(_type: ScalarType, length: number): Column {
-    return { cells: new Array(length).fill(UNKNOWN), bytes: length * BYTES_PER_VALUE };
+  newColumn(): Column {
+    let cells: Value[] = [];
+    return {
+      bytesPerCell: BYTES_PER_VALUE,
+      resize(length) {
+        cells = cells.concat(new Array(length - cells.length).fill(UNKNOWN));
+        return cells;
+      },
+    };
   }
 
   /** Equal operations share one function, so that their calls have equal text and are merged. */
@@ -115,6 +123,20 @@ class IntervalDomain implements Domain {
     this.#operations.set(key, operation);
     return operation;
   }
+}
+
+/** Whether every correct device computes just what the exact reference does. */
+export function isCertain(pipeline: Pipeline): boolean {
+  const reads = finder(({ kind }) => kind === "read");
+  const isUncertain = finder(
+    (node) =>
+      isFloat(node.type) ||
+      node.kind === "undef" ||
+      (node.kind === "binary" && canOverflow(node.type, node.op) && reads(node)),
+  );
+  return !algorithmFuncs(pipeline).some(({ stages }) =>
+    stages.some(({ definition }) => expressionsOf(definition).some(isUncertain)),
+  );
 }
 
 export function compileIntervals(

@@ -1,9 +1,9 @@
 // What each pure operation does to intervals.
 
-import { evaluateCall, evaluateReinterpret, wrap } from "../../ir/arithmetic.ts";
+import { evaluateCall, reinterpreter, wrap } from "../../ir/arithmetic.ts";
 import { nth } from "../../ir/assert.ts";
 import type { Binary, Call, Cast, CompareOp, Expr, Reinterpret } from "../../ir/expr.ts";
-import { integerRange, isFloat, type ScalarType } from "../../ir/type.ts";
+import { integerRange, isFloat, type Scalar, type ScalarType } from "../../ir/type.ts";
 import * as float from "./float.ts";
 import { applyFunction } from "./functions.ts";
 import { integerBinary, integerCall, integerCast } from "./integer.ts";
@@ -77,7 +77,7 @@ function binaryOperation({ op, type }: Binary): Operation {
     case "add":
       return (a, b) => float.add(precision, a, b);
     case "sub":
-      return (a, b) => float.add(precision, a, float.negate(b));
+      return (a, b) => float.subtract(precision, a, b);
     case "mul":
       return (a, b) => float.multiply(precision, a, b);
     case "div":
@@ -89,13 +89,15 @@ function binaryOperation({ op, type }: Binary): Operation {
   }
 }
 
+function holdsExactly(type: ScalarType, value: Scalar): boolean {
+  const nearest = wrap(type, value);
+  return nearest >= value && nearest <= value;
+}
+
 function castToFloat(to: ScalarType, value: Value): Value {
-  const [low, high] = [lowOf(value), highOf(value)];
-  const fits = (end: typeof low): boolean => {
-    const nearest = wrap(to, end);
-    return nearest >= end && nearest <= end;
-  };
-  if (value !== UNKNOWN && fits(low) && fits(high)) {
+  const low = lowOf(value);
+  const high = highOf(value);
+  if (value !== UNKNOWN && holdsExactly(to, low) && holdsExactly(to, high)) {
     return between(Number(low), Number(high), isFlipped(value));
   }
   return float.rounded(float.precisionOf(to), Number(low), Number(high), 1, isFlipped(value));
@@ -127,12 +129,13 @@ function reinterpretOperation({ type: to, value: { type: from } }: Reinterpret):
   if (!isFloat(to) && !isFloat(from)) {
     return (value) => integerCast(to, value);
   }
+  const reinterpret = reinterpreter(to, from);
   return (value) => {
     if (isUnknown(value)) {
       return UNKNOWN;
     }
-    const low = evaluateReinterpret(to, from, lowOf(value));
-    const high = evaluateReinterpret(to, from, highOf(value));
+    const low = reinterpret(lowOf(value));
+    const high = reinterpret(highOf(value));
     const isOrdered = lowOf(value) === highOf(value) || (lowOf(value) > 0 && low > 0 && high > 0);
     return isOrdered ? between(low, high, isFlipped(value)) : UNKNOWN;
   };
@@ -149,11 +152,11 @@ function callOperation({ name, args }: Call): Operation {
   }
   switch (name) {
     case "neg":
-      return float.negate;
+      return (value) => float.negate(precision, value);
     case "abs":
       return float.absolute;
     case "absd":
-      return (a, b) => float.absolute(float.add(precision, a, float.negate(b)));
+      return (a, b) => float.absolute(float.subtract(precision, a, b));
     case "isNan":
     case "isInf":
     case "isFinite":

@@ -5,16 +5,14 @@ import { defined } from "../../ir/assert.ts";
 import type { Buffer } from "../../ir/expr.ts";
 import type { Module } from "../../ir/module.ts";
 import type { Pipeline } from "../../ir/pipeline.ts";
-import { nodesOf } from "../../ir/traverse.ts";
 import type { Scalar } from "../../ir/type.ts";
 import { countElements } from "../arrays.ts";
 import { type Bindings, boundValue } from "../javascript/evaluate.ts";
-import { algorithmFuncs, expressionsOf, pureDimensionsOf } from "../reference/layers.ts";
 import { Refusal } from "../refusal.ts";
 import { findRefusal } from "../runner/checks.ts";
 import { acceptedLimit, testData } from "./data.ts";
 import { hasFastPath, vectorAlignment, withAlignedRows } from "./fast-paths.ts";
-import { paramChoices, tryEvaluate } from "./params.ts";
+import { paramChoices } from "./params.ts";
 import {
   type Arrays,
   bufferInputs,
@@ -33,6 +31,7 @@ import {
   SCALES,
   type Scale,
 } from "./sizes.ts";
+import { estimateWork } from "./work.ts";
 
 /** What the user has chosen already. */
 export interface Given {
@@ -69,28 +68,6 @@ const COMFORTABLE_WORK = 4e7;
 const MAX_ELEMENTS = 2 ** 26;
 /** Outputs start here if a stencil would otherwise reach below an input whose min is fixed. */
 const INSET = 16;
-
-/** A rough count that takes every Func to be as large as the largest output. */
-function estimateWork(
-  pipeline: Pipeline,
-  module: Module,
-  params: Bindings,
-  shapes: Shapes,
-): number {
-  const bindings = bindShapes(params, shapes);
-  const outputs = module.outputs.map(({ buffer }) => defined(shapes.get(buffer)));
-  let work = [...shapes.values()].reduce((sum, dims) => sum + countElements(dims), 0);
-  for (const func of algorithmFuncs(pipeline)) {
-    for (const { definition } of func.stages) {
-      const rank = pureDimensionsOf(func, definition).length;
-      const points = Math.max(...outputs.map((dims) => countElements(dims.slice(0, rank))));
-      const extents = definition.domain.map(({ extent }) => Number(tryEvaluate(extent, bindings)));
-      const steps = extents.reduce((count, extent) => count * Math.max(extent, 0), points);
-      work += steps * nodesOf(expressionsOf(definition)).size;
-    }
-  }
-  return work;
-}
 
 class Search {
   readonly #pipeline: Pipeline;
@@ -159,7 +136,7 @@ class Search {
     if (refusal !== undefined) {
       return undefined;
     }
-    return { params, shapes, work: estimateWork(this.#pipeline, this.#module, params, shapes) };
+    return { params, shapes, work: estimateWork(this.#pipeline, params, shapes) };
   }
 
   #shapesFor({ params, scale, freeSize, outputMin }: Attempt): Shapes | undefined {

@@ -22,5 +22,5 @@ export interface Domain {
   stray(refusal: string): string;
   /** Writes an update's stores. `giveUp` is a statement for a target that could be anywhere. */
   scatter(coordinates: readonly string[], store: StoreWriter, giveUp: string): void;
-  newColumn(type: ScalarType, length: number): Column;
+  newColumn(type: ScalarType): Column;
 }

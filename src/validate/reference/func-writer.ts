@@ -19,12 +19,16 @@ import { Refusal } from "../refusal.ts";
 import type { Meter } from "./budget.ts";
 import type { Domain, StoreWriter } from "./domain.ts";
 import { expressionsOf, type Layer, layersOf } from "./layers.ts";
-import { type Cell, type Column, declarePages, type Locator } from "./pages.ts";
+import { type Storage, StorageWriter } from "./pages.ts";
+import { type Edges, Plateaus } from "./plateaus.ts";
 
 /** A Func that costs no more steps than this is recomputed at each read rather than remembered. */
 const RECOMPUTE_LIMIT = 32;
 const LOOKUP_COST = 8;
 const LOAD_COST = 4;
+
+/** An edge further out than this is never reached, and its neighbours might overflow. */
+const FARTHEST_EDGE = 2 ** 20;
 
 /** The states of a slice that has been run. It is lost if an update could have written anywhere. */
 const SLICE_DONE = 1;
@@ -64,6 +68,8 @@ export class FuncWriter {
   readonly #bindings: Bindings;
   readonly #arrays: ReadonlyMap<Buffer, NdArray>;
   readonly #watch: Watch | undefined;
+  readonly #storage: StorageWriter;
+  readonly #plateaus: Plateaus;
   readonly #getters = new Map<Source, Getters>();
   readonly #names = new Map<Variable, string>();
 
@@ -81,14 +87,18 @@ export class FuncWriter {
     this.#bindings = bindings;
     this.#arrays = arrays;
     this.#watch = watch;
+    this.#storage = new StorageWriter(script, meter);
+    this.#plateaus = new Plateaus(bindings);
   }
 
   /** Returns the names of its getters. The Funcs that it reads must be declared already. */
   declareFunc(func: Func): readonly string[] {
     const [base, ...updates] = layersOf(func);
-    let getters = this.#declareBase(func, defined(base));
+    // A watcher must hear of every point.
+    const edges = this.#watch ? [] : this.#plateaus.add(func);
+    let getters = this.#declareBase(func, defined(base), edges);
     for (const layer of updates) {
-      getters = this.#declareUpdates(func, layer, getters);
+      getters = this.#declareUpdates(func, layer, getters, edges);
     }
     const names = getters.names.map((getter, element) =>
       this.#declareWatched(func.id, element, getter),
@@ -112,7 +122,7 @@ export class FuncWriter {
   }
 
   /** The first layer reads the Func only where it writes, so its elements are local variables. */
-  #declareBase(func: Func, { definitions }: Layer): Getters {
+  #declareBase(func: Func, { definitions }: Layer, edges: readonly Edges[]): Getters {
     const script = this.#script;
     const at = func.variables.map((variable) => this.#name(variable));
     const elements = func.id.types.map(() => script.name("element"));
@@ -138,49 +148,50 @@ export class FuncWriter {
       return { names: [getter], cost };
     }
 
-    const locate = this.#declareStorage(func.id);
-    const fill = script.declare(["page", "index", ...at], () => {
+    const storage = this.#declareStorage(func.id);
+    const fill = script.declare(["index", ...at], () => {
       this.#spendOn(definitions);
       writeElements();
-      this.#setCell({ page: "page", index: "index" }, results);
+      this.#setCell(storage, "index", results);
     });
     const names = elements.map((_, element) =>
       script.declare(at, () => {
-        const { page, index } = locate(at);
-        script.line(`if (${page}.isSet[${index}] === 0) ${fill}(${[page, index, ...at]});`);
-        script.line(`return ${page}.columns[${element}][${index}];`);
+        this.#snapToEdges(at, edges);
+        const index = storage.locate(at);
+        script.line(`if (${storage.pages}.isSet[${index}] === 0) ${fill}(${[index, ...at]});`);
+        script.line(`return ${storage.pages}.columns[${element}][${index}];`);
       }),
     );
     return { names, cost: LOOKUP_COST };
   }
 
   /** A later layer stores what it writes, and leaves the other elements to the layer below. */
-  #declareUpdates(func: Func, layer: Layer, below: Getters): Getters {
+  #declareUpdates(func: Func, layer: Layer, below: Getters, edges: readonly Edges[]): Getters {
     const script = this.#script;
     const at = func.variables.map((variable) => this.#name(variable));
     const pure = layer.pureDimensions.map((dimension) => nth(at, dimension));
-    const locate = this.#declareStorage(func.id);
+    const storage = this.#declareStorage(func.id);
     const peeks = below.names.map((fallback, element) =>
       script.declare(at, () => {
-        const { page, index } = locate(at);
-        script.line(`if (${page}.isSet[${index}] === 0) return ${fallback}(${at});`);
-        script.line(`return ${page}.columns[${element}][${index}];`);
+        const index = storage.locate(at);
+        script.line(`if (${storage.pages}.isSet[${index}] === 0) return ${fallback}(${at});`);
+        script.line(`return ${storage.pages}.columns[${element}][${index}];`);
       }),
     );
 
     const runSlice = script.declare(pure, () => {
       this.#spendOn(layer.definitions);
       for (const definition of layer.definitions) {
-        this.#writeScatter(func.id, definition, peeks, locate);
+        this.#writeScatter(func.id, definition, peeks, storage);
       }
       script.line(`return ${SLICE_DONE};`);
     });
 
-    const locateSlice = declarePages(script, pure.length, () => [], this.#meter);
+    const slices = this.#storage.declare(pure.length, []);
     const names = peeks.map((peek, element) =>
       script.declare(at, () => {
-        const { page, index } = locateSlice(pure);
-        const state = `${page}.isSet[${index}]`;
+        this.#snapToEdges(at, edges);
+        const state = `${slices.pages}.isSet[${slices.locate(pure)}]`;
         const unknown = build.undef(nth(func.id.types, element));
         script.line(`if (${state} === 0) ${state} = ${runSlice}(${pure});`);
         script.line(
@@ -192,14 +203,27 @@ export class FuncWriter {
     return { names, cost: 2 * LOOKUP_COST };
   }
 
-  #writeScatter(id: FuncId, update: Definition, peeks: readonly string[], locate: Locator): void {
+  /** Moves coordinates that lie on a plateau to its edge. */
+  #snapToEdges(at: readonly string[], edges: readonly Edges[]): void {
+    for (const [dimension, { first, last }] of edges.entries()) {
+      const name = nth(at, dimension);
+      if (Math.abs(first) < FARTHEST_EDGE) {
+        this.#script.line(`if (${name} < ${first}) ${name} = ${first};`);
+      }
+      if (Math.abs(last) < FARTHEST_EDGE) {
+        this.#script.line(`if (${name} > ${last}) ${name} = ${last};`);
+      }
+    }
+  }
+
+  #writeScatter(id: FuncId, update: Definition, peeks: readonly string[], storage: Storage): void {
     const self: Self = {
       id,
       read: (node, at) => this.#domain.read(nth(peeks, node.element), at),
     };
     if (update.packet) {
       this.#writeDefinition(update, self, (compute) =>
-        this.#writePacket(update, compute, peeks, locate),
+        this.#writePacket(update, compute, peeks, storage),
       );
       return;
     }
@@ -221,7 +245,7 @@ export class FuncWriter {
           const merged = values.map((value, element) =>
             merge(`${peeks[element]}(${at})`, computeAtTarget(value)),
           );
-          this.#setCell(locate(at), merged);
+          this.#setCell(storage, storage.locate(at), merged);
         });
       };
       this.#domain.scatter(update.args.map(compute), store, `return ${SLICE_LOST};`);
@@ -233,7 +257,7 @@ export class FuncWriter {
     update: Definition,
     compute: Compute,
     peeks: readonly string[],
-    locate: Locator,
+    storage: Storage,
   ): void {
     const settle = (expr: Expr): string => {
       const name = this.#script.name("v");
@@ -247,7 +271,8 @@ export class FuncWriter {
     for (const { args, values } of sites) {
       const store: StoreWriter = (at, merge) =>
         this.#setCell(
-          locate(at),
+          storage,
+          storage.locate(at),
           values.map((value, element) => merge(`${peeks[element]}(${at})`, value)),
         );
       this.#domain.scatter(args, store, `return ${SLICE_LOST};`);
@@ -310,17 +335,20 @@ export class FuncWriter {
     });
   }
 
-  #declareStorage({ types, dimensions }: FuncId): Locator {
-    const newColumns = (length: number): Column[] =>
-      types.map((type) => this.#domain.newColumn(type, length));
-    return declarePages(this.#script, dimensions, newColumns, this.#meter);
+  #declareStorage({ types, dimensions }: FuncId): Storage {
+    const columns = types.map((type) => this.#domain.newColumn(type));
+    return this.#storage.declare(dimensions, columns);
   }
 
-  #setCell({ page, index }: Cell, values: readonly string[]): void {
+  /** The values are found first, since a read among them may make the arrays grow. */
+  #setCell({ pages }: Storage, index: string, values: readonly string[]): void {
+    const script = this.#script;
     for (const [element, value] of values.entries()) {
-      this.#script.line(`${page}.columns[${element}][${index}] = ${value};`);
+      const name = script.name("t");
+      script.line(`const ${name} = ${value};`);
+      script.line(`${pages}.columns[${element}][${index}] = ${name};`);
     }
-    this.#script.line(`${page}.isSet[${index}] = 1;`);
+    script.line(`${pages}.isSet[${index}] = 1;`);
   }
 
   #name(variable: Variable): string {

@@ -5,7 +5,7 @@ import { defined, nth } from "../../ir/assert.ts";
 import * as build from "../../ir/build.ts";
 import type { Expr, FuncId } from "../../ir/expr.ts";
 import type { Definition, Func, Pipeline } from "../../ir/pipeline.ts";
-import { finder, memoize, nodesOf, operandsOf, rewriter } from "../../ir/traverse.ts";
+import { finder, memoize, memoryReadsOf, operandsOf, rewriter } from "../../ir/traverse.ts";
 
 export interface Layer {
   readonly pureDimensions: readonly number[];
@@ -37,7 +37,8 @@ export function algorithmFuncs(pipeline: Pipeline): Func[] {
     }
     visited.add(id);
     const func = defined(pipeline.funcs.get(id), `the definition of ${id.name}`);
-    for (const node of nodesOf(func.stages.flatMap((stage) => expressionsOf(stage.definition)))) {
+    const exprs = func.stages.flatMap((stage) => expressionsOf(stage.definition));
+    for (const node of memoryReadsOf(exprs)) {
       if (node.kind === "read" && node.source.kind === "func") {
         visit(node.source);
       }

@@ -4,10 +4,10 @@ import { allocateElements, type NdArray } from "../../ir/array.ts";
 import type { Effect, FuncId } from "../../ir/expr.ts";
 import type { BufferArgument, Pipeline } from "../../ir/pipeline.ts";
 import type { Span } from "../../ir/source.ts";
-import type { Scalar } from "../../ir/type.ts";
+import { bytesOf, type Scalar, type ScalarType } from "../../ir/type.ts";
 import { literal } from "../../javascript/scalars.ts";
 import type { Script } from "../../javascript/script.ts";
-import { forEachElement, poisonedArray, poisonValue } from "../arrays.ts";
+import { bytesIn, forEachElement, poisonedArray, poisonValue } from "../arrays.ts";
 import { spellOperation } from "../javascript/operations.ts";
 import { formatMessage } from "../message.ts";
 import { type Arrays, outputShape, type Problem } from "../problem/problem.ts";
@@ -16,6 +16,7 @@ import { type Budget, UNLIMITED } from "./budget.ts";
 import type { Domain } from "./domain.ts";
 import { compileEvaluator, type Evaluator } from "./evaluator.ts";
 import type { Watch } from "./func-writer.ts";
+import type { Column } from "./pages.ts";
 
 function spellEffect(
   script: Script,
@@ -44,6 +45,19 @@ function spellPromise(script: Script, operands: readonly string[], span: Span): 
   return `${value} < ${low} || ${value} > ${high} ? ${script.call(fail, ...operands)} : ${value}`;
 }
 
+function newColumn(type: ScalarType): Column {
+  let cells = allocateElements(type, 0);
+  return {
+    bytesPerCell: bytesOf(type),
+    resize(length) {
+      const before = cells;
+      cells = allocateElements(type, length);
+      bytesIn(cells).set(bytesIn(before));
+      return cells;
+    },
+  };
+}
+
 function exactDomain(script: Script, span: Span): Domain {
   return {
     operation(node, operands) {
@@ -61,10 +75,7 @@ function exactDomain(script: Script, span: Span): Domain {
     finish: (value) => value,
     stray: (refusal) => refusal,
     scatter: (coordinates, store) => store(coordinates, (_old, next) => next),
-    newColumn(type, length) {
-      const cells = allocateElements(type, length);
-      return { cells, bytes: cells.byteLength };
-    },
+    newColumn,
   };
 }
 

@@ -6,8 +6,8 @@ import { defined } from "../../ir/assert.ts";
 import type { FuncId } from "../../ir/expr.ts";
 import type { Pipeline } from "../../ir/pipeline.ts";
 import { integerRange, isFloat, type ScalarType } from "../../ir/type.ts";
-import { forEachElement, poisonedArray } from "../arrays.ts";
-import { compileIntervals } from "../interval/intervals.ts";
+import { forEachElement, offsetOf, poisonedArray } from "../arrays.ts";
+import { compileIntervals, isCertain } from "../interval/intervals.ts";
 import { highOf, isFlipped, isUnknown, lowOf, type Value } from "../interval/value.ts";
 import type { Arrays, Problem } from "../problem/problem.ts";
 import type { Budget } from "../reference/budget.ts";
@@ -57,6 +57,13 @@ export type BoundsReader = (func: FuncId, element: number, expected: NdArray) =>
 
 /** No interval is computed until one is asked for. */
 export function lazyBounds(pipeline: Pipeline, problem: Problem, budget?: Budget): BoundsReader {
+  if (isCertain(pipeline)) {
+    return (_func, _element, { dims, elements }) =>
+      (coordinates) => {
+        const value = defined(elements[defined(offsetOf(dims, coordinates))]);
+        return { low: value, high: value };
+      };
+  }
   let intervals: Evaluator<Value> | undefined;
   return (func, element, expected) => {
     const widest = largestValue(expected) * WIDEST_CONCLUSIVE;
