@@ -1,9 +1,20 @@
-// Builds the command line as one file with no dependencies, beside the parser's WebAssembly.
+// Builds the command line as one bundle with no dependencies, beside its bytecode, its launcher and
+// the parser's WebAssembly.
 
-import { chmodSync, copyFileSync, mkdirSync, readdirSync, renameSync, rmdirSync } from "node:fs";
-import { basename, join } from "node:path";
-import { defineConfig, type Plugin } from "vite";
+import {
+  chmodSync,
+  copyFileSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { build, defineConfig, type Plugin } from "vite";
 import { licenses } from "./scripts/licenses.ts";
+import { BUNDLE_FILE, BYTECODE_FILE, loadBundle } from "./src/cli/bundle.ts";
 
 const DIST = process.env.OFFLOAD_DIST ?? "dist";
 const FOLDER = `${DIST}/cli`;
@@ -15,14 +26,40 @@ const WASM_FILES = [
   "node_modules/tree-sitter-python/tree-sitter-python.wasm",
 ];
 
+const TARGET = "node20.19";
+
+/** V8 compiles a function when it is first called, unless it is told otherwise. */
+function saveBytecode(folder: string): void {
+  setFlagsFromString("--no-lazy");
+  const { script } = loadBundle(folder);
+  setFlagsFromString("--lazy");
+  writeFileSync(join(folder, BYTECODE_FILE), script.createCachedData());
+}
+
+async function buildLauncher(outDir: string): Promise<void> {
+  const rolldownOptions = { output: { entryFileNames: "offload.js" } };
+  await build({
+    configFile: false,
+    publicDir: false,
+    logLevel: "warn",
+    build: { ssr: "src/cli/start.ts", target: TARGET, outDir, emptyOutDir: false, rolldownOptions },
+  });
+  chmodSync(join(outDir, "offload.js"), 0o755);
+}
+
 /** Moves whole files into place, so that a command started during a build still works. */
 const publish: Plugin = {
   name: "publish",
-  writeBundle() {
+  async writeBundle({ dir = STAGING }) {
+    saveBytecode(dir);
+    await buildLauncher(dir);
     for (const file of WASM_FILES) {
-      copyFileSync(file, join(STAGING, basename(file)));
+      copyFileSync(file, join(dir, basename(file)));
     }
-    chmodSync(join(STAGING, "offload.js"), 0o755);
+    // A build that was given its own folder stays there.
+    if (dir !== resolve(STAGING)) {
+      return;
+    }
     mkdirSync(FOLDER, { recursive: true });
     for (const name of readdirSync(STAGING)) {
       renameSync(join(STAGING, name), join(FOLDER, name));
@@ -40,9 +77,17 @@ export default defineConfig({
   ssr: { noExternal: true },
   build: {
     ssr: "src/cli/offload.ts",
-    target: "node20.19",
+    target: TARGET,
     outDir: STAGING,
-    // web-tree-sitter holds an `eval` for grammars with inline JavaScript, which ours have not.
-    rolldownOptions: { output: { codeSplitting: false }, checks: { eval: false } },
+    rolldownOptions: {
+      output: {
+        format: "cjs",
+        entryFileNames: BUNDLE_FILE,
+        codeSplitting: false,
+        dynamicImportInCjs: false,
+      },
+      // web-tree-sitter holds an `eval` for grammars with inline JavaScript, which ours have not.
+      checks: { eval: false },
+    },
   },
 });

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 // The `offload` command: its options, and its exit status.
 
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
@@ -112,15 +111,17 @@ function statusOf(error: unknown): number {
   return EXIT.bug;
 }
 
-// As commander's default command, `serve` would take a misspelt command for its own argument.
-const args = process.argv.slice(2);
-const isServe = args[0]?.startsWith("--port") ?? true;
-
-try {
-  const offload = commandLine((status) => {
-    process.exitCode = status;
-  });
-  await offload.parseAsync(isServe ? ["serve", ...args] : args, { from: "user" });
-} catch (error) {
-  process.exitCode = statusOf(error);
+async function main(args: readonly string[]): Promise<void> {
+  // As commander's default command, `serve` would take a misspelt command for its own argument.
+  const isServe = args[0]?.startsWith("--port") ?? true;
+  try {
+    const offload = commandLine((status) => {
+      process.exitCode = status;
+    });
+    await offload.parseAsync(isServe ? ["serve", ...args] : args, { from: "user" });
+  } catch (error) {
+    process.exitCode = statusOf(error);
+  }
 }
+
+void main(process.argv.slice(2));
