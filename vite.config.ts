@@ -2,6 +2,7 @@
 
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin } from "vite";
+import { VitePWA } from "vite-plugin-pwa";
 import { licenses } from "./scripts/licenses.ts";
 
 // Monaco writes style elements and attributes. Workers are loaded by URL, so this policy does not
@@ -28,11 +29,29 @@ const contentSecurityPolicy: Plugin = {
     ),
 };
 
-const { collect, write } = licenses();
+/** Writes sw.js, which keeps every file of the build. src/app/state/offline.ts registers it. */
+const offline = VitePWA({
+  injectRegister: false,
+  manifest: false,
+  workbox: {
+    globPatterns: ["**/*"],
+    maximumFileSizeToCacheInBytes: 8 * 2 ** 20,
+    // The first visit must survive losing the network, with no reload.
+    clientsClaim: true,
+    inlineWorkboxRuntime: true,
+    // Other pages of the host may lie below the site's folder, and are not ours to answer.
+    navigateFallback: null,
+    ignoreURLParametersMatching: [/./],
+  },
+});
+
+const { collect, write } = licenses(
+  ["core", "precaching", "routing", "strategies"].map((part) => `node_modules/workbox-${part}`),
+);
 
 export default defineConfig({
   base: "./",
-  plugins: [react(), contentSecurityPolicy, collect, write],
+  plugins: [react(), contentSecurityPolicy, offline, collect, write],
   // web-tree-sitter holds an `eval` and imports of Node's modules, neither of which a browser reaches.
   worker: {
     format: "es",

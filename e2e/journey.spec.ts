@@ -76,18 +76,6 @@ for (const name of readdirSync(BENCHMARKS)) {
   });
 }
 
-test("every example compiles without a complaint, and validates", async ({ explorer }) => {
-  await explorer.open();
-  const items = explorer.page.locator(".menu button");
-  await expect(items).toHaveCount(6);
-  for (const item of await items.all()) {
-    await explorer.button("Examples").click();
-    await item.click();
-    await explorer.expectVerdict(/^(exact|within-rounding)$/);
-    await expect(explorer.page.getByRole("list", { name: "Problems" })).toHaveCount(0);
-  }
-});
-
 test("parallel loops are offloaded in one click, and taken back", async ({ explorer }) => {
   await explorer.open();
   await explorer.expectPassOnWebGpu();

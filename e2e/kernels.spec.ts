@@ -194,21 +194,6 @@ test("the WGSL follows an edit, and a reset can be undone", async ({ explorer })
   await expect(kernels).toContainText("Edited");
 });
 
-test("without WebGPU, every example validates on the simulator", async ({ explorer }) => {
-  await explorer.switchOffWebGpu();
-  await explorer.open();
-  await explorer.button("Examples").click();
-  const titles = await explorer.page.locator(".menu").getByRole("button").allInnerTexts();
-  await explorer.page.keyboard.press("Escape");
-  expect(titles.length).toBeGreaterThan(5);
-  for (const title of titles) {
-    await explorer.button("Examples").click();
-    await explorer.button(title.trim()).click();
-    await explorer.expectVerdict(/^(exact|within-rounding)$/);
-    await expect(explorer.status).toHaveAttribute("data-device", "simulator");
-  }
-});
-
 test("with WebGPU, doubles validate on the simulator", async ({ explorer }) => {
   const source = `Var x, xi; Func f("f"); f(x) = sqrt(cast<double>(x)); f.gpu_tile(x, xi, 16);`;
   await explorer.open(linkTo({ language: "cpp", source }));

@@ -3,7 +3,8 @@
 import { createRoot } from "react-dom/client";
 import { defined } from "../ir/assert.ts";
 import { startEngine } from "./state/engine.ts";
-import { startSession } from "./state/session.ts";
+import { startOffline } from "./state/offline.ts";
+import { startSession } from "./state/sharing.ts";
 import "./styles/base.css";
 import "./styles/difference.css";
 import "./styles/dock.css";
@@ -12,6 +13,7 @@ import "./styles/panes.css";
 
 startSession();
 startEngine();
+startOffline();
 
 void import("./views/App.tsx").then(({ App }) => {
   createRoot(defined(document.getElementById("root") ?? undefined)).render(<App />);

@@ -1,68 +1,64 @@
-// Saved work. Each piece of work is one draft in local storage, and each tab remembers in session
-// storage what it shows. Nothing overwrites a draft but further edits in the tab that wrote it last.
+// Saved work. Each piece of work is one draft in local storage. Nothing removes a draft but the
+// user, or a further edit of that very revision.
 
 import * as v from "valibot";
 import { type Workspace, WorkspaceSchema } from "../../driver/workspace.ts";
+import { KEY_PREFIX, localKeys, readStored, storeLocally, tryStorage } from "./storage.ts";
 
-const DRAFT_PREFIX = "offload-explorer/v1/draft/";
-const TAB_KEY = "offload-explorer/v1/tab";
-const MAX_DRAFTS = 20;
+const DRAFT_PREFIX = `${KEY_PREFIX}draft/`;
 
-const DraftSchema = v.object({ savedAt: v.number(), workspace: WorkspaceSchema });
-const TabSchema = v.object({ key: v.optional(v.string()), workspace: WorkspaceSchema });
+const DraftSchema = v.object({
+  savedAt: v.pipe(
+    v.number(),
+    v.check((time) => !Number.isNaN(new Date(time).getTime())),
+  ),
+  workspace: WorkspaceSchema,
+});
 
 export interface Draft {
   /** Every save has a new one, so a tab can only ever replace the revision that it has seen. */
   readonly key: string;
   readonly savedAt: number;
   readonly workspace: Workspace;
+  /** False if storage refused it. Then it lasts only as long as the page. */
+  readonly isStored: boolean;
 }
 
-/** What a tab shows, and the draft that holds it, unless it is an untouched example or link. */
-export type Opened = v.InferOutput<typeof TabSchema>;
+const unstored = new Map<string, Draft>();
 
-function read<Value>(
-  storage: Storage,
-  key: string,
-  schema: v.GenericSchema<Value>,
-): Value | undefined {
-  const parsed = v.safeParse(v.pipe(v.string(), v.parseJson(), schema), storage.getItem(key));
-  return parsed.success ? parsed.output : undefined;
+export function hasUnstoredDrafts(): boolean {
+  return unstored.size > 0;
 }
 
-/** Newest first. Like all here, it throws a DOMException where storage is disabled or full. */
+export function hasDraft(key: string): boolean {
+  return unstored.has(key) || localKeys(DRAFT_PREFIX).includes(key);
+}
+
+/** Newest first. */
 export function listDrafts(): Draft[] {
-  return Object.keys(localStorage)
-    .filter((key) => key.startsWith(DRAFT_PREFIX))
-    .flatMap((key) => {
-      const draft = read(localStorage, key, DraftSchema);
-      return draft ? [{ key, ...draft }] : [];
-    })
-    .sort((a, b) => b.savedAt - a.savedAt);
+  const stored = localKeys(DRAFT_PREFIX).flatMap((key) => {
+    const draft = readStored(localStorage, key, DraftSchema);
+    return draft ? { ...draft, key, isStored: true } : [];
+  });
+  return [...stored, ...unstored.values()].sort((a, b) => b.savedAt - a.savedAt);
 }
 
-/** What this tab showed before a reload, or else a copy of the latest work. */
-export function lastOpened(): Opened | undefined {
-  const [latest] = listDrafts();
-  return read(sessionStorage, TAB_KEY, TabSchema) ?? (latest && { workspace: latest.workspace });
-}
-
-export function rememberOpened({ key, workspace }: Opened): void {
-  sessionStorage.setItem(TAB_KEY, JSON.stringify({ key, workspace }));
+export function removeDraft(key: string): void {
+  unstored.delete(key);
+  tryStorage(() => localStorage.removeItem(key));
 }
 
 /** Saves an edit in place of the revision before it, and returns the new key. */
-export function saveDraft(workspace: Workspace, previousKey: string | undefined): string {
+export function saveDraft(workspace: Workspace, previousKey?: string): string {
   const savedAt = Date.now();
   const key = `${DRAFT_PREFIX}${savedAt}-${crypto.getRandomValues(new Uint32Array(1))}`;
-  localStorage.setItem(key, JSON.stringify({ savedAt, workspace }));
-  const outdated = previousKey
-    ? [previousKey]
-    : listDrafts()
-        .slice(MAX_DRAFTS)
-        .map((draft) => draft.key);
-  for (const outdatedKey of outdated) {
-    localStorage.removeItem(outdatedKey);
+  const isStored = storeLocally(key, { savedAt, workspace });
+  if (!isStored) {
+    unstored.set(key, { key, savedAt, workspace, isStored });
+  }
+  // The last revision that storage took is better than none.
+  if (previousKey && (isStored || unstored.has(previousKey))) {
+    removeDraft(previousKey);
   }
   return key;
 }

@@ -3,12 +3,17 @@
 import { deflateSync, Inflate, strToU8 } from "fflate";
 import { Base64 } from "js-base64";
 import * as v from "valibot";
-import { type Workspace, WorkspaceSchema } from "../../driver/workspace.ts";
+import { WorkspaceSchema } from "../../driver/workspace.ts";
+import { ViewSchema } from "./view.ts";
 
 const PREFIX = "#v1/";
 const MAX_MEGABYTES = 4;
 /** Deflate expands about a thousandfold at most, so one step cannot overshoot the limit by much. */
 const INFLATE_STEP = 1024;
+
+const LinkSchema = v.object({ ...WorkspaceSchema.entries, view: ViewSchema });
+
+type Linked = v.InferOutput<typeof LinkSchema>;
 
 /** Its message is for the user. */
 export class LinkError extends Error {}
@@ -17,8 +22,8 @@ export function isPermalink(hash: string): boolean {
   return /^#v\d+\//.test(hash);
 }
 
-export function encodePermalink(workspace: Workspace): string {
-  const json = strToU8(JSON.stringify(workspace));
+export function encodePermalink(linked: Linked): string {
+  const json = strToU8(JSON.stringify(linked));
   if (json.length > MAX_MEGABYTES * 2 ** 20) {
     throw new LinkError(`This work is larger than the ${MAX_MEGABYTES} MB that a link may hold.`);
   }
@@ -54,11 +59,11 @@ function unpack(payload: string): unknown {
 }
 
 /** Throws a LinkError for whatever is not a whole, valid link. */
-export function decodePermalink(hash: string): Workspace {
+export function decodePermalink(hash: string): Linked {
   if (!hash.startsWith(PREFIX)) {
     throw new LinkError("This link was made by a later version of Offload Explorer.");
   }
-  const parsed = v.safeParse(WorkspaceSchema, unpack(hash.slice(PREFIX.length)));
+  const parsed = v.safeParse(LinkSchema, unpack(hash.slice(PREFIX.length)));
   if (!parsed.success) {
     const field = v.getDotPath(parsed.issues[0]) ?? "content";
     throw new LinkError(`This link is damaged: its "${field}" is missing or not valid.`);

@@ -50,7 +50,11 @@ export interface State {
   readonly wgsl?: Listing;
 
   readonly isDownloading: boolean;
-  readonly notice?: { readonly kind: "done" | "problem"; readonly text: string };
+  readonly notice?: {
+    readonly kind: "done" | "news" | "problem";
+    readonly text: string;
+    readonly action?: { readonly label: string; readonly run: () => void };
+  };
 }
 
 export const useStore = create<State>(() => ({

@@ -2,7 +2,9 @@
 
 import type { ReactElement } from "react";
 import { setUpMonaco } from "../editor/monaco.ts";
+import { IS_EMBEDDED } from "../state/embedding.ts";
 import { Dock } from "./dock/Dock.tsx";
+import { EmbedBar } from "./EmbedBar.tsx";
 import { Notice } from "./Notice.tsx";
 import { Panes } from "./Panes.tsx";
 import { TopBar } from "./TopBar.tsx";
@@ -13,7 +15,7 @@ setUpMonaco();
 export function App(): ReactElement {
   return (
     <>
-      <TopBar />
+      {IS_EMBEDDED ? <EmbedBar /> : <TopBar />}
       <main>
         <Panes />
         <Dock />

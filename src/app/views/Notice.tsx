@@ -1,4 +1,4 @@
-// A passing message. One about a problem stays until it is dismissed.
+// A passing message. All but a confirmation stay until they are dismissed.
 
 import { X } from "lucide-react";
 import { type ReactElement, useEffect } from "react";
@@ -21,6 +21,11 @@ export function Notice(): ReactElement | undefined {
     notice && (
       <div className="notice" role="alert" aria-label="Notice" data-kind={notice.kind}>
         <p>{notice.text}</p>
+        {notice.action && (
+          <button type="button" onClick={notice.action.run}>
+            {notice.action.label}
+          </button>
+        )}
         <IconButton icon={X} label="Dismiss" onClick={dismiss} />
       </div>
     )

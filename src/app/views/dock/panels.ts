@@ -1,7 +1,7 @@
 // The dock's panels, in the order of their tabs. A panel's code is loaded when it is first opened,
 // and it is mounted only while it is open.
 
-import { Cpu, type LucideIcon } from "lucide-react";
+import { Cpu, GraduationCap, type LucideIcon } from "lucide-react";
 import { type ComponentType, lazy } from "react";
 
 export interface DockPanel {
@@ -18,5 +18,11 @@ export const PANELS: readonly DockPanel[] = [
     icon: Cpu,
     hint: "Each kernel's shape, memory and counters",
     View: lazy(() => import("../kernel-card/KernelCardPanel.tsx")),
+  },
+  {
+    title: "Lessons",
+    icon: GraduationCap,
+    hint: "A short course on GPU offload, with exercises",
+    View: lazy(() => import("../lessons/LessonsPanel.tsx")),
   },
 ];

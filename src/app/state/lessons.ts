@@ -1,0 +1,63 @@
+// Opening lessons, and which of them the student has passed. Loaded with the first lesson.
+
+import { create } from "zustand";
+import { shallow } from "zustand/shallow";
+import { type LessonReference, workspaceOf } from "../../driver/lessons/course.ts";
+import { LessonError } from "../../driver/lessons/lesson.ts";
+import { listDrafts } from "./drafts.ts";
+import { open } from "./session.ts";
+import { KEY_PREFIX, localKeys, storeLocally } from "./storage.ts";
+import { complain } from "./store.ts";
+
+/** Each lesson has a key of its own, so that two tabs cannot undo each other's progress. */
+const PASSED_PREFIX = `${KEY_PREFIX}passed/`;
+
+function storedPasses(): string[] {
+  return localKeys(PASSED_PREFIX).map((key) => key.slice(PASSED_PREFIX.length));
+}
+
+/** The names of the lessons. */
+export const usePassed = create<ReadonlySet<string>>(() => new Set(storedPasses()));
+
+addEventListener("storage", () => usePassed.setState(new Set(storedPasses()), true));
+
+export function recordPass(name: string): void {
+  const passed = usePassed.getState();
+  if (!passed.has(name)) {
+    storeLocally(PASSED_PREFIX + name, { passedAt: Date.now() });
+    usePassed.setState(new Set([...passed, name]), true);
+  }
+}
+
+export function forgetProgress(): void {
+  for (const key of localKeys(PASSED_PREFIX)) {
+    localStorage.removeItem(key);
+  }
+  usePassed.setState(new Set(), true);
+}
+
+/** An attempt that was on the screen stays among the drafts. */
+export function openLessonCode(reference: LessonReference, part: "start" | "solution"): void {
+  try {
+    open({ workspace: workspaceOf(reference, part) });
+  } catch (error) {
+    if (!(error instanceof LessonError)) {
+      throw error;
+    }
+    complain(error.message);
+  }
+}
+
+/** On the latest attempt at it, if there is one. */
+export function openLesson(reference: LessonReference): void {
+  const attempt = listDrafts().find(({ workspace }) => shallow(workspace.lesson, reference));
+  if (attempt) {
+    open({ key: attempt.key, workspace: { ...attempt.workspace, lesson: reference } });
+  } else {
+    openLessonCode(reference, "start");
+  }
+}
+
+export async function openLessonFile(file: File): Promise<void> {
+  openLesson({ name: file.name, text: await file.text() });
+}

@@ -1,0 +1,30 @@
+// Keeps the site in the browser, so that it opens with no network. A new version is fetched in the
+// background, and takes over when the user says so or has closed every tab.
+
+import { registerSW } from "virtual:pwa-register";
+import { IS_EMBEDDED } from "./embedding.ts";
+import { useStore } from "./store.ts";
+
+function register(): void {
+  const update = registerSW({
+    immediate: true,
+    onNeedRefresh() {
+      const text = "A new version of Offload Explorer is ready.";
+      const action = { label: "Reload", run: () => void update() };
+      useStore.setState({ notice: { kind: "news", text, action } });
+    },
+  });
+}
+
+/** Waits for the first verdict, which must not compete with fetching the whole site. */
+export function startOffline(): void {
+  if (IS_EMBEDDED) {
+    return;
+  }
+  const stop = useStore.subscribe(({ outcome }) => {
+    if (outcome) {
+      stop();
+      register();
+    }
+  });
+}

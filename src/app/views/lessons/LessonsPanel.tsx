@@ -1,0 +1,47 @@
+// The lesson that the workspace belongs to, or else the list of lessons.
+
+import { type MouseEvent, type ReactElement, useMemo, useState } from "react";
+import { findLesson, type LessonReference } from "../../../driver/lessons/course.ts";
+import { type Lesson, LessonError } from "../../../driver/lessons/lesson.ts";
+import { useStore } from "../../state/store.ts";
+import { CourseList } from "./CourseList.tsx";
+import { LessonView } from "./LessonView.tsx";
+import "./lessons.css";
+
+/** A link may name a lesson that this site lacks, or bring a faulty one. */
+function lookUp(reference: LessonReference | undefined): { lesson?: Lesson; fault?: string } {
+  try {
+    return { lesson: reference && findLesson(reference) };
+  } catch (error) {
+    if (error instanceof LessonError) {
+      return { fault: error.message };
+    }
+    throw error;
+  }
+}
+
+/** Most buttons here replace themselves, and the keyboard's place must not go with them. */
+function keepFocus({ currentTarget }: MouseEvent<HTMLElement>): void {
+  setTimeout(() => {
+    if (document.activeElement === document.body) {
+      currentTarget.focus({ preventScroll: true });
+    }
+  });
+}
+
+export default function LessonsPanel(): ReactElement {
+  const reference = useStore((state) => state.workspace.lesson);
+  const { lesson, fault } = useMemo(() => lookUp(reference), [reference]);
+  // Opening any lesson makes a new reference, and so ends the browsing.
+  const [left, setLeft] = useState<LessonReference>();
+  const isBrowsing = !reference || !lesson || left === reference;
+  return (
+    <div className="lessons" tabIndex={-1} onClickCapture={keepFocus}>
+      {isBrowsing ? (
+        <CourseList fault={fault} />
+      ) : (
+        <LessonView reference={reference} lesson={lesson} onLeave={() => setLeft(reference)} />
+      )}
+    </div>
+  );
+}
