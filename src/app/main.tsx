@@ -9,6 +9,7 @@ import "./styles/base.css";
 import "./styles/difference.css";
 import "./styles/dock.css";
 import "./styles/frame.css";
+import "./styles/links.css";
 import "./styles/panes.css";
 
 startSession();

@@ -7,10 +7,12 @@ import { emitLoopNest } from "../emit/loop-nest.ts";
 import type { Evaluation, Frontend } from "../frontend/frontend.ts";
 import { type Diagnostic, DiagnosticError } from "../ir/diagnostic.ts";
 import type { Pipeline } from "../ir/pipeline.ts";
+import type { SourceFile } from "../ir/source.ts";
 import { lower } from "../lower/lower.ts";
 import { Captures } from "./captures.ts";
 import { controlsOf } from "./data/controls.ts";
 import { diagnosticsOf, evaluate, type Offload, realizerFor } from "./evaluate.ts";
+import { linkPanes, stagesInColorOrder } from "./links.ts";
 import { type ConsoleChunk, type Generated, locate, type Report } from "./report.ts";
 import type { Workspace } from "./workspace.ts";
 import { programOf } from "./workspace-program.ts";
@@ -19,7 +21,8 @@ const CONSOLE_LIMIT = 200_000;
 
 interface Compiled {
   readonly pipeline: Pipeline;
-  readonly generated?: Generated;
+  /** Links need the files, of which only the first is known until the program has ended. */
+  readonly generatedFrom?: (files: readonly SourceFile[]) => Generated;
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -31,11 +34,15 @@ function compile(pipeline: Pipeline, offload: Offload): Compiled {
       loopNest: emitLoopNest(lowered),
       host: emitHost(module),
       kernels: emitKernels(module),
-      stages: [...pipeline.funcs.keys()].map(({ name }) => name),
+      stages: stagesInColorOrder(pipeline),
       controls: controlsOf(pipeline),
       offersParallelOffload,
     };
-    return { pipeline, generated, diagnostics };
+    const generatedFrom = (files: readonly SourceFile[]): Generated => ({
+      ...generated,
+      links: linkPanes(pipeline, module, generated, files),
+    });
+    return { pipeline, generatedFrom, diagnostics };
   } catch (error) {
     if (!(error instanceof DiagnosticError)) {
       throw error;
@@ -91,11 +98,12 @@ export function explore(
       ...(evaluation ? diagnosticsOf(evaluation, captures) : notices),
       ...(compiled?.diagnostics ?? []),
     ]);
+    const files = evaluation?.files ?? [program.main];
     return {
       pipelines: all.map((pipeline) => pipeline.name),
       chosen: chosen ? all.indexOf(chosen) : 0,
-      generated: compiled?.generated,
-      diagnostics: locate(diagnostics, evaluation?.files ?? [program.main]),
+      generated: compiled?.generatedFrom?.(files),
+      diagnostics: locate(diagnostics, files),
       console: [...transcript.chunks],
       exitStatus: evaluation?.exitStatus,
     };

@@ -5,7 +5,7 @@ import { defined } from "../ir/assert.ts";
 import { DiagnosticError } from "../ir/diagnostic.ts";
 import type { Module } from "../ir/module.ts";
 import type { Pipeline } from "../ir/pipeline.ts";
-import { lower } from "../lower/lower.ts";
+import { type Lowered, lower } from "../lower/lower.ts";
 import type { Given } from "../validate/problem/choose.ts";
 import { resolveGiven } from "./arguments.ts";
 import { isError, selectPipeline } from "./evaluate.ts";
@@ -15,6 +15,7 @@ import { programOf } from "./workspace-program.ts";
 export interface Rebuilt {
   readonly pipeline: Pipeline;
   readonly module: Module;
+  readonly lowered: Lowered;
   readonly given: Given;
 }
 
@@ -25,8 +26,8 @@ export function rebuild(workspace: Workspace, frontend: Frontend): Rebuilt {
   if (!pipeline) {
     throw new DiagnosticError(defined(diagnostics.find(isError)));
   }
-  const { module } = lower(pipeline, { target: "opencl", offload: program.offload });
+  const lowered = lower(pipeline, { target: "opencl", offload: program.offload });
   const { params = {}, extents = {} } = workspace;
   const given = resolveGiven(pipeline, Object.entries(params), Object.entries(extents));
-  return { pipeline, module, given };
+  return { pipeline, module: lowered.module, lowered, given };
 }

@@ -4,6 +4,7 @@ import type { Diagnostic } from "../ir/diagnostic.ts";
 import type { Listing } from "../ir/listing.ts";
 import { type Position, positionAt, type SourceFile } from "../ir/source.ts";
 import type { Controls } from "./data/controls.ts";
+import type { Links } from "./links.ts";
 
 /** A diagnostic that stands alone: it names its file, and its place there. */
 export interface Located extends Diagnostic {
@@ -21,6 +22,7 @@ export interface Generated {
   /** The names of the Funcs, in the order of their colours. */
   readonly stages: readonly string[];
   readonly controls: Controls;
+  readonly links: Links;
   readonly offersParallelOffload: boolean;
 }
 

@@ -29,7 +29,10 @@ class KernelWriter extends StatementWriter {
     this.writer.blank();
     this.comment(origin, kernel.summary);
     const size = kernel.groupSize.join(", ");
-    this.line(origin, `__kernel __attribute__((reqd_work_group_size(${size})))`);
+    this.line(
+      kernel.itemOrigin ?? origin,
+      `__kernel __attribute__((reqd_work_group_size(${size})))`,
+    );
     const head = callDoc(`void ${kernel.name}`, this.#parameters(kernel.parameters));
     writeBlock(this.writer, origin, head, () => this.#body(kernel, withoutDeadCode(kernel.body)));
   }
@@ -77,7 +80,11 @@ class KernelWriter extends StatementWriter {
         variables.has(id) ? [`${this.declare(id, kernel.origin)} = ${query}(${dimension})`] : [],
       );
     this.constants(kernel.origin, "int", declareIds(kernel.groupIds, "get_group_id"));
-    this.constants(kernel.origin, "int", declareIds(kernel.localIds, "get_local_id"));
+    this.constants(
+      kernel.itemOrigin ?? kernel.origin,
+      "int",
+      declareIds(kernel.localIds, "get_local_id"),
+    );
     this.statements(body.filter((stmt) => !isLocalArray(stmt)));
   }
 

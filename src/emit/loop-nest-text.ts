@@ -41,15 +41,35 @@ function headOf(expr: Expr): string {
   }
 }
 
-/** Undefined if it would be longer than `limit`, which a DAG can be by far. */
-export function formatExpr(root: Expr, limit: number): string | undefined {
-  let nodesLeft = limit;
+/** A node that is no operator, with the texts of its operands. */
+function applied(expr: Expr, operands: readonly string[]): string {
+  if (expr.kind === "load") {
+    const element = plainName(expr.buffer.name) + operands.map((index) => `[${index}]`).join("");
+    return expr.lanes > 1 ? `load${expr.lanes}(${element})` : element;
+  }
+  const call = `${headOf(expr)}(${operands.join(", ")})`;
+  if (expr.kind === "read" && expr.source.kind === "func" && expr.source.types.length > 1) {
+    return `${call}[${expr.element}]`;
+  }
+  return expr.kind === "lane" ? `${operands.join("")}.s${expr.index}` : call;
+}
+
+interface Formatted {
+  readonly text: string;
+  readonly isWhole: boolean;
+}
+
+function formatWithin(root: Expr, nodeLimit: number): Formatted {
+  let nodesLeft = nodeLimit;
   const format = (expr: Expr, context: number): string => {
     if (nodesLeft-- <= 0) {
-      return " ";
+      return "...";
     }
-    if (expr.kind === "const" || expr.kind === "var") {
-      return expr.kind === "const" ? String(expr.value) : plainName(expr.variable.name);
+    if (expr.kind === "const") {
+      return String(expr.type === "f32" ? +Number(expr.value).toPrecision(7) : expr.value);
+    }
+    if (expr.kind === "var") {
+      return plainName(expr.variable.name);
     }
     if (expr.kind === "binary" || expr.kind === "compare") {
       const [symbol, precedence = 0] = INFIX.get(expr.op) ?? [];
@@ -59,10 +79,22 @@ export function formatExpr(root: Expr, limit: number): string | undefined {
         return precedence < context ? `(${text})` : text;
       }
     }
-    return `${headOf(expr)}(${operandsOf(expr)
-      .map((operand) => format(operand, 0))
-      .join(", ")})`;
+    return applied(
+      expr,
+      operandsOf(expr).map((operand) => format(operand, 0)),
+    );
   };
   const text = format(root, 0);
-  return nodesLeft >= 0 && text.length <= limit ? text : undefined;
+  return { text, isWhole: nodesLeft >= 0 };
+}
+
+/** Undefined if it would be longer than `limit`, which a DAG can be by far. */
+export function formatExpr(root: Expr, limit: number): string | undefined {
+  const { text, isWhole } = formatWithin(root, limit);
+  return isWhole && text.length <= limit ? text : undefined;
+}
+
+/** Has dots in place of all nodes past the limit. */
+export function sketchExpr(root: Expr, nodeLimit: number): string {
+  return formatWithin(root, nodeLimit).text;
 }

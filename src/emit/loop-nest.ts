@@ -16,7 +16,7 @@ import type { Lowered } from "../lower/lower.ts";
 import { extentOf } from "../lower/statements.ts";
 import { formatExpr, plainName } from "./loop-nest-text.ts";
 
-const KEYWORDS: Readonly<Record<LoopMode, string>> = {
+export const LOOP_KEYWORDS: Readonly<Record<LoopMode, string>> = {
   serial: "for",
   parallel: "parallel",
   vectorized: "vectorized",
@@ -26,7 +26,7 @@ const KEYWORDS: Readonly<Record<LoopMode, string>> = {
   gpuLane: "gpu_lane",
 };
 
-const PLACES: Readonly<Record<Memory, string>> = {
+export const PLACES: Readonly<Record<Memory, string>> = {
   stack: "the host's stack",
   private: "private memory",
   local: "local memory",
@@ -112,7 +112,7 @@ class NestPrinter {
     this.#section(
       loop,
       side,
-      `${KEYWORDS[loop.mode]} ${name} [${this.#extent(loop.extent)}]:  # ${side}`,
+      `${LOOP_KEYWORDS[loop.mode]} ${name} [${this.#extent(loop.extent)}]:  # ${side}`,
     );
   }
 

@@ -29,6 +29,8 @@ export interface Kernel {
   /** Local arrays are allocated at its top level. */
   readonly body: Block;
   readonly origin: Origin;
+  /** The directives that gave the work-group its shape. */
+  readonly itemOrigin?: Origin;
 }
 
 /** The host program's free variables that hold a run-time choice, where it has that choice. */

@@ -49,6 +49,8 @@ export interface Loop {
   readonly mode: LoopMode;
   /** The directive that last made or changed the loop, or else the definition. */
   readonly span: Span;
+  /** The other directives that made or moved it. */
+  readonly earlier?: readonly Span[];
 }
 
 /**

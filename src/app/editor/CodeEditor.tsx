@@ -4,6 +4,7 @@ import { type ReactElement, useEffect, useLayoutEffect, useRef, useState } from 
 import type { Located } from "../../driver/report.ts";
 import { useStore } from "../state/store.ts";
 import { type Document, DocumentEditor } from "./document-editor.ts";
+import type { Linked } from "./linking.ts";
 import { showDiagnostics } from "./markers.ts";
 
 interface Props {
@@ -12,11 +13,13 @@ interface Props {
   readonly file?: string;
   /** May include those of other files. */
   readonly diagnostics?: readonly Located[];
+  readonly linked?: Linked;
   /** Out of sight, it keeps its history and its position. */
   readonly isHidden?: boolean;
 }
 
-export function CodeEditor({ document, file, diagnostics, isHidden }: Props): ReactElement {
+export function CodeEditor(props: Props): ReactElement {
+  const { document, file, diagnostics, linked, isHidden } = props;
   const element = useRef<HTMLDivElement>(null);
   const [editor, setEditor] = useState<DocumentEditor>();
   const revealed = useStore((state) => state.revealed);
@@ -28,6 +31,9 @@ export function CodeEditor({ document, file, diagnostics, isHidden }: Props): Re
   }, []);
 
   useLayoutEffect(() => editor?.show(document), [editor, document]);
+
+  // Showing another text, or another document, takes the decorations away.
+  useLayoutEffect(() => editor?.links.show(linked), [editor, document.id, document.text, linked]);
 
   useEffect(() => {
     const own = diagnostics?.filter((diagnostic) => diagnostic.file === file) ?? [];

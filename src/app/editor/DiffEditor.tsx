@@ -1,15 +1,13 @@
-// Two versions of the kernels, to read. Monaco computes the difference in its worker.
+// Two versions of a text, to read. Monaco computes the difference in its worker.
 
 import { editor } from "monaco-editor/editor";
 import { type ReactElement, useLayoutEffect, useRef } from "react";
+import type { EditorLanguage } from "./languages.ts";
 import { EDITOR_OPTIONS } from "./monaco.ts";
 
 const OPTIONS: editor.IStandaloneDiffEditorConstructionOptions = {
   ...EDITOR_OPTIONS,
   readOnly: true,
-  originalAriaLabel: "Generated OpenCL text",
-  modifiedAriaLabel: "Edited OpenCL text",
-  hideUnchangedRegions: { enabled: true },
   ignoreTrimWhitespace: false,
   renderOverviewRuler: false,
   renderGutterMenu: false,
@@ -18,26 +16,37 @@ const OPTIONS: editor.IStandaloneDiffEditorConstructionOptions = {
 };
 
 interface Props {
+  readonly language: EditorLanguage;
+  readonly labels: readonly [original: string, modified: string];
   readonly original: string;
   readonly modified: string;
 }
 
-function plainModel(text: string): editor.ITextModel {
-  const model = editor.createModel(text, "opencl");
+function plainModel(text: string, language: EditorLanguage): editor.ITextModel {
+  const model = editor.createModel(text, language);
   model.updateOptions({
     bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
   });
   return model;
 }
 
-export function DiffEditor({ original, modified }: Props): ReactElement {
+export function DiffEditor({ language, labels, original, modified }: Props): ReactElement {
+  const [originalAriaLabel, modifiedAriaLabel] = labels;
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     if (!element.current) {
       return undefined;
     }
-    const models = { original: plainModel(original), modified: plainModel(modified) };
-    const view = editor.createDiffEditor(element.current, OPTIONS);
+    const models = {
+      original: plainModel(original, language),
+      modified: plainModel(modified, language),
+    };
+    const view = editor.createDiffEditor(element.current, {
+      ...OPTIONS,
+      originalAriaLabel,
+      modifiedAriaLabel,
+      hideUnchangedRegions: { enabled: original !== modified },
+    });
     const comparison = view.createViewModel(models);
     view.setModel(comparison);
     return () => {
@@ -47,6 +56,6 @@ export function DiffEditor({ original, modified }: Props): ReactElement {
       models.original.dispose();
       models.modified.dispose();
     };
-  }, [original, modified]);
+  }, [language, originalAriaLabel, modifiedAriaLabel, original, modified]);
   return <div className="code-editor" ref={element} />;
 }

@@ -2,7 +2,9 @@
 
 import { editor, Range } from "monaco-editor/editor";
 import type { Position } from "../../ir/source.ts";
+import { acceptOnEnterOnceChosen } from "./assistance.ts";
 import type { EditorLanguage } from "./languages.ts";
+import { EditorLinks } from "./linking.ts";
 import { EDITOR_OPTIONS } from "./monaco.ts";
 
 export interface Document {
@@ -54,7 +56,15 @@ function patch(model: editor.ITextModel, text: string): void {
   model.pushStackElement();
 }
 
+/** Whether the place that the user was reading in one text still means something in the other. */
+function areAlike(old: string, text: string): boolean {
+  const known = new Set(old.split("\n"));
+  const lines = text.split("\n").filter((line) => /\w/.test(line));
+  return 2 * lines.filter((line) => known.has(line)).length > lines.length;
+}
+
 export class DocumentEditor {
+  readonly links: EditorLinks;
   readonly #editor: editor.IStandaloneCodeEditor;
   readonly #pages = new Map<string, Page>();
   #document: Document | undefined;
@@ -62,6 +72,8 @@ export class DocumentEditor {
 
   constructor(element: HTMLElement) {
     this.#editor = editor.create(element, { ...EDITOR_OPTIONS, model: null });
+    this.links = new EditorLinks(this.#editor);
+    acceptOnEnterOnceChosen(this.#editor);
     // A list of problems that opens below must not hide the line being typed.
     this.#editor.onDidLayoutChange(() => {
       const position = this.#editor.getPosition();
@@ -97,7 +109,7 @@ export class DocumentEditor {
     }
     this.#isShowing = true;
     if (isNew || (document.isGenerated && !isWorthKeeping)) {
-      const scrollTop = this.#editor.getScrollTop();
+      const scrollTop = areAlike(model.getValue(), text) ? this.#editor.getScrollTop() : 0;
       model.setValue(text);
       model.setEOL(editor.EndOfLineSequence.LF);
       this.#editor.setScrollTop(scrollTop);
@@ -116,6 +128,7 @@ export class DocumentEditor {
   }
 
   dispose(): void {
+    this.links.dispose();
     this.#editor.dispose();
     for (const { model } of this.#pages.values()) {
       model.dispose();

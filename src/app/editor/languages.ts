@@ -45,7 +45,7 @@ const LOOP_NEST: languages.IMonarchLanguage = {
     root: [
       [/#.*/, "comment"],
       [/(?:gpu_\w+|parallel|vectorized|unrolled)\b/, "function"],
-      [/(?:produce|store|for|if|else)\b/, "keyword"],
+      [/(?:produce|store|for|if|else|let|check|allocate|free|launch|barrier|atomic)\b/, "keyword"],
       [/in \w+(?: and \w+)? memory|in the host's stack/, "type"],
       [NUMBER, "number"],
       [/\w+/, "identifier"],

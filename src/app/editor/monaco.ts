@@ -16,11 +16,13 @@ import "monaco-editor/features/hover/register";
 import "monaco-editor/features/linesOperations/register";
 import "monaco-editor/features/multicursor/register";
 import "monaco-editor/features/readOnlyMessage/register";
+import "monaco-editor/features/suggest/register";
 import "monaco-editor/features/toggleTabFocusMode/register";
 import "monaco-editor/features/wordHighlighter/register";
 import "monaco-editor/features/wordOperations/register";
 import "monaco-editor/languages/definitions/python/register";
 import "monaco-editor/languages/definitions/wgsl/register";
+import { registerAssistance } from "./assistance.ts";
 import { registerLanguages } from "./languages.ts";
 import { DARK, LIGHT } from "./themes.ts";
 
@@ -49,11 +51,16 @@ export const EDITOR_OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   autoClosingBrackets: "never",
   autoClosingQuotes: "never",
   autoSurround: "never",
+  acceptSuggestionOnEnter: "off",
+  acceptSuggestionOnCommitCharacter: false,
+  wordBasedSuggestions: "off",
+  smoothScrolling: true,
 };
 
 export function setUpMonaco(): void {
   self.MonacoEnvironment = { getWorker: () => new EditorWorker() };
   registerLanguages();
+  registerAssistance();
 
   editor.defineTheme("light", LIGHT);
   editor.defineTheme("dark", DARK);

@@ -2,6 +2,7 @@
 
 import { KERNELS_FILE } from "../../driver/report.ts";
 import type { Position } from "../../ir/source.ts";
+import { showPane } from "./layout.ts";
 import { edit } from "./session.ts";
 import { type KernelsTab, useStore } from "./store.ts";
 
@@ -10,6 +11,7 @@ export function showKernelsTab(kernelsTab: KernelsTab): void {
 }
 
 export function revealInKernels(start: Position): void {
+  showPane("Kernels");
   useStore.setState({ kernelsTab: KERNELS_FILE, revealed: { file: KERNELS_FILE, start } });
 }
 

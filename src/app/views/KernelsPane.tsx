@@ -14,6 +14,7 @@ import {
   showKernelsTab,
   undoReset,
 } from "../state/kernels.ts";
+import { useLinkedKernels } from "../state/linked.ts";
 import { edit } from "../state/session.ts";
 import { type KernelsTab, showsStaleOutput, useStore } from "../state/store.ts";
 import { IconButton, Pane, Tabs } from "./Pane.tsx";
@@ -118,7 +119,12 @@ function Changes({ generated, edited = generated, outdatedBase }: Texts): ReactE
           </label>
         </div>
       )}
-      <DiffEditor original={original} modified={edited} />
+      <DiffEditor
+        language="opencl"
+        labels={["Generated OpenCL text", "Edited OpenCL text"]}
+        original={original}
+        modified={edited}
+      />
     </>
   );
 }
@@ -154,6 +160,7 @@ export function KernelsPane(): ReactElement {
   const isEdited = texts.edited !== undefined;
   const tabs: KernelsTab[] = isEdited ? [KERNELS_FILE, "WGSL", "Changes"] : [KERNELS_FILE, "WGSL"];
   const tab = tabs.includes(wanted) ? wanted : KERNELS_FILE;
+  const linked = useLinkedKernels(kernels.text, tab === "WGSL");
   return (
     <Pane
       title="Kernels"
@@ -170,6 +177,7 @@ export function KernelsPane(): ReactElement {
       <CodeEditor
         document={tab === "WGSL" ? wgsl : kernels}
         file={tab}
+        linked={linked}
         diagnostics={diagnostics}
         isHidden={tab === "Changes"}
       />

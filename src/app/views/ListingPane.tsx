@@ -4,6 +4,7 @@ import { type ReactElement, useMemo } from "react";
 import { listingText } from "../../ir/listing.ts";
 import { CodeEditor } from "../editor/CodeEditor.tsx";
 import type { PaneName } from "../state/layout.ts";
+import { useLinkedLines } from "../state/linked.ts";
 import { showsStaleOutput, useStore } from "../state/store.ts";
 import { Pane } from "./Pane.tsx";
 
@@ -20,6 +21,7 @@ interface Props {
 export function ListingPane({ title, listing }: Props): ReactElement {
   const { language, name } = KINDS[listing];
   const lines = useStore((state) => state.generated?.[listing]);
+  const linked = useLinkedLines(useStore((state) => state.generated?.links[listing]));
   const isStale = useStore(showsStaleOutput);
   const text = useMemo(() => listingText(lines ?? []), [lines]);
   return (
@@ -30,6 +32,7 @@ export function ListingPane({ title, listing }: Props): ReactElement {
       tools={listing === "host" && <span className="file">{name}</span>}
     >
       <CodeEditor
+        linked={linked}
         document={{ id: listing, label: `${title} text`, language, text, isGenerated: true }}
       />
     </Pane>

@@ -7,6 +7,7 @@ import { nth } from "../../ir/assert.ts";
 import { CodeEditor } from "../editor/CodeEditor.tsx";
 import type { Document } from "../editor/document-editor.ts";
 import { addHeader, editFile, filesOf, openFile, removeHeader } from "../state/files.ts";
+import { useLinkedSource } from "../state/linked.ts";
 import { edit } from "../state/session.ts";
 import { useStore } from "../state/store.ts";
 import { Choices } from "./Choices.tsx";
@@ -55,6 +56,7 @@ export function SourcePane(): ReactElement {
   const diagnostics = useStore((state) => state.report?.diagnostics);
   const files = filesOf(workspace);
   const { name, text } = files.find((file) => file.name === wanted) ?? nth(files, 0);
+  const linked = useLinkedSource(name);
   const isMain = name === nth(files, 0).name;
 
   const document: Document = {
@@ -86,7 +88,7 @@ export function SourcePane(): ReactElement {
   return (
     <Pane title="Pipeline" file={{ name, text }} tools={tools}>
       <Choices />
-      <CodeEditor document={document} file={name} diagnostics={diagnostics} />
+      <CodeEditor document={document} file={name} diagnostics={diagnostics} linked={linked} />
       <Messages />
     </Pane>
   );

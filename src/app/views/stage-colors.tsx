@@ -1,14 +1,13 @@
 // Each stage's one colour. The style sheet holds the palette, for light and for dark.
 
 import type { ReactElement } from "react";
+import { STAGE_COLOR_COUNT } from "../../driver/links.ts";
 import { useStore } from "../state/store.ts";
-
-const PALETTE_SIZE = 8;
 
 /** The class that sets `--stage`. What is no stage, such as an input, is grey. */
 export function stageClass(stages: readonly string[], name: string | undefined): string {
   const index = name === undefined ? -1 : stages.indexOf(name);
-  return index < 0 ? "stage-none" : `stage-${index % PALETTE_SIZE}`;
+  return index < 0 ? "stage-none" : `stage-${index % STAGE_COLOR_COUNT}`;
 }
 
 export function useStageClass(): (name: string | undefined) => string {

@@ -1,13 +1,21 @@
 // One run of the kernels on the simulator, with its counters and all that the host asked of it.
 
-import { type KernelProfile, Profiler } from "../../simulator/observe/profiler.ts";
+import type { KernelLaunch } from "../../opencl/device.ts";
+import type { KernelProfile } from "../../simulator/observe/profiler.ts";
+import { type Work, WorkProfiler } from "../../simulator/observe/work-profiler.ts";
 import { Simulator } from "../../simulator/simulator.ts";
 import { countElements } from "../../validate/arrays.ts";
 import type { TraceEvent } from "../../validate/runner/device-session.ts";
 import { runOnDevice } from "../../validate/runner/run.ts";
 import { EDITED_LOOP_LIMIT, smallVersionOf } from "../arbitrate.ts";
 import { describeProblem } from "../check.ts";
+import { type KernelFacts, kernelFacts } from "./kernel-facts.ts";
 import type { Subject } from "./subject.ts";
+
+export interface KernelCard extends KernelProfile, KernelFacts, Work {
+  /** The Func that it is named after. */
+  readonly func?: string;
+}
 
 export interface Profile {
   /** The buffers' sizes and the parameters' values: the verdict's, unless those are too large. */
@@ -15,22 +23,43 @@ export interface Profile {
   /** In all output buffers together. */
   readonly outputElements: number;
   /** Those that ran, in the order of their first launches. */
-  readonly kernels: readonly KernelProfile[];
+  readonly kernels: readonly KernelCard[];
+  /** The text whose lines they count. */
+  readonly text: string;
   readonly trace: readonly TraceEvent[];
+}
+
+class LaunchRecorder extends Simulator {
+  readonly launches: KernelLaunch[] = [];
+
+  override launch(launch: KernelLaunch): Promise<void> {
+    this.launches.push(launch);
+    return super.launch(launch);
+  }
 }
 
 async function simulate(subject: Subject): Promise<Profile> {
   const { rebuilt, program, kernels, workspace } = subject;
   const problem = smallVersionOf(subject.problem, rebuilt);
-  const observer = new Profiler();
+  const observer = new WorkProfiler(program);
   const loopLimit = workspace.kernels === undefined ? undefined : EDITED_LOOP_LIMIT;
-  const simulator = new Simulator(program, { observer, loopLimit });
+  const simulator = new LaunchRecorder(program, { observer, loopLimit });
   const { trace } = await runOnDevice(rebuilt.module, problem, simulator);
+  const cardOf = (counted: KernelProfile): KernelCard => ({
+    ...counted,
+    ...observer.workOf(counted.kernel),
+    ...kernelFacts(
+      program,
+      simulator.launches.filter(({ kernel }) => kernel === counted.kernel),
+    ),
+    func: rebuilt.module.kernels.find(({ name }) => name === counted.kernel)?.origin.func?.name,
+  });
   const sizes = [...problem.outputs.values()].map(countElements);
   return {
     problem: describeProblem(problem),
     outputElements: sizes.reduce((total, size) => total + size, 0),
-    kernels: observer.profiles(kernels),
+    kernels: observer.profiles(kernels).map(cardOf),
+    text: kernels,
     trace,
   };
 }

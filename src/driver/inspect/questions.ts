@@ -10,6 +10,9 @@ import type { Subject } from "./subject.ts";
 /** Each is loaded when it is first asked. */
 const QUESTIONS = {
   assess: async () => (await import("../lessons/assess.ts")).assess,
+  passes: async () => (await import("./passes.ts")).passes,
+  stageGraph: async () => (await import("./stage-graph.ts")).stageGraph,
+  timeline: async () => (await import("./timeline.ts")).timeline,
   profile: async () => (await import("./profile.ts")).profile,
 };
 

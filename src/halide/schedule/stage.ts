@@ -153,9 +153,15 @@ export class StageObject extends Instance {
     return newVariable(name);
   }
 
+  /** The directives that have made a loop what it is. */
+  #history({ span, earlier = [] }: Loop): Span[] {
+    return [...earlier, span].filter((each) => each !== this.definition.span);
+  }
+
   /** Puts loops of the same mode in the place of one. */
   #replace(old: Loop, variables: readonly Variable[], span: Span): void {
-    const made = variables.map((variable) => ({ variable, mode: old.mode, span }));
+    const earlier = this.#history(old);
+    const made = variables.map((variable) => ({ variable, mode: old.mode, span, earlier }));
     this.loops = this.loops.flatMap((loop) => (loop === old ? made : [loop]));
   }
 
@@ -219,15 +225,20 @@ export class StageObject extends Instance {
     let next = 0;
     this.loops = this.loops.map((loop) => {
       const placed = moving.includes(loop) ? nth(moving, next++) : loop;
+      if (placed === loop) {
+        return loop;
+      }
       // A loop that has a mode keeps pointing at the directive that gave it.
-      return placed !== loop && placed.mode === "serial" ? { ...placed, span: call.span } : placed;
+      return placed.mode === "serial"
+        ? { ...placed, span: call.span, earlier: this.#history(placed) }
+        : { ...placed, earlier: [...(placed.earlier ?? []), call.span] };
     });
   }
 
   setMode(name: string, mode: LoopMode, call: Call): void {
     const target = this.find(name, call);
     this.loops = this.loops.map((loop) =>
-      loop === target ? { ...loop, mode, span: call.span } : loop,
+      loop === target ? { ...loop, mode, span: call.span, earlier: this.#history(loop) } : loop,
     );
   }
 

@@ -1,8 +1,9 @@
 // Places a barrier wherever a work-item may next touch shared memory that another has touched.
 
 import type { Source } from "../../ir/expr.ts";
-import type { Barrier, Block, Stmt } from "../../ir/stmt.ts";
-import { blocksOf, mapBlocks } from "../../ir/traverse-stmt.ts";
+import { joinOrigins } from "../../ir/origin.ts";
+import type { Barrier, Block, Realize, Stmt } from "../../ir/stmt.ts";
+import { blocksOf, mapBlocks, statementsOf } from "../../ir/traverse-stmt.ts";
 import { type Accesses, accessesOf } from "../statements.ts";
 
 export interface Sharing {
@@ -40,10 +41,12 @@ function listed(sources: readonly Source[]): string {
 
 class BarrierPlacer {
   readonly #sharing: Sharing;
+  readonly #storage: readonly Realize[];
   /** Accesses since the last barrier. */
   #pending = nothing();
 
-  constructor(sharing: Sharing) {
+  constructor(sharing: Sharing, body: Block) {
+    this.#storage = statementsOf(body).filter((stmt) => stmt.kind === "realize");
     this.#sharing = sharing;
   }
 
@@ -129,10 +132,12 @@ class BarrierPlacer {
       awaited.length > 0
         ? `${first.origin.func?.name} reads ${listed(awaited)} that other work-items wrote`
         : `other work-items must be done with ${listed(reused)} before it is overwritten`;
-    return { kind: "barrier", origin: first.origin, fences: ["local"], why };
+    const causes = this.#storage.filter(({ func }) => [...awaited, ...reused].includes(func));
+    const origin = joinOrigins(first.origin, ...causes.map((cause) => cause.origin));
+    return { kind: "barrier", origin, fences: ["local"], why };
   }
 }
 
 export function placeBarriers(body: Block, sharing: Sharing): Block {
-  return sharing.contended.size === 0 ? body : new BarrierPlacer(sharing).block(body);
+  return sharing.contended.size === 0 ? body : new BarrierPlacer(sharing, body).block(body);
 }

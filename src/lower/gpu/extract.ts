@@ -96,6 +96,7 @@ class Extractor {
       localIds: grid.items.map(({ id }) => id),
       body,
       origin,
+      itemOrigin: grid.itemOrigin,
     };
     const groups = grid.groups.map(({ count }) => count);
     const uncertain = groups

@@ -14,14 +14,16 @@ import { AXES, countingLoop, isBlockLoop } from "../statements.ts";
 /** Both lists have x first. */
 export interface Grid {
   readonly origin: Origin;
+  /** That of the thread loops. */
+  readonly itemOrigin: Origin;
   readonly groups: readonly { readonly id: Variable; readonly count: Expr }[];
   readonly items: readonly { readonly id: Variable; readonly count: number }[];
   readonly body: Block;
 }
 
-export function gridLoops({ origin, groups, items, body }: Grid): Block {
+export function gridLoops({ origin, itemOrigin, groups, items, body }: Grid): Block {
   const threads = items.reduce<Block>(
-    (inner, { id, count }) => [countingLoop(origin, "gpuThread", id, int(count), inner)],
+    (inner, { id, count }) => [countingLoop(itemOrigin, "gpuThread", id, int(count), inner)],
     body,
   );
   return groups.reduce<Block>(
@@ -43,6 +45,7 @@ export function enterGrid(outermost: For, { facts }: Simplifier): Grid {
   }
   return {
     origin: outermost.origin,
+    itemOrigin: defined(loops[0]).origin,
     groups: loops.slice(AXES.length).map((loop) => ({ id: loop.variable, count: loop.extent })),
     items: loops
       .slice(0, AXES.length)

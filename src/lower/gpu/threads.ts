@@ -7,6 +7,7 @@ import { nth } from "../../ir/assert.ts";
 import { add, allOf, eq, int, lt, newVariable, not, ref } from "../../ir/build.ts";
 import { refuse } from "../../ir/diagnostic.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
+import { joinOrigins } from "../../ir/origin.ts";
 import type { Block, For, If, Origin, Stmt } from "../../ir/stmt.ts";
 import { finder } from "../../ir/traverse.ts";
 import { mapBlocks, someStmt } from "../../ir/traverse-stmt.ts";
@@ -64,10 +65,19 @@ class ThreadFuser {
     const body = this.#shared([this.#kernel], { guards: [], taken: [] });
     return gridLoops({
       origin: this.#kernel.origin,
+      itemOrigin: this.#itemOrigin(),
       groups: this.#groups,
       items: this.#items,
       body,
     });
+  }
+
+  /** The work-group has the shape of all thread loops together, and belongs to the kernel's stage. */
+  #itemOrigin(): Origin {
+    const threads = [...this.#shape.dimensions.keys()].filter(({ mode }) => isThreadMode(mode));
+    const origins = threads.map(({ origin }) => origin);
+    const own = origins.findLast(({ func }) => func === this.#kernel.origin.func);
+    return joinOrigins(own ?? this.#kernel.origin, ...origins);
   }
 
   #shared(block: Block, position: Position): Block {

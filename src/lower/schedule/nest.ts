@@ -6,6 +6,7 @@ import { nth } from "../../ir/assert.ts";
 import { allOf, bool, gt, not, or } from "../../ir/build.ts";
 import { mapDefinition } from "../../ir/definition.ts";
 import type { Expr, FuncId, Variable } from "../../ir/expr.ts";
+import { withRelated } from "../../ir/origin.ts";
 import type { Func, Pipeline } from "../../ir/pipeline.ts";
 import type { LoopLevel, StageSchedule } from "../../ir/schedule.ts";
 import type { Block, Check, Origin, Realize, Stmt } from "../../ir/stmt.ts";
@@ -36,6 +37,15 @@ type Folds = Realize["folds"];
 
 function originOf({ func, stage, plan }: Owner, span = plan.definition.span): Origin {
   return { span, func: func.id, stage };
+}
+
+function storageOrigin(func: Func): Origin {
+  const { storeAt, computeAt, hoistStorageAt, memory, bounds, storage } = func.schedule;
+  const shaping = [hoistStorageAt, memory, ...bounds, ...storage.map(({ fold }) => fold)];
+  return withRelated(
+    { span: (storeAt ?? computeAt)?.span ?? spanOf(func), func: func.id },
+    shaping.map((directive) => directive?.span),
+  );
 }
 
 /** The values that a stage's variables take inside some of its loops. */
@@ -114,9 +124,7 @@ class NestBuilder {
     const wishes = this.#foldWishes.get(func.id) ?? [];
     this.#foldWishes.delete(func.id);
     const folds = wishes.length === 1 ? nth(wishes, 0) : askedFolds(func);
-    const { storeAt, computeAt } = func.schedule;
-    const origin = { span: (storeAt ?? computeAt)?.span ?? spanOf(func), func: func.id };
-    return { kind: "realize", origin, func: func.id, box: [], folds };
+    return { kind: "realize", origin: storageOrigin(func), func: func.id, box: [], folds };
   }
 
   #produce(production: Production, site: Site): Stmt {
@@ -124,7 +132,10 @@ class NestBuilder {
     const body = func.stages.flatMap(({ schedule }, stage) =>
       this.#specialize(production, stage, schedule, site, []),
     );
-    return { kind: "produce", origin: { span: spanOf(func), func: func.id }, func: func.id, body };
+    const origin = withRelated({ span: spanOf(func), func: func.id }, [
+      func.schedule.computeAt?.span,
+    ]);
+    return { kind: "produce", origin, func: func.id, body };
   }
 
   /** `path` holds the conditions under which this schedule is chosen. */
@@ -234,7 +245,7 @@ class NestBuilder {
         ];
       });
     });
-    const origin = originOf(owner, loop.span);
+    const origin = withRelated(originOf(owner, loop.span), loop.earlier ?? []);
     const warmUps = (this.#warmUps.get(variable) ?? []).map((warmUp) =>
       this.#produce(warmUp, { ...outer, produced: new Set([...outer.produced, warmUp.func.id]) }),
     );
@@ -280,7 +291,7 @@ class NestBuilder {
   #innermost(owner: Owner, site: Site): Block {
     const { func, schedule, plan } = owner;
     const { args, values, predicates } = plan.definition;
-    const origin = originOf(owner);
+    const origin = withRelated(originOf(owner), [schedule.atomic, schedule.allowRaceConditions]);
     const atomic =
       !!schedule.atomic && plan.loops.some((loop) => loop.isReduction && !isOrdered(loop.mode));
     const provide = provideAll(

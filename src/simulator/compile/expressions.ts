@@ -3,6 +3,7 @@
 import { nth, unreachable } from "../../ir/assert.ts";
 import { bytesOf } from "../../ir/type.ts";
 import { COMPARISONS, literal, spellBinary } from "../../javascript/scalars.ts";
+import { isOperation } from "../../opencl/arithmetic-work.ts";
 import { subexpressions } from "../../opencl/traverse.ts";
 import type {
   Assign,
@@ -51,7 +52,14 @@ export function evaluateScalar(scope: Scope, expr: Expr): Slot {
   return nth(evaluate(scope, expr), 0);
 }
 
+function observeOperation({ script, unit, definition }: Scope, expr: Expr): void {
+  if (unit.observer?.operate && !definition.isBuiltin && isOperation(expr)) {
+    script.line(`${script.capture(unit.observer)}.operate(${script.capture(expr)});`);
+  }
+}
+
 export function evaluate(scope: Scope, expr: Expr): Value {
+  observeOperation(scope, expr);
   switch (expr.kind) {
     case "constant":
       return [definedSlot(literal(expr.value))];

@@ -1,6 +1,7 @@
 // What watches kernels as they run. Kernels are compiled with these calls only if there is one.
 
 import type { Span } from "../../ir/source.ts";
+import type { Expr } from "../../opencl/tree.ts";
 import type { WorkItem } from "../findings.ts";
 import type { Region } from "../runtime/region.ts";
 import type { Action } from "../runtime/reporter.ts";
@@ -25,5 +26,7 @@ export interface Observer {
   /** Called after the access. */
   access(site: AccessSite, path: number, region: Region, offset: number): void;
   branch(site: BranchSite, path: number, outcome: number): void;
+  /** Called for each operator and built-in function that a work-item evaluates. */
+  operate?(operation: Expr): void;
   endLaunch(): void;
 }

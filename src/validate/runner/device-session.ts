@@ -12,7 +12,13 @@ import { bytesIn, poison } from "../arrays.ts";
 /** Something that a run asked of the device. */
 export type TraceEvent = { readonly origin: Origin } & (
   | { readonly kind: "allocate"; readonly buffer: string; readonly bytes: number }
-  | { readonly kind: "copy"; readonly buffer: string; readonly to: Side; readonly bytes: number }
+  | {
+      readonly kind: "copy";
+      readonly buffer: string;
+      readonly to: Side;
+      readonly bytes: number;
+      readonly why: string;
+    }
   | {
       readonly kind: "launch";
       readonly kernel: string;
@@ -20,6 +26,9 @@ export type TraceEvent = { readonly origin: Origin } & (
       readonly groupSize: readonly number[];
     }
 );
+
+/** Stands around each copy and launch, and must run the action. */
+export type Watcher = (event: TraceEvent, action: () => Promise<void>) => Promise<void>;
 
 /** An embedded table counts as an input. */
 export type BufferUse = "input" | "output" | "scratch";
@@ -39,9 +48,11 @@ export class DeviceSession {
   /** The side that last wrote each buffer that has two. An entry outlives its buffer. */
   readonly writtenOn = new Map<Buffer, Side>();
   readonly #device: Device;
+  readonly #watch: Watcher;
   readonly #mirrors = new Map<Buffer, Mirror>();
 
-  constructor(device: Device) {
+  constructor(device: Device, watch: Watcher = (_, action) => action()) {
+    this.#watch = watch;
     this.#device = device;
   }
 
@@ -73,7 +84,7 @@ export class DeviceSession {
     return mirror.device;
   }
 
-  async transfer({ action, buffer, side, origin }: Omit<Transfer, "kind" | "why">): Promise<void> {
+  async transfer({ action, buffer, side, origin, why }: Omit<Transfer, "kind">): Promise<void> {
     const mirror = this.#mirrorOf(buffer);
     if (side === "device") {
       this.#reserve(buffer, origin);
@@ -83,10 +94,10 @@ export class DeviceSession {
       mirror.hasValues = true;
       this.writtenOn.set(buffer, side);
     } else if (action === "copy" && mirror.current === (side === "host" ? "device" : "host")) {
-      await this.#copy(mirror, side);
-      mirror.current = "both";
       const bytes = mirror.host.byteLength;
-      this.trace.push({ kind: "copy", buffer: buffer.name, to: side, bytes, origin });
+      const event = { kind: "copy", buffer: buffer.name, to: side, bytes, why, origin } as const;
+      await this.#perform(event, () => this.#copy(mirror, side));
+      mirror.current = "both";
     }
   }
 
@@ -106,8 +117,9 @@ export class DeviceSession {
       return { kind: "scalar", type: type === "bool" ? "u8" : type, value };
     });
     const shape = { kernel: kernel.name, groups, groupSize: kernel.groupSize };
-    this.trace.push({ kind: "launch", ...shape, origin });
-    await this.#device.launch({ ...shape, args });
+    await this.#perform({ kind: "launch", ...shape, origin }, () =>
+      this.#device.launch({ ...shape, args }),
+    );
   }
 
   free(buffer: Buffer): void {
@@ -122,6 +134,11 @@ export class DeviceSession {
     for (const buffer of this.#mirrors.keys()) {
       this.free(buffer);
     }
+  }
+
+  #perform(event: TraceEvent, action: () => Promise<void>): Promise<void> {
+    this.trace.push(event);
+    return this.#watch(event, action);
   }
 
   #mirrorOf(buffer: Buffer): Mirror {

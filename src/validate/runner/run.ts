@@ -15,7 +15,7 @@ import {
   outputShape,
   type Problem,
 } from "../problem/problem.ts";
-import { DeviceSession, type TraceEvent } from "./device-session.ts";
+import { DeviceSession, type TraceEvent, type Watcher } from "./device-session.ts";
 import { compileHost, type HostContext } from "./host-writer.ts";
 
 export type Print = (text: string) => void;
@@ -85,10 +85,11 @@ export async function runOnDevice(
   problem: Problem,
   device: Device,
   print: Print = ignore,
+  watch?: Watcher,
 ): Promise<Run> {
   const outputs = poisonedOutputs(module, problem);
   const context = contextOf(module, problem, outputs, print);
-  const session = new DeviceSession(device);
+  const session = new DeviceSession(device, watch);
   for (const [buffer, elements] of context.memory) {
     session.track(buffer, elements, outputs.has(buffer.name) ? "output" : "input");
   }
@@ -96,7 +97,8 @@ export async function runOnDevice(
   try {
     await compileHost(module.host, { ...context, session, held })();
     for (const { buffer } of module.outputs) {
-      await session.transfer({ action: "copy", buffer, side: "host", origin: module.origin });
+      const why = `${buffer.name} is an output, and the caller wants it on the host.`;
+      await session.transfer({ action: "copy", buffer, side: "host", why, origin: module.origin });
     }
   } finally {
     session.freeAll();

@@ -1,7 +1,14 @@
 // The dock's panels, in the order of their tabs. A panel's code is loaded when it is first opened,
 // and it is mounted only while it is open.
 
-import { Cpu, GraduationCap, type LucideIcon } from "lucide-react";
+import {
+  Cpu,
+  GitCompareArrows,
+  GraduationCap,
+  Layers,
+  type LucideIcon,
+  Workflow,
+} from "lucide-react";
 import { type ComponentType, lazy } from "react";
 
 export interface DockPanel {
@@ -14,6 +21,12 @@ export interface DockPanel {
 
 export const PANELS: readonly DockPanel[] = [
   {
+    title: "Data flow",
+    icon: Workflow,
+    hint: "Where each stage runs, and every copy and launch with its time",
+    View: lazy(() => import("../data-flow/DataFlowPanel.tsx")),
+  },
+  {
     title: "Kernel card",
     icon: Cpu,
     hint: "Each kernel's shape, memory and counters",
@@ -24,5 +37,17 @@ export const PANELS: readonly DockPanel[] = [
     icon: GraduationCap,
     hint: "A short course on GPU offload, with exercises",
     View: lazy(() => import("../lessons/LessonsPanel.tsx")),
+  },
+  {
+    title: "Passes",
+    icon: Layers,
+    hint: "Lowering, one pass at a time",
+    View: lazy(() => import("../passes/PassesPanel.tsx")),
+  },
+  {
+    title: "Compare",
+    icon: GitCompareArrows,
+    hint: "Pin a result, and see what a change does to it",
+    View: lazy(() => import("../compare/ComparePanel.tsx")),
   },
 ];

@@ -1,0 +1,127 @@
+// Each allocation, copy and launch in order: its size, its time, and why it is there.
+
+import { ArrowDown, ArrowUp, Box, type LucideIcon, Play } from "lucide-react";
+import type { ReactElement } from "react";
+import type { Timeline } from "../../../driver/inspect/timeline.ts";
+import type { TraceEvent } from "../../../validate/runner/device-session.ts";
+import { pointingAt } from "../../state/focus.ts";
+import { formatBytes, formatGrid, formatTime, plural } from "../format.ts";
+import { useStageClass } from "../stage-colors.tsx";
+import { type Step, totalsOf } from "./steps.ts";
+
+/** Keeps a step that took no measurable time in sight. */
+const THINNEST_BAR = 0.008;
+
+interface Wording {
+  readonly icon: LucideIcon;
+  readonly verb: string;
+  readonly name: string;
+  readonly detail: string;
+}
+
+function wordingOf(event: TraceEvent): Wording {
+  switch (event.kind) {
+    case "allocate":
+      return { icon: Box, verb: "Allocate", name: event.buffer, detail: "" };
+    case "copy":
+      return event.to === "device"
+        ? { icon: ArrowDown, verb: "To device", name: event.buffer, detail: event.why }
+        : { icon: ArrowUp, verb: "To host", name: event.buffer, detail: event.why };
+    case "launch": {
+      const detail = `${formatGrid(event.groups)} groups of ${formatGrid(event.groupSize)} work-items`;
+      return { icon: Play, verb: "Launch", name: event.kernel, detail };
+    }
+  }
+}
+
+function Row({ step: { event, count, bytes, ms, bars } }: { readonly step: Step }): ReactElement {
+  const { icon: Icon, verb, name, detail } = wordingOf(event);
+  const func = event.origin.func?.name;
+  const color = useStageClass()(event.kind === "launch" ? func : undefined);
+  const path = bars.map(([start, length]) => `M${start} 0h${length + THINNEST_BAR}v1H${start}z`);
+  const stage = event.kind === "launch" ? func : name;
+  return (
+    <tr className={color} data-kind={event.kind}>
+      <th scope="row">
+        <button
+          type="button"
+          className="quiet"
+          {...pointingAt(stage === undefined ? undefined : { kind: "func", name: stage })}
+        >
+          <Icon size={13} />
+          <span className="verb">{verb}</span> <code>{name}</code>
+          {count > 1 && ` ×${count}`}
+        </button>
+      </th>
+      <td>{event.kind !== "launch" && formatBytes(bytes)}</td>
+      <td>{event.kind !== "allocate" && formatTime(ms)}</td>
+      <td className="bars">
+        <svg viewBox={`0 0 ${1 + THINNEST_BAR} 1`} preserveAspectRatio="none" aria-hidden="true">
+          <path d={path.join("")} />
+        </svg>
+      </td>
+      <td className="words">{detail}</td>
+    </tr>
+  );
+}
+
+function Totals({ timeline }: { readonly timeline: Timeline }): ReactElement {
+  const { copyMs, kernelMs, copiedBytes, launches } = totalsOf(timeline);
+  const totals = [
+    ["Build", timeline.buildMs, "once"],
+    ["Copies", copyMs, formatBytes(copiedBytes)],
+    ["Kernel time", kernelMs, `${launches} ${launches === 1 ? "launch" : "launches"}`],
+  ] as const;
+  return (
+    <dl className="totals">
+      {totals.map(([name, ms, detail]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>
+            <strong>{formatTime(ms)}</strong> <span className="muted">{detail}</span>
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+interface Props {
+  readonly timeline: Timeline;
+  readonly steps: readonly Step[];
+}
+
+export function TimelineTable({ timeline, steps }: Props): ReactElement {
+  const { device, problem, runs, waitMs } = timeline;
+  if (steps.length === 0) {
+    return <p className="empty">Everything runs on the host, so nothing is copied or launched.</p>;
+  }
+  return (
+    <>
+      <Totals timeline={timeline} />
+      <table className="table timeline" aria-label="Timeline">
+        <thead>
+          <tr>
+            <th>Step</th>
+            <th>Size</th>
+            <th colSpan={2} className="words">
+              Time
+            </th>
+            <th className="words">Why</th>
+          </tr>
+        </thead>
+        <tbody>
+          {steps.map((step, index) => (
+            <Row key={index} step={step} />
+          ))}
+        </tbody>
+      </table>
+      <p className="footnote">
+        Best of {plural(runs, "run")} at {problem.join(", ")}, on{" "}
+        {device.kind === "webgpu"
+          ? `WebGPU (${device.name}). Each time includes a wait of ${formatTime(waitMs)} for the device, so choose large sizes to time a schedule.`
+          : "the simulator, whose times say little about a GPU."}
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,119 @@
+// Times each copy and launch of the host program, by waiting for the device before and after it.
+// That keeps the steps apart, at the price of the overlap that a real run may have.
+
+import { nth } from "../../ir/assert.ts";
+import type { Module } from "../../ir/module.ts";
+import type { Device } from "../../opencl/device.ts";
+import { Simulator } from "../../simulator/simulator.ts";
+import type { Problem } from "../../validate/problem/problem.ts";
+import type { TraceEvent, Watcher } from "../../validate/runner/device-session.ts";
+import { runOnDevice } from "../../validate/runner/run.ts";
+import { EDITED_LOOP_LIMIT, smallVersionOf } from "../arbitrate.ts";
+import { describeProblem } from "../check.ts";
+import type { Subject } from "./subject.ts";
+
+export interface TimedEvent {
+  readonly event: TraceEvent;
+  /** The least of all runs. An allocation is not timed. */
+  readonly ms: number;
+}
+
+export interface Timing {
+  readonly events: readonly TimedEvent[];
+  /** What each kernel's first launch took beyond its later ones. */
+  readonly buildMs: number;
+  /** What one wait for an idle device takes. Every time includes it. */
+  readonly waitMs: number;
+  readonly runs: number;
+}
+
+export interface Timeline extends Timing {
+  readonly device: Pick<Device, "kind" | "name">;
+  readonly problem: readonly string[];
+}
+
+type Clock = () => number;
+
+const MOST_RUNS = 8;
+/** After the second run, no other starts later than this. */
+const PATIENCE_MS = 1200;
+
+class Stopwatch {
+  readonly #clock: Clock;
+  /** A read waits for all that was queued before it. */
+  readonly #wait: () => Promise<unknown>;
+
+  constructor(device: Device, clock: Clock) {
+    const probe = device.allocate("u32", 1, { name: "", isOutput: false });
+    this.#wait = () => device.read(probe);
+    this.#clock = clock;
+  }
+
+  /** `needsWait` is false for an action that waits by itself. */
+  async time(action: () => Promise<void>, needsWait = true): Promise<number> {
+    await this.#wait();
+    const start = this.#clock();
+    await action();
+    if (needsWait) {
+      await this.#wait();
+    }
+    return this.#clock() - start;
+  }
+}
+
+function buildTime(first: readonly TimedEvent[], best: readonly TimedEvent[]): number {
+  const extras = new Map<string, number>();
+  for (const [index, { event, ms }] of first.entries()) {
+    if (event.kind === "launch" && !extras.has(event.kernel)) {
+      extras.set(event.kernel, ms - nth(best, index).ms);
+    }
+  }
+  return [...extras.values()].reduce((total, ms) => total + ms, 0);
+}
+
+export async function timeRuns(
+  module: Module,
+  problem: Problem,
+  device: Device,
+  clock: Clock,
+): Promise<Timing> {
+  const stopwatch = new Stopwatch(device, clock);
+  const times = new Map<TraceEvent, number>();
+  const watch: Watcher = async (event, action) => {
+    const isRead = event.kind === "copy" && event.to === "host";
+    times.set(event, await stopwatch.time(action, !isRead));
+  };
+  const run = async (): Promise<TimedEvent[]> => {
+    const { trace } = await runOnDevice(module, problem, device, undefined, watch);
+    return trace.map((event) => ({ event, ms: times.get(event) ?? 0 }));
+  };
+  const first = await run();
+  const deadline = clock() + PATIENCE_MS;
+  let [events, waitMs, runs] = [first, Infinity, 1];
+  do {
+    const again = await run();
+    events = events.map(({ event, ms }, i) => ({ event, ms: Math.min(ms, again[i]?.ms ?? ms) }));
+    waitMs = Math.min(waitMs, await stopwatch.time(async () => undefined));
+  } while (++runs < MOST_RUNS && clock() < deadline);
+  return { events, buildMs: buildTime(first, events), waitMs, runs };
+}
+
+/** `kind` is the device that gave the verdict, so that a faulty kernel never reaches the GPU. */
+export async function timeline(subject: Subject, kind: Device["kind"]): Promise<Timeline> {
+  const { rebuilt, program, workspace } = subject;
+  const isOnGpu = kind === "webgpu";
+  const problem = isOnGpu ? subject.problem : smallVersionOf(subject.problem, rebuilt);
+  const loopLimit = workspace.kernels === undefined ? undefined : EDITED_LOOP_LIMIT;
+  const device = isOnGpu
+    ? await subject.openDevice(program)
+    : new Simulator(program, { loopLimit });
+  try {
+    return {
+      ...(await timeRuns(rebuilt.module, problem, device, () => performance.now())),
+      device: { kind, name: device.name },
+      problem: describeProblem(problem),
+    };
+  } finally {
+    device.dispose();
+  }
+}
