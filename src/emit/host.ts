@@ -3,6 +3,7 @@
 import { type Listing, Writer } from "../ir/listing.ts";
 import type { Module } from "../ir/module.ts";
 import type { Block } from "../ir/stmt.ts";
+import { backEndOf } from "./back-end.ts";
 import { entryPoints, type RunSignature } from "./host/entry-points.ts";
 import { HostWriter } from "./host/host-writer.ts";
 import {
@@ -79,22 +80,23 @@ function writeRun(host: HostWriter, module: Module, api: Interface, body: Block)
 
 function preamble(printer: Printer, module: Module, api: Interface): Writer {
   const writer = new Writer();
-  const launches = module.kernels.length > 0;
-  const about = launches ? "launches the kernels in kernels.cl" : "computes all on the CPU";
+  const backEnd = module.kernels.length > 0 ? backEndOf(module) : undefined;
+  const about = backEnd
+    ? `launches the kernels in ${backEnd.kernelFile}`
+    : "computes all on the CPU";
   writeComment(writer, module.origin, `${module.name}: the host program, which ${about}.`);
   writer.blank();
   writer.line(undefined, `#include "${api.name}.h"`);
-  writer.line(undefined, `#include "runtime/${launches ? "host_opencl" : "host"}.h"`);
-  if (launches) {
+  writer.line(undefined, `#include "runtime/${backEnd?.hostHeader ?? "host.h"}"`);
+  if (backEnd) {
     const fields = [
       `.pipeline = ${stringLiteral(api.name)}`,
       ".host_file = __FILE__",
       ".embedded = OFFLOAD_EMBEDDED_KERNELS",
     ];
-    const strict = module.strictFloat ? [".strict_float = true"] : [];
-    const value = concat("{", commas([...fields, ...strict]), "}");
+    const value = concat("{", commas([...fields, ...backEnd.programFields(module)]), "}");
     writer.blank();
-    writeAssignment(writer, undefined, "static const offload_cl_program program =", value);
+    writeAssignment(writer, undefined, `static const ${backEnd.programType} program =`, value);
   }
   printer.helpers.write(writer);
   return writer;
@@ -109,7 +111,7 @@ export function emitHost(module: Module): Listing {
       printer.bind(arg.variable, arg.identifier);
     }
   }
-  const host = new HostWriter(printer, argumentScope(api), body);
+  const host = new HostWriter(printer, argumentScope(api), body, backEndOf(module)?.writeLaunch);
   const entries = entryPoints(printer, module, api, writeRun(host, module, api, body));
 
   const sections = [preamble(printer, module, api), host.tasks, host.writer, entries];

@@ -2,9 +2,9 @@
 
 import { listingText } from "../ir/listing.ts";
 import type { Module } from "../ir/module.ts";
+import { backEndOf } from "./back-end.ts";
 import { interfaceOf } from "./host/interface.ts";
 import { emitHost } from "./host.ts";
-import { emitKernels } from "./kernels.ts";
 import { emitHeader } from "./project/header.ts";
 import { makefileText } from "./project/makefile.ts";
 import { readmeText } from "./project/readme.ts";
@@ -14,7 +14,7 @@ import { type Sample, sampleFiles } from "./sample.ts";
 
 export interface ProjectOptions {
   readonly module: Module;
-  /** The user's edit of kernels.cl. */
+  /** The user's edit of the kernels. */
   readonly kernels?: string;
   /** What `make check` runs on. Without it, `make check` fails and says why. */
   readonly sample?: Sample;
@@ -34,8 +34,9 @@ export function buildProject(options: ProjectOptions): Map<string, string | Uint
     ...runtimeFiles(module.target),
     ...(sample?.files ?? []),
   ]);
-  if (module.target === "opencl") {
-    files.set("kernels.cl", options.kernels ?? listingText(emitKernels(module)));
+  const backEnd = backEndOf(module);
+  if (backEnd) {
+    files.set(backEnd.kernelFile, options.kernels ?? listingText(backEnd.emitKernels(module)));
   }
   return files;
 }

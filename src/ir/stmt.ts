@@ -75,6 +75,8 @@ export interface Store extends Node {
   readonly indices: readonly Expr[];
   readonly value: Expr;
   readonly isAligned?: boolean;
+  /** In a kernel: it sets the flag which tells the host that a check has failed. */
+  readonly marksFailure?: boolean;
 }
 
 export type AtomicOp = "add" | "sub" | "min" | "max" | "and" | "or" | "xor";

@@ -12,6 +12,7 @@ import type {
   Check,
   For,
   Free,
+  Launch,
   Origin,
   Stmt,
   Transfer,
@@ -24,7 +25,7 @@ import type { Printer } from "../syntax/printer.ts";
 import { negation, StatementWriter, shapeOf, withoutAtomicity } from "../syntax/statements.ts";
 import { stringLiteral } from "../syntax/text.ts";
 import { intList, typeConstant } from "./interface.ts";
-import { writeLaunch } from "./opencl-launch.ts";
+import type { LaunchWriter } from "./launch.ts";
 import { writeParallelLoop } from "./parallel.ts";
 import { type HostPlan, planHost } from "./plan.ts";
 
@@ -52,11 +53,13 @@ export class HostWriter extends StatementWriter {
   /** The outlined bodies of parallel loops. */
   readonly tasks = new Writer();
   readonly storage = new Map<Buffer, Storage>();
+  readonly #writeLaunch: LaunchWriter | undefined;
   #isInTask = false;
 
-  constructor(printer: Printer, namer: Namer, body: Block) {
+  constructor(printer: Printer, namer: Namer, body: Block, writeLaunch?: LaunchWriter) {
     super(printer, new Writer(), namer, body);
     this.plan = planHost(body, namer);
+    this.#writeLaunch = writeLaunch;
   }
 
   storageOf(buffer: Buffer): Storage {
@@ -146,7 +149,7 @@ export class HostWriter extends StatementWriter {
         this.#transfer(stmt);
         break;
       case "launch":
-        writeLaunch(this, stmt);
+        this.#launch(stmt);
         break;
       case "atomic":
         this.#atomic(stmt);
@@ -154,6 +157,14 @@ export class HostWriter extends StatementWriter {
       default:
         throw new Error(`the host program holds a ${stmt.kind}`);
     }
+  }
+
+  #launch(stmt: Launch): void {
+    const writeCalls = defined(this.#writeLaunch, "a device");
+    this.comment(stmt.origin, stmt.kernel.summary);
+    this.line(stmt.origin, "{");
+    this.writer.indented(() => this.scoped(() => writeCalls(this, stmt)));
+    this.line(stmt.origin, "}");
   }
 
   #check({ condition, failure, message, origin }: Check): void {

@@ -1,67 +1,26 @@
 // Writes the OpenCL calls of one launch. Arguments follow the kernel's parameters one for one.
 
 import { nth } from "../../ir/assert.ts";
-import { add, binary, max, newVariable, ref } from "../../ir/build.ts";
-import type { Expr } from "../../ir/expr.ts";
+import { max } from "../../ir/build.ts";
 import type { KernelParameter } from "../../ir/module.ts";
-import type { Launch, LaunchArgument, Origin } from "../../ir/stmt.ts";
+import type { Launch, LaunchArgument } from "../../ir/stmt.ts";
 import type { ScalarType } from "../../ir/type.ts";
-import { prefixed } from "../syntax/code.ts";
 import { spellType, storedType } from "../syntax/dialect.ts";
-import { callDoc, commas, concat, type Doc, flatten, writeAssignment } from "../syntax/doc.ts";
+import { callDoc, commas, concat, type Doc, flatten } from "../syntax/doc.ts";
 import { legalName } from "../syntax/namer.ts";
 import { stringLiteral } from "../syntax/text.ts";
 import { subjectOf } from "../syntax/uses.ts";
 import type { HostWriter } from "./host-writer.ts";
+import { deviceMemory, size, withNamedOffsets } from "./launch.ts";
 
 function hostType(type: ScalarType): string {
   return `cl_${spellType("opencl", storedType(type))}`;
 }
 
-/** `count * factor`, computed as a size_t. */
-function size(host: HostWriter, count: Expr, factor: string): Doc {
-  const code = host.printer.loose(count);
-  const wide = count.kind === "const" ? code.doc : prefixed("(size_t)", code, "u64").doc;
-  if (factor === "1") {
-    return wide;
-  }
-  return flatten(wide) === "1" ? factor : concat(wide, ` * ${factor}`);
-}
-
-/** `start + value`, with `start` in place of the 0 that `value` may be subtracted from. */
-function startingFrom(start: Expr, value: Expr): Expr {
-  if (value.kind === "binary" && (value.op === "add" || value.op === "sub")) {
-    return binary(value.op, startingFrom(start, value.a), value.b);
-  }
-  return value.kind === "const" && value.value === 0 ? start : add(start, value);
-}
-
-/** Gives an offset a name of its own, and so makes a plain scalar of it. */
-function withNamedOffset(
-  host: HostWriter,
-  origin: Origin,
-  arg: LaunchArgument,
-  parameter: KernelParameter,
-): LaunchArgument {
-  if (arg.kind !== "offset" || host.storageOf(arg.buffer).kind !== "caller") {
-    return arg;
-  }
-  const start = newVariable("start");
-  host.printer.bind(start, `(int)${host.field(arg.buffer, "device_offset")}`);
-  const value = host.printer.assigned(startingFrom(ref(start), arg.value));
-  const offset = newVariable(subjectOf(parameter).name);
-  const name = host.namer.declare(offset.name, "device");
-  host.printer.bind(offset, name);
-  writeAssignment(host.writer, origin, `const int ${name} =`, value);
-  return { kind: "scalar", value: ref(offset) };
-}
-
 /** The last two arguments of clSetKernelArg. */
 function sizeAndValue(host: HostWriter, arg: LaunchArgument, parameter: KernelParameter): Doc[] {
   if (arg.kind === "buffer") {
-    const storage = host.storageOf(arg.buffer);
-    const memory = storage.kind === "table" ? storage.device : host.field(arg.buffer, "device");
-    return ["sizeof(cl_mem)", `&${memory}`];
+    return ["sizeof(cl_mem)", `&${deviceMemory(host, arg.buffer)}`];
   }
   if (arg.kind === "local") {
     // OpenCL refuses a size of 0.
@@ -73,10 +32,9 @@ function sizeAndValue(host: HostWriter, arg: LaunchArgument, parameter: KernelPa
   return [`sizeof(${type})`, concat(`&(${type}){`, value, "}")];
 }
 
-function writeArguments(host: HostWriter, { kernel, args, origin }: Launch): void {
-  const named = args.map((arg, index) =>
-    withNamedOffset(host, origin, arg, nth(kernel.parameters, index)),
-  );
+function writeArguments(host: HostWriter, launch: Launch): void {
+  const { kernel, origin } = launch;
+  const named = withNamedOffsets(host, launch);
   const localSizes: Doc[] = [];
   for (const [index, arg] of named.entries()) {
     const parameter = nth(kernel.parameters, index);
@@ -103,7 +61,7 @@ function writeArguments(host: HostWriter, { kernel, args, origin }: Launch): voi
   }
 }
 
-function writeCalls(host: HostWriter, launch: Launch): void {
+export function writeOpenCLLaunch(host: HostWriter, launch: Launch): void {
   const { kernel, groups, origin } = launch;
   const [group, grid] = [host.namer.declare("group_size"), host.namer.declare("global_size")];
   const items = groups.map((count, d) => size(host, count, String(nth(kernel.groupSize, d))));
@@ -125,11 +83,4 @@ function writeCalls(host: HostWriter, launch: Launch): void {
     "offload_cl_launch_event(context)",
   ];
   host.line(origin, "TRY_CL(", callDoc("clEnqueueNDRangeKernel", args), ");");
-}
-
-export function writeLaunch(host: HostWriter, launch: Launch): void {
-  host.comment(launch.origin, launch.kernel.summary);
-  host.line(launch.origin, "{");
-  host.writer.indented(() => host.scoped(() => writeCalls(host, launch)));
-  host.line(launch.origin, "}");
 }

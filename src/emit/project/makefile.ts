@@ -1,23 +1,9 @@
 // Writes the Makefile, for GNU make. It holds identifiers and numbers, and never a user's own text.
 
 import type { Module } from "../../ir/module.ts";
+import { backEndOf } from "../back-end.ts";
 import type { Interface } from "../host/interface.ts";
 import type { SampleFiles } from "../sample.ts";
-
-const OPENCL_LIBRARY = `ifeq ($(shell uname -s),Darwin)
-OPENCL_LIBS ?= -framework OpenCL
-else
-OPENCL_LIBS ?= -lOpenCL
-endif
-`;
-
-const OPENCL_RESOURCES = `# Builds the kernels alone, and prints the driver's log and what each kernel uses.
-resources: build_kernels
-\tCUDA_CACHE_DISABLE=1 ./build_kernels kernels.cl $(ARGS)
-
-build_kernels: $(addprefix runtime/tools/,opencl_build_kernels.o opencl_flags.o process.o) $(RUNTIME)
-\t$(LINK)
-`;
 
 const PNG_LIBRARY = `# ./pipeline reads and writes PNG files if a program can be built with libpng. PNG=0 leaves it out.
 PNG_LIBS ?= -lpng
@@ -78,7 +64,7 @@ export function makefileText(
   api: Interface,
   sample: SampleFiles | undefined,
 ): string {
-  const isOpenCL = module.target === "opencl";
+  const backEnd = backEndOf(module);
   const contraction = module.strictFloat ? " -ffp-contract=off" : "";
   return `# Builds ./pipeline, which runs ${api.name} from the command line.
 # CC, CPPFLAGS, CFLAGS and LDFLAGS are honoured, and ARGS goes to the program that a target runs.
@@ -86,9 +72,9 @@ export function makefileText(
 ifeq ($(OS)$(origin CC),Windows_NTdefault)
 CC = gcc
 endif
-${isOpenCL ? OPENCL_LIBRARY : ""}CFLAGS ?= -Wall -Wextra
+${backEnd?.make.settings ?? ""}CFLAGS ?= -Wall -Wextra
 OPTIMIZE = -O1
-LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^${isOpenCL ? " $(OPENCL_LIBS)" : ""} $(OPTIONAL_LIBS) -lm
+LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^${backEnd ? ` $(${backEnd.make.libraries})` : ""} $(OPTIONAL_LIBS) -lm
 
 RUNTIME = $(patsubst %.c,%.o,$(wildcard runtime/*.c))
 TOOLS = $(patsubst %.c,%.o,$(filter-out %build_kernels.c,$(wildcard runtime/tools/*.c)))
@@ -102,11 +88,11 @@ host.o signature.o: ${api.name}.h
 %.o: %.c $(wildcard runtime/*.h runtime/tools/*.h)
 \t$(CC) -std=c99 -pthread $(OPTIMIZE) $(FEATURES) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
-${isOpenCL ? `${embedRule("kernels.cl")}\n` : ""}${PNG_LIBRARY}
+${backEnd ? `${embedRule(backEnd.kernelFile)}\n` : ""}${PNG_LIBRARY}
 ${SETTINGS_STAMP}
 ${checkRule(sample)}
 ${tuneRule(sample)}
-${isOpenCL ? OPENCL_RESOURCES : CPU_RESOURCES}
+${backEnd?.make.resources ?? CPU_RESOURCES}
 clean:
 \trm -f pipeline pipeline.exe build_kernels build_kernels.exe kernels.inc .embed*-png* *.o runtime/*.o runtime/tools/*.o
 

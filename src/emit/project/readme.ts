@@ -1,6 +1,7 @@
 // Writes a project's README. It holds identifiers only, and never a user's own text.
 
 import type { Module } from "../../ir/module.ts";
+import { backEndOf } from "../back-end.ts";
 import type { Argument, Interface } from "../host/interface.ts";
 import type { SampleFiles } from "../sample.ts";
 import { describeArgument } from "./header.ts";
@@ -16,13 +17,12 @@ function placeholder(arg: Argument): string {
     : `${arg.identifier}=${arg.identifier}.npy`;
 }
 
-const OPENCL_NOTES = `It needs a C99 compiler, pthreads and OpenCL (on Debian: \`ocl-icd-opencl-dev\` and a driver).
-It takes the first GPU that it finds; \`./pipeline --list_devices\` shows the others.
-\`make resources\` prints the driver's build log and what each kernel uses.
+const DEVICE_NOTES = `It takes the first GPU that it finds; \`./pipeline --list_devices\` shows the others.
+\`make resources\` builds the kernels alone, and prints what each of them uses.
 \`make EMBED=1\` builds the kernels into the program.`;
 
 export function readmeText(module: Module, api: Interface, sample?: SampleFiles): string {
-  const isOpenCL = module.target === "opencl";
+  const backEnd = backEndOf(module);
   const outputs = api.buffers.filter((named) => named.isOutput);
   const words = [
     ...(sample?.inputs ?? api.args.map(placeholder)),
@@ -31,18 +31,19 @@ export function readmeText(module: Module, api: Interface, sample?: SampleFiles)
   const simpleArguments = api.args.flatMap((arg) =>
     arg.kind === "scalar" ? [arg.identifier] : [arg.pointer, ...arg.extents],
   );
-  const kernelsRow =
-    "| `kernels.cl` | The kernels. They are read at run time, so an edit needs no rebuild. |\n";
+  const kernelsRow = backEnd
+    ? `| \`${backEnd.kernelFile}\` | The kernels. They are read at run time, so an edit needs no rebuild. |\n`
+    : "";
   return `# ${api.name}
 
-A Halide pipeline as ${isOpenCL ? "C and OpenCL" : "plain C"}, made by Offload Explorer.
+A Halide pipeline as ${backEnd ? `C and ${backEnd.title}` : "plain C"}, made by Offload Explorer.
 
 \`\`\`sh
 make${sample ? "\nmake check    # compares the results for the sample data with the CPU reference" : ""}
 ./pipeline ${words.join(" ")}
 \`\`\`
 
-${isOpenCL ? OPENCL_NOTES : "It needs a C99 compiler and pthreads."}
+${backEnd ? `${backEnd.notes}\n${DEVICE_NOTES}` : "It needs a C99 compiler and pthreads."}
 Add \`--benchmarks=all\` to time it, or \`--profile\` to see builds, copies and kernels apart.
 Files may be \`.npy\`, PGM, PPM or, with libpng, PNG. See \`./pipeline --help\`.
 
@@ -53,7 +54,7 @@ ${api.args.map((arg) => `| \`${arg.identifier}\` | ${describeArgument(arg)} |`).
 | File | What it holds |
 |---|---|
 | \`host.c\` | The host program. |
-${isOpenCL ? kernelsRow : ""}| \`${api.name}.h\` | The two entry points, for C and C++. |
+${kernelsRow}| \`${api.name}.h\` | The two entry points, for C and C++. |
 | \`runtime/\` | Contexts, buffers and threads: start at \`offload.h\`. It is the same for every pipeline. |
 | \`runtime/tools/\`, \`signature.c\` | The command-line program. |
 
@@ -70,7 +71,7 @@ offload_destroy_context(context);
 \`\`\`
 
 \`\`\`sh
-cc -O3${module.strictFloat ? " -ffp-contract=off" : ""} -pthread your_program.c host.c runtime/*.c${isOpenCL ? " -lOpenCL" : ""} -lm
+cc -O3${module.strictFloat ? " -ffp-contract=off" : ""} -pthread your_program.c host.c runtime/*.c${backEnd ? ` ${backEnd.linkFlags}` : ""} -lm
 \`\`\`
 `;
 }

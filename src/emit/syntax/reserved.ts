@@ -20,6 +20,7 @@ const KEYWORDS = words(`
 
 const MACROS = words(`
   NULL EOF NAN INFINITY MAXFLOAT HUGE BUFSIZ DOMAIN SING OVERFLOW UNDERFLOW TLOSS PLOSS TRY TRY_CL
+  TRY_CU CUresult CUdevice CUdeviceptr CUcontext CUstream CUmodule CUfunction CUevent
   BIG_ENDIAN LITTLE_ENDIAN PDP_ENDIAN BYTE_ORDER NFDBITS WIN32 WIN64 WINNT NDEBUG LITTLE BIG
   errno stdin stdout stderr linux unix i386 sun assert offsetof math_errhandling`);
 
@@ -47,7 +48,7 @@ const RESERVED_FAMILY = new RegExp(
     "^(vload|vstore)\\d*$",
     "^atom(ic)?_(add|sub|min|max|and|or|xor|cmpxchg)$",
     "^get_(local|group)_id$",
-    "^(cl_|cl[A-Z]|offload_|OFFLOAD_|CLK?_|POCL_|LLVM_|FP_|SEEK_|HUGE_|MATH_|FD_|(PRI|SCN)[diouxX])",
+    "^(cl_|cl[A-Z]|offload_|OFFLOAD_|CLK?_|CU(DA)?_|POCL_|LLVM_|FP_|SEEK_|HUGE_|MATH_|FD_|(PRI|SCN)[diouxX])",
     "^(M_(E|PI|LN|LOG|SQRT|[12]_)|(FLT|L?DBL|HALF)_|(L_|P_)(tmp|ct|cu))",
     "^(U?(INT\\w*|L?LONG|SHRT|S?CHAR)|S?SIZE|PTRDIFF|WCHAR|WINT|SIG_ATOMIC|RAND|TMP|FILENAME|FOPEN)_(MAX|MIN|BIT|C|WIDTH)$",
   ].join("|"),

@@ -16,6 +16,7 @@ function withFlags(kernel: For): Block {
     buffer,
     indices: [int(index)],
     value: int(value),
+    marksFailure: value !== 0,
   });
   const flag = (outer: Block): Block => {
     const index = outer.findIndex(({ kind }) => kind === "check");

@@ -1,0 +1,97 @@
+// Turns an element's indices into an address: a register plus a constant. Neighbouring elements
+// share the register, and the elements of one row share the row's pointer.
+
+import { constantOf } from "../../ir/algebra/linear.ts";
+import { nth } from "../../ir/assert.ts";
+import { add, binary, cast, int, mul, sub } from "../../ir/build.ts";
+import type { Binary, Expr, Variable } from "../../ir/expr.ts";
+
+/** The largest constant that an instruction holds, in elements of any type. */
+const LARGEST_OFFSET = 1 << 19;
+
+/** `varying + constant`, where a missing part is 0. */
+interface Sum {
+  readonly varying: Expr | undefined;
+  readonly constant: number;
+}
+
+export interface Address {
+  readonly base: Expr;
+  /** In bytes. */
+  readonly offset: number;
+}
+
+/** The index of an array's element, counted from the array's start. */
+export function flatIndex(indices: readonly Expr[], extents: readonly number[]): Expr {
+  return indices.length === 0
+    ? int(0)
+    : indices.reduce((outer, index, d) => add(mul(outer, nth(extents, d)), index));
+}
+
+function combined(op: Binary["op"], a: Expr | undefined, b: Expr | undefined): Expr | undefined {
+  if (b === undefined) {
+    return a;
+  }
+  if (a === undefined) {
+    return op === "add" ? b : sub(int(0), b);
+  }
+  return binary(op, a, b);
+}
+
+/** The operands of a sum as it is written. Being int32 values, each may be widened on its own. */
+function rowAndColumn(index: Expr): Expr[] {
+  return index.kind === "binary" && index.op === "add" ? [index.a, index.b] : [index];
+}
+
+export class Addresses {
+  /** The lets that are another variable plus a constant. */
+  readonly #shifted = new Map<Variable, Sum>();
+
+  /** The value must not depend on a register that changes. */
+  define(variable: Variable, value: Expr): void {
+    const sum = this.#split(value);
+    if (sum.varying === undefined || sum.varying.kind === "var") {
+      this.#shifted.set(variable, sum);
+    }
+  }
+
+  /** The start is an int64 in global and local memory, and an int32 in shared memory. */
+  of(start: Expr, index: Expr, elementBytes: number): Address {
+    const { varying, constant } = this.#split(index);
+    const parts =
+      varying === undefined ? [] : start.type === "i64" ? rowAndColumn(varying) : [varying];
+    const base = parts.reduce(
+      (pointer, part) => add(pointer, mul(cast(start.type, part), elementBytes)),
+      start,
+    );
+    return { base, offset: constant * elementBytes };
+  }
+
+  #split(expr: Expr): Sum {
+    const sum = this.#splitNode(expr);
+    const isWorthwhile = sum && (sum.constant !== 0 || sum.varying === undefined);
+    return isWorthwhile && Math.abs(sum.constant) <= LARGEST_OFFSET
+      ? sum
+      : { varying: expr, constant: 0 };
+  }
+
+  #splitNode(expr: Expr): Sum | undefined {
+    if (expr.kind === "const") {
+      return { varying: undefined, constant: Number(expr.value) };
+    }
+    if (expr.kind !== "binary") {
+      return expr.kind === "var" ? this.#shifted.get(expr.variable) : undefined;
+    }
+    if (expr.op === "add" || expr.op === "sub") {
+      const [a, b] = [this.#split(expr.a), this.#split(expr.b)];
+      const constant = expr.op === "add" ? a.constant + b.constant : a.constant - b.constant;
+      return { varying: combined(expr.op, a.varying, b.varying), constant };
+    }
+    const factor = expr.op === "mul" ? constantOf(expr.b) : undefined;
+    if (factor === undefined) {
+      return undefined;
+    }
+    const { varying, constant } = this.#split(expr.a);
+    return { varying: varying && mul(varying, factor), constant: constant * factor };
+  }
+}

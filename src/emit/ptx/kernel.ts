@@ -1,0 +1,86 @@
+// Writes one kernel as an `.entry`, with the Module's name and order of parameters. An array that is
+// sized at launch has a parameter too: its offset in the launch's shared memory, in bytes.
+
+import { defined, nth } from "../../ir/assert.ts";
+import { cast, ge, int, ref } from "../../ir/build.ts";
+import type { Variable } from "../../ir/expr.ts";
+import { type Listing, Writer } from "../../ir/listing.ts";
+import type { Kernel, KernelParameter } from "../../ir/module.ts";
+import { AXES } from "../../lower/statements.ts";
+import { subjectOf, usesOf, withoutDeadCode } from "../syntax/uses.ts";
+import type { BodyWriter } from "./body-writer.ts";
+import { writeAsciiComment } from "./routine.ts";
+import { memorySuffix } from "./types.ts";
+
+function parameterType(parameter: KernelParameter): string {
+  if (parameter.kind === "scalar") {
+    return memorySuffix(parameter.variable.type);
+  }
+  return parameter.kind === "buffer" ? "u64" : "u32";
+}
+
+function loadParameter(writer: BodyWriter, parameter: KernelParameter, name: string): void {
+  const { routine, values, file } = writer;
+  const [opcode, source] = [`ld.param.${parameterType(parameter)}`, `[${name}_param]`];
+  if (parameter.kind === "buffer") {
+    const region = { space: "global", extents: [], isConstant: !parameter.isWritten } as const;
+    const start = writer.declareRegion(parameter.buffer, name, region);
+    routine.emit(opcode, start, source);
+    routine.emit("cvta.to.global.u64", start, start);
+  } else if (parameter.kind === "local") {
+    const region = { space: "shared", extents: [], isConstant: false } as const;
+    const start = writer.declareRegion(parameter.buffer, name, region);
+    routine.emit(opcode, start, source);
+    routine.emit(
+      "add.u32",
+      start,
+      start,
+      values.temporary("u32", ["mov.u32", file.symbol("launch_memory")]),
+    );
+  } else if (parameter.variable.type === "bool") {
+    const byte = values.contentsOf(values.temporary("u8", [opcode, source]), "u8");
+    values.assign(writer.declare(parameter.variable, name), cast("bool", byte));
+  } else {
+    routine.emit(opcode, writer.declare(parameter.variable, name), source);
+  }
+}
+
+function readIds(writer: BodyWriter, kernel: Kernel, used: ReadonlySet<Variable>): void {
+  const { routine, values } = writer;
+  for (const [d, id] of kernel.groupIds.entries()) {
+    if (used.has(id)) {
+      routine.emit("mov.u32", writer.declare(id), `%ctaid.${nth(AXES, d)}`);
+      values.facts.assume(ge(ref(id), 0));
+    }
+  }
+  for (const [d, id] of kernel.localIds.entries()) {
+    if (used.has(id)) {
+      routine.emit("mov.u32", writer.declare(id), `%tid.${nth(AXES, d)}`);
+      values.facts.enterLoop(id, int(0), int(nth(kernel.groupSize, d)));
+    }
+  }
+}
+
+export function writeKernel(writer: BodyWriter, kernel: Kernel): Listing {
+  const { routine } = writer;
+  const { origin, parameters } = kernel;
+  const names = new Map(parameters.map((each) => [each, routine.name(subjectOf(each).name)]));
+  const head = new Writer();
+  writeAsciiComment(head, origin, kernel.summary);
+  head.line(origin, `.visible .entry ${kernel.name}(`);
+  for (const [index, parameter] of parameters.entries()) {
+    const name = defined(names.get(parameter));
+    const comma = index < parameters.length - 1 ? "," : "";
+    head.line(origin, `    .param .${parameterType(parameter)} ${name}_param${comma}`);
+    loadParameter(writer, parameter, name);
+  }
+  head.line(origin, `) .reqntid ${kernel.groupSize.join(", ")}`);
+
+  const body = withoutDeadCode(kernel.body);
+  readIds(writer, kernel, usesOf(body).variables);
+  routine.blank();
+  writer.write(body);
+  routine.origin = origin;
+  routine.emit("ret");
+  return [...head.listing, ...routine.body];
+}

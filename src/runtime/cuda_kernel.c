@@ -1,0 +1,214 @@
+// The programs and kernels of a context. Each is loaded once, and each launch is checked against the
+// device's limits. The driver itself keeps what it compiles from one run to the next.
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cuda_internal.h"
+
+// These are the same on every device that runs our PTX.
+enum { MAX_THREADS = 1024, MAX_BLOCK_DEPTH = 64, MAX_GRID_HEIGHT = 65535 };
+
+enum { LOG_BYTES = 1 << 16 };
+
+typedef struct named_kernel {
+  struct named_kernel *next;
+  const char *name;
+  CUfunction kernel;
+  size_t allowed_shared_bytes;  // The most that a launch has asked for so far.
+} named_kernel;
+
+struct offload_cuda_loaded {
+  offload_cuda_loaded *next;
+  char *path;       // NULL unless the setter chose one.
+  CUmodule module;  // NULL until it is loaded.
+  named_kernel *kernels;
+  char pipeline[];
+};
+
+static offload_status compile(offload_context *context, const char *path, const char *text, FILE *log,
+                              CUmodule *module) {
+  char *report = calloc(2, LOG_BYTES);
+  if (!report) return offload_out_of_memory(context);
+  char *errors = report + LOG_BYTES;
+  void *room = (void *)(uintptr_t)(LOG_BYTES - 1);
+  int options[] = {CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, CU_JIT_ERROR_LOG_BUFFER,
+                   CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, CU_JIT_LOG_VERBOSE};
+  void *values[] = {report, room, errors, room, (void *)(uintptr_t)(log != NULL)};
+  const CUresult error = offload_cuda.cuModuleLoadDataEx(module, text, sizeof options / sizeof *options, options, values);
+  if (log) fprintf(log, "%s\n", report);
+  if (error != CUDA_SUCCESS) {
+    *module = NULL;
+    offload_cuda_fail(context, "cuModuleLoadDataEx", error);
+    offload_fail(context, OFFLOAD_BUILD_FAILED, "%s does not load on %s. %s\n%s", path, context->device->name,
+                 offload_error(context), errors);
+  }
+  free(report);
+  return error == CUDA_SUCCESS ? OFFLOAD_OK : OFFLOAD_BUILD_FAILED;
+}
+
+offload_status offload_cuda_load(offload_context *context, const char *path, const char *text, FILE *log,
+                                 CUmodule *module) {
+  if (text) return compile(context, path, offload_skip_byte_order_mark(text), log, module);
+  size_t size;
+  char *contents = offload_read_file(path, &size);
+  if (!contents) return offload_fail(context, OFFLOAD_BUILD_FAILED, "%s cannot be read: %s.", path, strerror(errno));
+  const offload_status status = offload_cuda_load(context, path, contents, log, module);
+  free(contents);
+  return status;
+}
+
+// Only a program with a require in a kernel has the setting.
+static offload_status pass_trap_setting(offload_context *context, CUmodule module) {
+  CUdeviceptr setting;
+  if (offload_cuda.cuModuleGetGlobal(&setting, NULL, module, "trap_on_failure") == CUDA_ERROR_NOT_FOUND) {
+    return OFFLOAD_OK;
+  }
+  const uint32_t traps = context->device->traps;
+  TRY_CU(cuMemcpyHtoDAsync(setting, &traps, sizeof traps, context->device->stream));
+  return offload_wait(context);
+}
+
+static offload_status load(offload_context *context, const offload_cuda_program *program, offload_cuda_loaded *loaded) {
+  char *beside = offload_find_beside(program->host_file, "kernels.ptx");
+  if (!beside) return offload_out_of_memory(context);
+  offload_record *record = offload_begin_record(context, OFFLOAD_BUILD, program->pipeline, 0);
+  const offload_status status = loaded->path ? offload_cuda_load(context, loaded->path, NULL, NULL, &loaded->module)
+                                             : offload_cuda_load(context, beside, program->embedded, NULL, &loaded->module);
+  offload_end_record(record);
+  free(beside);
+  return status == OFFLOAD_OK ? pass_trap_setting(context, loaded->module) : status;
+}
+
+// Returns NULL if memory has run out.
+static offload_cuda_loaded *entry_for(offload_device *device, const char *pipeline) {
+  offload_cuda_loaded *loaded = device->programs;
+  while (loaded && strcmp(loaded->pipeline, pipeline) != 0) loaded = loaded->next;
+  if (!loaded && (loaded = calloc(1, sizeof *loaded + strlen(pipeline) + 1))) {
+    strcpy(loaded->pipeline, pipeline);
+    loaded->next = device->programs;
+    device->programs = loaded;
+  }
+  return loaded;
+}
+
+static void unload(offload_cuda_loaded *loaded) {
+  for (named_kernel *entry = loaded->kernels, *next; entry; entry = next) {
+    next = entry->next;
+    free(entry);
+  }
+  if (loaded->module) offload_cuda.cuModuleUnload(loaded->module);
+  free(loaded->path);
+  loaded->path = NULL;
+  loaded->module = NULL;
+  loaded->kernels = NULL;
+}
+
+void offload_cuda_release_programs(offload_device *device) {
+  for (offload_cuda_loaded *loaded = device->programs, *next; loaded; loaded = next) {
+    next = loaded->next;
+    unload(loaded);
+    free(loaded);
+  }
+}
+
+offload_status offload_cuda_set_kernel_file(offload_context *context, const char *pipeline, const char *path) {
+  TRY(offload_cuda_prepare(context));
+  TRY(offload_wait(context));
+  offload_cuda_loaded *loaded = entry_for(context->device, pipeline);
+  if (!loaded) return offload_out_of_memory(context);
+  unload(loaded);
+  if (path && !(loaded->path = offload_format("%s", path))) return offload_out_of_memory(context);
+  return OFFLOAD_OK;
+}
+
+offload_status offload_cuda_set_trap(offload_context *context, bool traps) {
+  TRY(offload_cuda_prepare(context));
+  context->device->traps = traps;
+  return OFFLOAD_OK;
+}
+
+static offload_status find_kernel(offload_context *context, const offload_cuda_program *program, const char *name,
+                                  named_kernel **result) {
+  offload_cuda_loaded *loaded = entry_for(context->device, program->pipeline);
+  if (!loaded) return offload_out_of_memory(context);
+  for (*result = loaded->kernels; *result; *result = (*result)->next) {
+    if (strcmp((*result)->name, name) == 0) return OFFLOAD_OK;
+  }
+  if (!loaded->module) TRY(load(context, program, loaded));
+  CUfunction kernel;
+  const CUresult error = offload_cuda.cuModuleGetFunction(&kernel, loaded->module, name);
+  if (error == CUDA_ERROR_NOT_FOUND) {
+    return offload_fail(context, OFFLOAD_BUILD_FAILED, "%s must have a kernel named %s.",
+                        loaded->path ? loaded->path : "kernels.ptx", name);
+  }
+  if (error != CUDA_SUCCESS) return offload_cuda_fail(context, "cuModuleGetFunction", error);
+  if (!(*result = malloc(sizeof **result))) return offload_out_of_memory(context);
+  **result = (named_kernel){.next = loaded->kernels, .name = name, .kernel = kernel};
+  loaded->kernels = *result;
+  return OFFLOAD_OK;
+}
+
+static offload_status check_shape(offload_context *context, const offload_cuda_launch *launch) {
+  const unsigned *block = launch->block, *grid = launch->grid;
+  if ((uint64_t)block[0] * block[1] * block[2] > MAX_THREADS || block[2] > MAX_BLOCK_DEPTH) {
+    return offload_fail(context, OFFLOAD_DEVICE_FAILED,
+                        "%s has blocks of %ux%ux%u, but CUDA allows %d threads in all, and %d in z. "
+                        "Schedule smaller tiles.",
+                        launch->name, block[0], block[1], block[2], MAX_THREADS, MAX_BLOCK_DEPTH);
+  }
+  if (grid[1] > MAX_GRID_HEIGHT || grid[2] > MAX_GRID_HEIGHT) {
+    return offload_fail(context, OFFLOAD_DEVICE_FAILED,
+                        "%s has a grid of %ux%ux%u blocks, but CUDA allows %d in y and in z. "
+                        "Schedule larger tiles, or fuse the block loops.",
+                        launch->name, grid[0], grid[1], grid[2], MAX_GRID_HEIGHT);
+  }
+  return OFFLOAD_OK;
+}
+
+// A kernel gets more than 48 kB only if it asks.
+static offload_status allow_shared(offload_context *context, named_kernel *entry, size_t bytes) {
+  const offload_device *device = context->device;
+  int declared;
+  TRY_CU(cuFuncGetAttribute(&declared, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, entry->kernel));
+  if (bytes + (size_t)declared > (size_t)device->max_shared_bytes) {
+    return offload_fail(context, OFFLOAD_DEVICE_FAILED,
+                        "%s needs %" PRIu64 " bytes of shared memory, but %s has %d. Schedule smaller tiles.",
+                        entry->name, (uint64_t)bytes + (uint64_t)declared, device->name, device->max_shared_bytes);
+  }
+  TRY_CU(cuFuncSetAttribute(entry->kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)bytes));
+  entry->allowed_shared_bytes = bytes;
+  return OFFLOAD_OK;
+}
+
+uint32_t offload_cuda_add_shared(offload_cuda_launch *launch, size_t bytes) {
+  const size_t start = (launch->shared_bytes + OFFLOAD_VECTOR_BYTES - 1) / OFFLOAD_VECTOR_BYTES * OFFLOAD_VECTOR_BYTES;
+  launch->shared_bytes = start + bytes;
+  return (uint32_t)start;
+}
+
+static offload_status mark_launch(offload_context *context, int which) {
+  offload_record *record = context->device->launching;
+  CUevent event = NULL;
+  const offload_status status = record ? offload_cuda_mark(context, &event) : OFFLOAD_OK;
+  if (record) record->events[which] = event;
+  return status;
+}
+
+offload_status offload_cuda_begin_launch(offload_context *context, const offload_cuda_program *program,
+                                         offload_cuda_launch *launch) {
+  TRY(offload_device_open(context));
+  TRY(check_shape(context, launch));
+  named_kernel *entry = NULL;
+  TRY(find_kernel(context, program, launch->name, &entry));
+  if (launch->shared_bytes > entry->allowed_shared_bytes) TRY(allow_shared(context, entry, launch->shared_bytes));
+  launch->kernel = entry->kernel;
+  launch->stream = context->device->stream;
+  context->device->launching = offload_begin_record(context, OFFLOAD_KERNEL, launch->name, 0);
+  return mark_launch(context, 0);
+}
+
+offload_status offload_cuda_end_launch(offload_context *context) {
+  return mark_launch(context, 1);
+}
