@@ -54,6 +54,8 @@ export interface For extends Node {
   /** What the schedule calls the loop, if the schedule made it. */
   readonly name?: string;
   readonly mode: LoopMode;
+  /** In an OpenCL kernel: it is to be unrolled, but stays a loop in the text. */
+  readonly isLeftToCompiler?: boolean;
   readonly body: Block;
 }
 
@@ -64,8 +66,11 @@ export interface If extends Node {
   readonly ifFalse: Block;
   /** Until barriers are placed: marks work that each work-item does on its own. */
   readonly isSolo?: boolean;
-  /** In a kernel: both branches do the same work, and the first does it faster where it can. */
-  readonly isFastPath?: boolean;
+  /**
+   * In a kernel: both branches do the same work, and the first does it faster where it can. The
+   * condition of one for `vectors` is not complete until they are aligned.
+   */
+  readonly fastPath?: "interior" | "vectors";
 }
 
 /** Indexed as a Load is. A vector value goes to consecutive elements. */

@@ -73,8 +73,9 @@ export const GENERATING: readonly Pass[] = [
   { name: "interior", why: "Spare interior tiles their clamps and tails", run: separateInteriors },
   { name: "unroll", why: "Write out unrolled loops", run: unrollLoops },
   { name: "vectorize", why: "Turn vectorized loops in kernels into vectors", run: vectorizeLoops },
-  { name: "align", why: "Move each aligned vector in one access", run: alignVectors },
+
   { name: "tidy", why: "Fold index arithmetic", run: simplifyProgram },
+  { name: "align", why: "Move each aligned vector in one access", run: alignVectors },
   { name: "merge", why: "Keep one of each coordinate", run: mergeLets },
   { name: "flags", why: "Carry failed checks out of kernels", run: lowerDeviceChecks },
   { name: "transfers", why: "Copy data only where the other side needs it", run: planTransfers },

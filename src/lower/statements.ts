@@ -4,7 +4,7 @@ import { constantOf } from "../ir/algebra/linear.ts";
 import { add, int, sub } from "../ir/build.ts";
 import type { Buffer, Expr, Source, Variable } from "../ir/expr.ts";
 import type { LoopMode } from "../ir/schedule.ts";
-import type { Block, For, If, Interval, Let, Memory, Origin, Stmt } from "../ir/stmt.ts";
+import type { Block, For, If, Interval, Let, Origin, Stmt } from "../ir/stmt.ts";
 import { memoryReadsOf } from "../ir/traverse.ts";
 import { exprsOf, someStmt, statementsOf } from "../ir/traverse-stmt.ts";
 
@@ -93,12 +93,10 @@ export function touchedBy(block: Block): Set<Source> {
   return new Set([...reads, ...writes]);
 }
 
-/** The buffers that a block allocates, at any depth, in one kind of memory or in all. */
-export function allocatedIn(block: Block, memory?: Memory): Set<Source> {
+/** The buffers that a block allocates, at any depth. */
+export function allocatedIn(block: Block): Set<Source> {
   const allocations = statementsOf(block).filter((stmt) => stmt.kind === "allocate");
-  return new Set(
-    allocations.filter((stmt) => !memory || stmt.memory === memory).map(({ buffer }) => buffer),
-  );
+  return new Set(allocations.map(({ buffer }) => buffer));
 }
 
 export function newBuffer(name: string, type: Buffer["type"]): Buffer {

@@ -233,6 +233,9 @@ export abstract class StatementWriter {
       const test = this.printer.loose(lt(ref(variable), endOf(stmt))).doc;
       const next = step === 1 ? `${name}++` : `${name} += ${step}`;
       const clauses = [concat(`int ${name} = `, start, ";"), concat(test, ";"), next];
+      if (stmt.isLeftToCompiler) {
+        this.line(origin, "#pragma unroll");
+      }
       const head = concat("for (", fill(clauses), ")");
       writeBlock(this.writer, origin, head, () => this.statements(stmt.body));
     });

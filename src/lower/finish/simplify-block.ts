@@ -82,7 +82,7 @@ class BlockSimplifier {
   }
 
   #if(stmt: If): Block {
-    if (stmt.condition.kind === "const") {
+    if (stmt.condition.kind === "const" && stmt.fastPath !== "vectors") {
       return this.block(stmt.condition.value ? stmt.ifTrue : stmt.ifFalse);
     }
     const result = descend(this.#simplifier, stmt, this.block);

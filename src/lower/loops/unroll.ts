@@ -2,18 +2,20 @@
 
 import { constantOf } from "../../ir/algebra/linear.ts";
 import { upperBound } from "../../ir/algebra/prove.ts";
-import { add, gt } from "../../ir/build.ts";
+import { add, gt, int, lt, newVariable, ref } from "../../ir/build.ts";
 import { refuse } from "../../ir/diagnostic.ts";
 import type { Block, For } from "../../ir/stmt.ts";
 import { uses } from "../../ir/traverse.ts";
 import { statementsOf } from "../../ir/traverse-stmt.ts";
 import { descend, mapKnowing, simplifierFor } from "../knowing.ts";
-import type { Program } from "../program.ts";
-import { ifStmt } from "../statements.ts";
+import type { PassContext, Program } from "../program.ts";
+import { ifStmt, letStmt } from "../statements.ts";
 import { copyBlock } from "./copy.ts";
 
 /** How many statements one unrolled loop may become. */
 const UNROLLING_LIMIT = 20_000;
+/** In a tile at an edge, a longer loop is not worth unrolling. */
+const LONGEST_EDGE_LOOP = 64;
 
 /** `count` is the loop's extent, or a bound on it. */
 export function unrolled({ origin, variable, min, extent, body, name }: For, count: number): Block {
@@ -32,7 +34,26 @@ export function unrolled({ origin, variable, min, extent, body, name }: For, cou
   }).flat();
 }
 
-export function unrollLoops(program: Program): Program {
+/** A loop that the kernel's compiler can unroll, since it counts to a constant. */
+function countedLoop(loop: For, count: number): For {
+  const { origin, variable, min, extent, body } = loop;
+  if (constantOf(extent) !== undefined) {
+    return { ...loop, mode: "serial" };
+  }
+  const step = newVariable(`${variable.name}_step`);
+  const iteration = [letStmt(origin, variable, add(min, ref(step))), ...body];
+  const guarded = [ifStmt(origin, lt(ref(step), extent), iteration)];
+  return {
+    ...loop,
+    mode: "serial",
+    variable: step,
+    min: int(0),
+    extent: int(count),
+    body: guarded,
+  };
+}
+
+export function unrollLoops(program: Program, { options }: PassContext): Program {
   const simplifier = simplifierFor(program.pipeline);
   const visit = (block: Block): Block =>
     mapKnowing(simplifier, block, (original) => {
@@ -41,6 +62,12 @@ export function unrollLoops(program: Program): Program {
         return stmt;
       }
       const count = upperBound(stmt.extent, simplifier.facts);
+      if (stmt.isLeftToCompiler && count > LONGEST_EDGE_LOOP) {
+        return { ...stmt, mode: "serial", isLeftToCompiler: false };
+      }
+      if (stmt.isLeftToCompiler && options.target === "opencl") {
+        return countedLoop(stmt, Math.max(0, count));
+      }
       if (!Number.isFinite(count)) {
         const message = `The loop over ${stmt.name} of ${stmt.origin.func?.name} cannot be unrolled, because its extent is not constant. Give unroll() a factor, or fix the extent with bound().`;
         refuse("unroll-extent", stmt.origin.span, message);

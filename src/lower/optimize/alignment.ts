@@ -1,183 +1,171 @@
-// Lets a kernel's fast path move each vector of global memory in one access, by also requiring that
-// its rows are aligned. Device memory starts at a multiple of the widest vector.
+// Lets a kernel's fast path move global memory in aligned vectors, each in one access. Neighbouring
+// loads take their values from such a vector wherever they would load all of it anyway. Device memory
+// starts at a multiple of the widest vector.
 
-import { exprOf, type Term } from "../../ir/algebra/linear.ts";
-import { remainderOf } from "../../ir/algebra/residue.ts";
-import { defined } from "../../ir/assert.ts";
-import {
-  add,
-  allOf,
-  and,
-  eq,
-  lane,
-  load,
-  newVariable,
-  or,
-  ref,
-  sub,
-  vector,
-} from "../../ir/build.ts";
-import { equal } from "../../ir/equal.ts";
+import { constantOf, exprOf } from "../../ir/algebra/linear.ts";
+import { nth } from "../../ir/assert.ts";
+import { allOf, and, lane, load, newVariable, ref, vector } from "../../ir/build.ts";
+import { ExprMap } from "../../ir/equal.ts";
 import type { Buffer, Expr, Load, Source } from "../../ir/expr.ts";
-import type { Block, If, Stmt } from "../../ir/stmt.ts";
-import { inheritOrigin, nodesOf, rewriter } from "../../ir/traverse.ts";
+import type { Block, If, Stmt, Store } from "../../ir/stmt.ts";
+import { inheritOrigin, mapOperands, memoize, nodesOf } from "../../ir/traverse.ts";
 import { exprsOf, mapBlocks, mapExprs, someStmt } from "../../ir/traverse-stmt.ts";
+import { bytesOf } from "../../ir/type.ts";
 import { type Grid, mapKernels } from "../gpu/grid.ts";
 import { descend, mapKnowing } from "../knowing.ts";
 import type { Program } from "../program.ts";
 import { accessesOf, allocatedIn, letStmt } from "../statements.ts";
+import { AlignedRows } from "./aligned-rows.ts";
 import { ItemView } from "./item-view.ts";
 import { TypicalCall } from "./typical.ts";
 
-/** Where a vector starts, given that each of `multiples` is a multiple of its length. */
-interface Position {
-  /** In elements, past the last aligned address. */
-  readonly skew: number;
-  readonly multiples: readonly Expr[];
+const VECTOR_LENGTHS = [16, 8, 4, 2];
+/** The most that a GPU loads for one work-item in one access. */
+const WIDEST_ACCESS_BYTES = 16;
+
+/** The constant offsets that one block loads from one place in a buffer. */
+type Run = Set<number>;
+
+function range(start: number, length: number): number[] {
+  return Array.from({ length }, (_, step) => start + step);
 }
 
-class FastPathAligner {
+class Aligner {
   readonly #view: ItemView;
-  readonly #typical: TypicalCall;
+  readonly #rows: AlignedRows;
   readonly #arrays: ReadonlySet<Source>;
   readonly #written: ReadonlySet<Source>;
-  /** What must be a multiple of each length of vector. */
-  readonly #multiples = new Map<number, Expr[]>();
 
-  constructor(grid: Grid, view: ItemView, typical: TypicalCall) {
+  constructor(grid: Grid, view: ItemView, rows: AlignedRows) {
     this.#view = view;
-    this.#typical = typical;
+    this.#rows = rows;
     this.#arrays = allocatedIn(grid.body);
     this.#written = accessesOf(grid.body).writes;
   }
 
-  align(stmt: If): Block {
-    const ifTrue = this.#block(stmt.ifTrue);
-    const tests = [...this.#multiples].map(([lanes, values]) =>
-      eq(
-        and(
-          values.reduce((a, b) => or(a, b)),
-          lanes - 1,
-        ),
-        0,
-      ),
-    );
-    if (tests.length === 0) {
-      return [stmt];
+  readonly block = (block: Block): Block => {
+    for (const stmt of block) {
+      if (stmt.kind === "let") {
+        this.#view.open(stmt);
+      }
     }
-    const isAligned = newVariable("is_aligned", "bool");
-    const why = "An aligned vector moves in one access.";
-    return [
-      { ...letStmt(stmt.origin, isAligned, allOf(tests)), why },
-      { ...stmt, condition: and(stmt.condition, ref(isAligned)), ifTrue },
-    ];
+    const runs = this.#runsIn(block);
+    const rewrite = memoize<Expr>((original, recur) => {
+      const expr = mapOperands(original, recur);
+      const place = runs.get(original);
+      return place && expr.kind === "load" ? this.#load(expr, place.run, place.offset) : expr;
+    });
+    return block.map((original) => {
+      const stmt = mapExprs(original, rewrite);
+      if (stmt.kind === "for") {
+        this.#view.enter(stmt);
+      }
+      return stmt.kind === "store" ? this.#store(stmt) : mapBlocks(stmt, this.block);
+    });
+  };
+
+  #isFlatGlobal(buffer: Buffer, indices: readonly Expr[]): boolean {
+    return indices.length === 1 && buffer.type !== "bool" && !this.#arrays.has(buffer);
   }
 
-  readonly #block = (block: Block): Block => block.map((stmt) => this.#statement(stmt));
-
-  #statement(original: Stmt): Stmt {
-    const loads = [...nodesOf(exprsOf(original))].filter((node) => node.kind === "load");
-    const aligned = loads.filter(({ buffer, indices, lanes }) =>
-      this.#claim(buffer, indices, lanes),
+  #isAligned({ buffer, indices }: Load | Store, lanes: number): boolean {
+    return (
+      VECTOR_LENGTHS.includes(lanes) &&
+      this.#isFlatGlobal(buffer, indices) &&
+      this.#rows.claim(nth(indices, 0), lanes)
     );
-    const stmt = mapExprs(
-      original,
-      rewriter((expr) => (expr.kind === "load" ? this.#load(expr, aligned) : expr)),
-    );
-    if (stmt.kind === "let") {
-      this.#view.open(stmt);
-    } else if (stmt.kind === "for") {
-      this.#view.enter(stmt);
-    } else if (stmt.kind === "store" && this.#claim(stmt.buffer, stmt.indices, stmt.value.lanes)) {
-      return { ...stmt, isAligned: true };
-    }
-    return mapBlocks(stmt, this.#block);
   }
 
-  /** Whether an access can be aligned. If so, the fast path from now on requires that it is. */
-  #claim(buffer: Buffer, indices: readonly Expr[], lanes: number): boolean {
-    const position = this.#positionOf(buffer, indices, lanes);
-    if (position?.skew !== 0) {
-      return false;
-    }
-    const known = this.#multiples.get(lanes) ?? [];
-    const added = position.multiples.filter((value) => !known.some((other) => equal(other, value)));
-    if (added.length > 0) {
-      this.#multiples.set(lanes, [...known, ...added]);
-    }
-    return true;
+  #store(stmt: Store): Store {
+    return this.#isAligned(stmt, stmt.value.lanes) ? { ...stmt, isAligned: true } : stmt;
   }
 
-  /** A stencil's shifted vectors take their lanes from aligned ones that are loaded anyway. */
-  #load(expr: Load, aligned: readonly Load[]): Expr {
+  /** Where each load of the block's own statements stands in its run. All of them are executed. */
+  #runsIn(block: Block): Map<Expr, { run: Run; offset: number }> {
+    const { expand, simplifier } = this.#view;
+    const runs = new ExprMap<Run>();
+    const places = new Map<Expr, { run: Run; offset: number }>();
+    for (const node of nodesOf(block.flatMap(exprsOf))) {
+      if (node.kind !== "load" || !this.#isFlatGlobal(node.buffer, node.indices)) {
+        continue;
+      }
+      const index = simplifier.simplify(expand(nth(node.indices, 0)));
+      const { terms, constant } = simplifier.facts.linearOf(index);
+      const start = load(node.buffer, [exprOf({ terms, constant: 0 })]);
+      // An index that is loaded may differ between statements that look alike.
+      const run = (simplifier.readsMemory(index) ? undefined : runs.get(start)) ?? new Set();
+      runs.set(start, run);
+      places.set(node, { run, offset: constant });
+      for (const offset of range(constant, node.lanes)) {
+        run.add(offset);
+      }
+    }
+    return places;
+  }
+
+  #load(expr: Load, run: Run, offset: number): Expr {
     const { buffer, indices, lanes } = expr;
-    const [index] = indices;
-    if (!index || lanes === 1) {
+    if (this.#isAligned(expr, lanes)) {
+      return inheritOrigin(load(buffer, indices, lanes, true), expr);
+    }
+    if (this.#written.has(buffer)) {
       return expr;
     }
-    const alike = aligned.filter((other) => other.buffer === buffer && other.lanes === lanes);
-    const neighbours = alike.flatMap((other) => {
-      const distance = this.#distance(index, defined(other.indices[0]));
-      return Math.abs(distance) < lanes
-        ? [{ distance, whole: load(buffer, other.indices, lanes, true) }]
-        : [];
-    });
-    const same = neighbours.find(({ distance }) => distance === 0);
-    if (same || neighbours.length === 0 || this.#written.has(buffer)) {
-      return same ? inheritOrigin(same.whole, expr) : expr;
-    }
-    const elements = Array.from({ length: lanes }, (_, step) => {
-      const source = neighbours.find(({ distance }) => step >= distance && step < distance + lanes);
-      return source ? lane(source.whole, step - source.distance) : load(buffer, [add(index, step)]);
-    });
-    return inheritOrigin(vector(elements), expr);
-  }
-
-  /** Infinity unless it is constant. */
-  #distance(from: Expr, to: Expr): number {
-    const { expand, simplifier } = this.#view;
-    const { terms, constant } = simplifier.facts.linearOf(expand(sub(to, from)));
-    return terms.length === 0 ? constant : Infinity;
-  }
-
-  #positionOf(buffer: Buffer, indices: readonly Expr[], lanes: number): Position | undefined {
-    const [index] = indices;
-    const isWide = lanes > 1 && Number.isInteger(Math.log2(lanes)) && buffer.type !== "bool";
-    if (!index || indices.length > 1 || !isWide || this.#arrays.has(buffer)) {
-      return undefined;
-    }
-    const { expand, varies, simplifier } = this.#view;
-    const { terms, constant } = simplifier.facts.linearOf(expand(index));
-    const loose = terms.filter(({ coefficient }) => coefficient % lanes !== 0);
-    const strides = loose.flatMap((term) => this.#strideIn(term) ?? []);
-    const others = loose.filter((term) => !this.#strideIn(term));
-    const moving = exprOf({ terms: others.filter(({ atom }) => varies(atom)), constant });
-    const start = { terms: others.filter(({ atom }) => !varies(atom)), constant: 0 };
-    const movingSkew = remainderOf(simplifier.facts.residueOf(moving), lanes);
-    const startSkew = this.#typical.remainderOf(exprOf(start), lanes);
-    const hasAlignedRows = strides.every(
-      (stride) => this.#typical.remainderOf(stride, lanes) === 0,
+    const elements = range(0, lanes).map((step) =>
+      this.#element(buffer, this.#shifted(nth(indices, 0), step), run, offset + step),
     );
-    if (movingSkew === undefined || startSkew === undefined || !hasAlignedRows) {
-      return undefined;
+    if (elements.every(({ kind }) => kind === "load")) {
+      return expr;
     }
-    const starts = start.terms.length > 0 ? [exprOf({ ...start, constant: -startSkew })] : [];
-    return { skew: (movingSkew + startSkew) % lanes, multiples: [...starts, ...strides] };
+    return inheritOrigin(lanes === 1 ? nth(elements, 0) : vector(elements), expr);
   }
 
-  #strideIn({ atom }: Term): Expr | undefined {
-    const isProduct = atom.kind === "binary" && atom.op === "mul";
-    return isProduct && !this.#view.varies(atom.b) ? atom.b : undefined;
+  #shifted(index: Expr, distance: number): Expr {
+    const form = this.#view.simplifier.facts.linearOf(index);
+    return exprOf({ ...form, constant: form.constant + distance });
+  }
+
+  /** A lane of the widest aligned vector that lies within the run, or else a load of its own. */
+  #element(buffer: Buffer, index: Expr, run: Run, offset: number): Expr {
+    const longest = WIDEST_ACCESS_BYTES / bytesOf(buffer.type);
+    // A pair is not worth the clutter, unless it is as wide as an access can be.
+    const shortest = Math.min(4, longest);
+    for (const length of VECTOR_LENGTHS.filter((each) => each >= shortest && each <= longest)) {
+      for (const position of range(0, length)) {
+        const isLoaded = range(offset - position, length).every((each) => run.has(each));
+        const start = isLoaded ? this.#shifted(index, -position) : undefined;
+        if (start && this.#rows.claim(start, length)) {
+          return lane(load(buffer, [start], length, true), position);
+        }
+      }
+    }
+    return load(buffer, [index]);
   }
 }
 
-function isFastPath(stmt: Stmt): stmt is If & { readonly isFastPath: true } {
-  return stmt.kind === "if" && stmt.isFastPath === true;
+function awaitsAlignment(stmt: Stmt): stmt is If & { readonly fastPath: "vectors" } {
+  return stmt.kind === "if" && stmt.fastPath === "vectors";
+}
+
+function alignFastPath(stmt: If, grid: Grid, view: ItemView, typical: TypicalCall): Block {
+  const rows = new AlignedRows(view, typical);
+  const ifTrue = new Aligner(grid, view, rows).block(stmt.ifTrue);
+  const isAlwaysTaken = constantOf(stmt.condition) === 1;
+  if (rows.tests.length === 0) {
+    return isAlwaysTaken ? ifTrue : [{ ...stmt, ifTrue }];
+  }
+  const isAligned = newVariable("is_aligned", "bool");
+  const why = "An aligned vector moves in one access.";
+  const condition = isAlwaysTaken ? ref(isAligned) : and(stmt.condition, ref(isAligned));
+  return [
+    { ...letStmt(stmt.origin, isAligned, allOf(rows.tests)), why },
+    { ...stmt, condition, ifTrue },
+  ];
 }
 
 export function alignVectors(program: Program): Program {
   return mapKernels(program, (grid, simplifier) => {
-    if (!someStmt(grid.body, isFastPath)) {
+    if (!someStmt(grid.body, awaitsAlignment)) {
       return grid.body;
     }
     const typical = new TypicalCall(program, simplifier.facts);
@@ -187,8 +175,8 @@ export function alignVectors(program: Program): Program {
         if (stmt.kind === "let" && !view.isUniform(stmt.value)) {
           view.open(stmt);
         }
-        return isFastPath(stmt)
-          ? new FastPathAligner(grid, view, typical).align(stmt)
+        return awaitsAlignment(stmt)
+          ? alignFastPath(stmt, grid, view, typical)
           : descend(simplifier, stmt, visit);
       });
     return visit(grid.body);

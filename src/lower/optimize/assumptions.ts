@@ -2,11 +2,13 @@
 // for the whole work-group, under which the rewritten statements do what the originals do.
 
 import { fold } from "../../ir/algebra/fold.ts";
-import { addScaled, constantOf, isIndex } from "../../ir/algebra/linear.ts";
-import { add, bool, ge, int, le, sub } from "../../ir/build.ts";
+import { constantOf, exprOf, isIndex } from "../../ir/algebra/linear.ts";
+import { provesAtMost } from "../../ir/algebra/prove.ts";
+import { add, bool, ge, int, le, mul, sub, withLabel } from "../../ir/build.ts";
+import { equal } from "../../ir/equal.ts";
 import type { Binary, Compare, Expr } from "../../ir/expr.ts";
 import type { Block, Stmt } from "../../ir/stmt.ts";
-import { finder, mapOperands, memoize } from "../../ir/traverse.ts";
+import { finder, mapOperands, memoize, variablesOf } from "../../ir/traverse.ts";
 import { mapBlocks, mapExprs } from "../../ir/traverse-stmt.ts";
 import type { ItemView } from "./item-view.ts";
 import type { TypicalCall } from "./typical.ts";
@@ -124,7 +126,7 @@ export class Assumptions {
       return false;
     }
     const edge = view.expand(limit);
-    const reach = view.simplifier.simplify(add(end, isAtMost ? gap : -gap));
+    const reach = this.#named(add(end, isAtMost ? gap : -gap), moving);
     const test = isAtMost
       ? { low: reach, high: edge, condition: le(reach, edge) }
       : { low: edge, high: reach, condition: ge(reach, edge) };
@@ -137,12 +139,30 @@ export class Assumptions {
     return true;
   }
 
+  /** Tests at both ends of a tile share its start, which takes its name from the coordinate. */
+  #named(reach: Expr, coordinate: Expr): Expr {
+    const { simplify, facts } = this.#view.simplifier;
+    const { terms, constant } = facts.linearOf(simplify(reach));
+    const [variable] = variablesOf([coordinate]);
+    const start = exprOf({ terms, constant: 0 });
+    const label = terms.length > 1 && variable ? `tile_${variable.name}` : undefined;
+    return simplify(add(withLabel(start, label), constant));
+  }
+
+  /** The two may count in different units, as elements and vectors do. */
   #implies(strong: Test, weak: Test): boolean {
-    const { linearOf } = this.#view.simplifier.facts;
-    const [tight, loose] = [strong, weak].map(({ low, high }) =>
-      addScaled(linearOf(high), linearOf(low), -1),
+    const { facts } = this.#view.simplifier;
+    const tight = sub(strong.high, strong.low);
+    const loose = sub(weak.high, weak.low);
+    const scales = facts.linearOf(tight).terms.flatMap(({ atom, coefficient }) => {
+      const twin = facts.linearOf(loose).terms.find((term) => equal(term.atom, atom));
+      return twin ? [coefficient / twin.coefficient] : [];
+    });
+    const [scale = 1] = scales;
+    return (
+      Number.isInteger(scale) &&
+      scale > 0 &&
+      provesAtMost(tight, mul(loose, scale), facts, scale - 1)
     );
-    const extraRoom = tight && loose && addScaled(loose, tight, -1);
-    return extraRoom?.terms.length === 0 && extraRoom.constant >= 0;
   }
 }

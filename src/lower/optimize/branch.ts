@@ -1,9 +1,9 @@
 // Puts the two forms of some work under one `if`, with what they have in common before it.
 
 import { nth } from "../../ir/assert.ts";
-import { allOf, newVariable, ref } from "../../ir/build.ts";
+import { allOf, bool, newVariable, ref } from "../../ir/build.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
-import type { Block, Origin, Stmt } from "../../ir/stmt.ts";
+import type { Block, If, Stmt } from "../../ir/stmt.ts";
 import { finder, variablesOf } from "../../ir/traverse.ts";
 import { allExprs } from "../../ir/traverse-stmt.ts";
 import { copyBlock } from "../loops/copy.ts";
@@ -50,23 +50,21 @@ function lastingPositions(general: Block, later: Block): Set<number> {
   return positions;
 }
 
-function branch(origin: Origin, conditions: readonly Expr[], fast: Block, general: Block): Block {
-  const isInterior = newVariable("is_interior", "bool");
-  const why = "Away from the edges, a tile needs no clamp and no tail.";
-  return [
-    { ...letStmt(origin, isInterior, allOf(conditions)), why },
-    { ...ifStmt(origin, ref(isInterior), fast, general), isFastPath: true },
-  ];
+/** The two forms match statement for statement. */
+export interface Forms {
+  readonly interior: Block;
+  readonly general: Block;
+  /** If interior tiles move vectors: what runs in their place where rows are not aligned. */
+  readonly unaligned?: "interior" | "general";
 }
 
 /**
- * The two forms match statement for statement, and `later` follows them in their block. Undefined if
- * it needs a value that the work loads, which could not move out of the branch.
+ * `later` follows the work in its block. Undefined if it needs a value that the work loads, which
+ * could not move out of the branch.
  */
 export function branchOnInterior(
   conditions: readonly Expr[],
-  interior: Block,
-  general: Block,
+  { interior, general, unaligned }: Forms,
   later: Block,
 ): Block | undefined {
   const common = commonPositions(interior, general);
@@ -75,8 +73,19 @@ export function branchOnInterior(
   if (allExprs(before).some(finder(loadsMemory))) {
     return undefined;
   }
-  const fast = interior.filter((_, position) => !common.has(position));
-  const rest = general.filter((_, position) => !outside.has(position));
-  const { origin } = nth(rest, rest.length - 1);
-  return [...before, ...branch(origin, conditions, copyBlock(fast, new Map()), rest)];
+  const inside = interior.filter((_, position) => !common.has(position));
+  const edge = general.filter((_, position) => !outside.has(position));
+  const { origin } = nth(edge, edge.length - 1);
+  const branch = (fastPath: If["fastPath"], test: Expr, fast: Block, other: Block): If => ({
+    ...ifStmt(origin, test, copyBlock(fast, new Map()), other),
+    fastPath,
+  });
+  const fast = unaligned === "interior" ? [branch("vectors", bool(true), inside, inside)] : inside;
+  const isInterior = newVariable("is_interior", "bool");
+  const why = "Away from the edges, a tile needs no clamp and no tail.";
+  return [
+    ...before,
+    { ...letStmt(origin, isInterior, allOf(conditions)), why },
+    branch(unaligned === "general" ? "vectors" : "interior", ref(isInterior), fast, edge),
+  ];
 }

@@ -3,7 +3,7 @@
 
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import type { Source } from "../../ir/expr.ts";
-import type { Block, Let, Stmt } from "../../ir/stmt.ts";
+import type { Block, For, Let, Stmt } from "../../ir/stmt.ts";
 import { finder, nodesOf } from "../../ir/traverse.ts";
 import { allExprs, rewriteBlock, someStmt, statementsOf } from "../../ir/traverse-stmt.ts";
 import { type Grid, mapKernels } from "../gpu/grid.ts";
@@ -11,7 +11,7 @@ import { descend, learn } from "../knowing.ts";
 import type { Program } from "../program.ts";
 import { allocatedIn, touchedBy } from "../statements.ts";
 import { Assumptions } from "./assumptions.ts";
-import { branchOnInterior } from "./branch.ts";
+import { branchOnInterior, type Forms } from "./branch.ts";
 import { ItemView } from "./item-view.ts";
 import { TypicalCall } from "./typical.ts";
 
@@ -20,10 +20,6 @@ const LEAST_CLAMPED_LOADS = 4;
 
 function holdsBarrier(stmt: Stmt): boolean {
   return someStmt([stmt], ({ kind }) => kind === "barrier");
-}
-
-function touches(block: Block, test: (source: Source) => boolean): boolean {
-  return [...touchedBy(block)].some(test);
 }
 
 function dropsManyClamps(general: Block, interior: Block, view: ItemView): boolean {
@@ -40,12 +36,32 @@ function dropsManyClamps(general: Block, interior: Block, view: ItemView): boole
   );
 }
 
+function isVectorized(stmt: Stmt): stmt is For & { readonly mode: "vectorized" } {
+  return stmt.kind === "for" && stmt.mode === "vectorized";
+}
+
+function guardsVectors(block: Block): boolean {
+  return someStmt(
+    block,
+    (stmt) => isVectorized(stmt) && someStmt(stmt.body, ({ kind }) => kind === "if"),
+  );
+}
+
+/** Written out, with a clamp or a guard on every lane, an edge would dwarf the rest of the kernel. */
+function keptAsLoops(block: Block): Block {
+  return rewriteBlock(block, (stmt) =>
+    stmt.kind === "for" && (stmt.mode === "unrolled" || stmt.mode === "vectorized")
+      ? { ...stmt, mode: "unrolled", isLeftToCompiler: true }
+      : stmt,
+  );
+}
+
 class KernelSplitter {
   readonly #grid: Grid;
   readonly #simplifier: Simplifier;
   readonly #typical: TypicalCall;
   readonly #arrays: ReadonlySet<Source>;
-  readonly #registers: ReadonlySet<Source>;
+
   /** Those that have been passed, and that differ between work-items. */
   readonly #varyingLets: Let[] = [];
 
@@ -54,7 +70,6 @@ class KernelSplitter {
     this.#simplifier = simplifier;
     this.#typical = typical;
     this.#arrays = allocatedIn(grid.body);
-    this.#registers = allocatedIn(grid.body, "private");
   }
 
   readonly block = (block: Block): Block => {
@@ -88,12 +103,19 @@ class KernelSplitter {
       return assumptions.statement(stmt);
     });
     const movesVectors = this.#movesVectors(interior);
-    if (!movesVectors && !dropsManyClamps(general, interior, view)) {
+    const hasCostlyEdge =
+      dropsManyClamps(general, interior, view) || (movesVectors && guardsVectors(general));
+    if (!movesVectors && !hasCostlyEdge) {
       return work;
     }
-    // An image whose rows are not aligned takes the general form everywhere, so that stays unrolled.
-    const edge = movesVectors ? general : this.#rolledUp(general);
-    return branchOnInterior(assumptions.conditions, interior, edge, later) ?? work;
+    // Tails that only shift are cheap, so there the general form serves unaligned rows as well.
+    const unaligned = hasCostlyEdge ? "interior" : "general";
+    const forms: Forms = {
+      interior,
+      general: hasCostlyEdge ? keptAsLoops(general) : general,
+      unaligned: movesVectors ? unaligned : undefined,
+    };
+    return branchOnInterior(assumptions.conditions, forms, later) ?? work;
   }
 
   /** Also takes in the lets, on which the guards and the typical values depend. */
@@ -111,20 +133,7 @@ class KernelSplitter {
     return someStmt(
       block,
       (stmt) =>
-        stmt.kind === "for" &&
-        stmt.mode === "vectorized" &&
-        touches(stmt.body, (source) => !this.#arrays.has(source)),
-    );
-  }
-
-  /** Edges are rare, so their unrolled loops stay loops, unless they index registers. */
-  #rolledUp(block: Block): Block {
-    return rewriteBlock(block, (stmt) =>
-      stmt.kind === "for" &&
-      stmt.mode === "unrolled" &&
-      !touches(stmt.body, (source) => this.#registers.has(source))
-        ? { ...stmt, mode: "serial" }
-        : stmt,
+        isVectorized(stmt) && [...touchedBy(stmt.body)].some((source) => !this.#arrays.has(source)),
     );
   }
 }

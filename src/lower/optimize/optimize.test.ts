@@ -9,7 +9,7 @@ const cross = (source) =>
   `${source}(x - 1, y) + ${source}(x + 1, y) + ${source}(x, y - 2) + ${source}(x, y + 1)`;
 
 function fastPathOf({ inKernels }) {
-  return inKernels("if").find(({ isFastPath }) => isFastPath);
+  return inKernels("if").findLast(({ fastPath }) => fastPath);
 }
 
 function nodesIn(block) {
@@ -84,6 +84,22 @@ describe("aligned vectors", () => {
       [4, true],
     ]);
     await expectRightAtEverySize(result, [24, 25, 26, 28]);
+  });
+
+  test("an unrolled run of single loads becomes a vector, in tiles that are guarded", async () => {
+    const result = await lowered(`
+      RDom k(0, input.width()); RVar ko, ki; f(x, y) = cast<int16_t>(0);
+      f(x, y) += input(k, y) * input(x, 0); out(x, y) = f(x, y);
+      out.vectorize(x, 4, TailStrategy::GuardWithIf).gpu_tile(x, y, xi, yi, 2, 4, TailStrategy::GuardWithIf);
+      f.compute_at(out, xi).vectorize(x).update().split(k, ko, ki, 4).reorder(x, ki, ko).vectorize(x).unroll(ki);`);
+    const loads = nodesIn(fastPathOf(result).ifTrue).filter(
+      ({ buffer }) => buffer?.name === "input",
+    );
+    expect(new Set(loads.map(({ lanes, isAligned }) => `${lanes} ${isAligned}`))).toEqual(
+      new Set(["4 true"]),
+    );
+    expect(await result.faults()).toEqual([]);
+    expect(await result.faults({ isAligned: true })).toEqual([]);
   });
 
   test("a buffer between kernels has aligned rows, whatever its halo", async () => {

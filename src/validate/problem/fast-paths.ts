@@ -7,7 +7,7 @@ import { allExprs, someStmt, statementsOf } from "../../ir/traverse-stmt.ts";
 
 export function hasFastPath({ kernels }: Module): boolean {
   return kernels.some(({ body }) =>
-    someStmt(body, (stmt) => stmt.kind === "if" && stmt.isFastPath === true),
+    someStmt(body, (stmt) => stmt.kind === "if" && stmt.fastPath !== undefined),
   );
 }
 
