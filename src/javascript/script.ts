@@ -7,6 +7,11 @@ export class Script {
   #lines: string[] = [];
   #nextId = 0;
 
+  /** The number that ends the next new identifier. */
+  get nextId(): number {
+    return this.#nextId;
+  }
+
   /** A new identifier. */
   name(prefix: string): string {
     return `${prefix}${this.#nextId++}`;

@@ -37,7 +37,7 @@ export function branchOn(
   const { script } = scope;
   script.block(`if (${taint} !== 0)`, () => {
     script.line(`${CONTROL} = ${taint};`);
-    for (const variable of assignedIn(governed)) {
+    for (const variable of assignedIn(governed, scope.usage.arrays)) {
       const storage = scope.storage.get(variable);
       for (const slot of storage?.kind === "slots" ? storage.slots : []) {
         script.line(`${slot.taint} = ${CONTROL};`);

@@ -45,6 +45,13 @@ export function declareBlank(scope: Scope, variable: Variable): void {
   const { script, storage } = scope;
   const { name, type } = variable;
   const known = storage.get(variable);
+  const elements = scope.usage.arrays.elements.get(variable);
+  if (elements !== undefined) {
+    for (const element of elements) {
+      declareBlank(scope, element);
+    }
+    return;
+  }
   if (needsMemory(scope, variable)) {
     const region = known?.kind === "memory" ? known.region : script.name("r");
     script.line(`var ${region} = ${scope.spellPrivateRegion(name, type, variable.span)};`);
@@ -163,8 +170,10 @@ export function locate(scope: Scope, expr: Expr, isAccessed = true): Location {
   switch (expr.kind) {
     case "variable":
       return locateVariable(scope, expr.variable, span);
-    case "dereference":
-      return locateTarget(scope, expr, isAccessed);
+    case "dereference": {
+      const element = scope.usage.arrays.elementAt.get(expr);
+      return element ? locateVariable(scope, element, span) : locateTarget(scope, expr, isAccessed);
+    }
     case "member": {
       const base = locateInMemory(scope, expr.base, isAccessed);
       const offset = scope.temporary(`${base.offset} + ${expr.field.offset}`);

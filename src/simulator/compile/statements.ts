@@ -8,6 +8,7 @@ import type { Block, Declare, Expr, If, Loop, Stmt, Switch } from "../../opencl/
 import type { BranchSite } from "../observe/observer.ts";
 import { branchOn, rejoining } from "./control.ts";
 import { evaluate, evaluateScalar } from "./expressions.ts";
+import { writeInRuns } from "./outline.ts";
 import { declare, declareBlank } from "./places.ts";
 import { CONTROL, type Scope } from "./scope.ts";
 import { declaredInClauses, jumpsOutOf } from "./usage.ts";
@@ -22,9 +23,11 @@ interface Context {
 }
 
 export function writeBlock(scope: Scope, block: Block, context: Context = { enclosing: [] }): void {
-  for (const stmt of block) {
-    scope.script.block("", () => writeStatement(scope, stmt, context));
-  }
+  writeInRuns(scope, block, (run) => {
+    for (const stmt of run) {
+      scope.script.block("", () => writeStatement(scope, stmt, context));
+    }
+  });
 }
 
 function writeStatement(scope: Scope, stmt: Stmt, context: Context): void {

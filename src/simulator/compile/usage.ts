@@ -9,6 +9,7 @@ import {
   subexpressions,
 } from "../../opencl/traverse.ts";
 import type { Block, Expr, FunctionDefinition, Stmt, Variable } from "../../opencl/tree.ts";
+import { type SplitArrays, splitArrays, wholeOf } from "./split-arrays.ts";
 
 export interface Usage {
   /** Those whose address is taken. */
@@ -17,19 +18,32 @@ export interface Usage {
   /** Those that can be read before they have a value. */
   readonly blank: ReadonlySet<Variable>;
   readonly initials: ReadonlyMap<Variable, Expr | undefined>;
+  readonly mentions: ReadonlyMap<Variable, number>;
+  readonly arrays: SplitArrays;
 }
 
-/** What a member or some lanes are part of. */
-function wholeOf(place: Expr): Expr {
-  return place.kind === "member" || place.kind === "swizzle" ? wholeOf(place.base) : place;
+function variablesAt(places: readonly Expr[], { elementAt }: SplitArrays): Variable[] {
+  return places.flatMap((e) => (e.kind === "variable" ? e.variable : (elementAt.get(e) ?? [])));
 }
 
-function variablesAt(places: readonly Expr[]): Set<Variable> {
-  return new Set(places.map(wholeOf).flatMap((e) => (e.kind === "variable" ? [e.variable] : [])));
+export function assignedIn(exprs: readonly Expr[], arrays: SplitArrays): Set<Variable> {
+  const targets = exprs.flatMap((expr) => (expr.kind === "assign" ? wholeOf(expr.target) : []));
+  return new Set(variablesAt(targets, arrays));
 }
 
-export function assignedIn(exprs: readonly Expr[]): Set<Variable> {
-  return variablesAt(exprs.flatMap((expr) => (expr.kind === "assign" ? [expr.target] : [])));
+export function declaredIn(block: Block, { elements }: SplitArrays): Variable[] {
+  return statementsIn(block).flatMap((stmt) =>
+    stmt.kind === "declare" ? (elements.get(stmt.variable) ?? stmt.variable) : [],
+  );
+}
+
+/** How often each variable occurs. */
+export function mentionedIn(exprs: readonly Expr[], arrays: SplitArrays): Map<Variable, number> {
+  const counts = new Map<Variable, number>();
+  for (const variable of variablesAt(exprs, arrays)) {
+    counts.set(variable, (counts.get(variable) ?? 0) + 1);
+  }
+  return counts;
 }
 
 /** The variables whose declarations a `switch` can jump over. */
@@ -42,13 +56,20 @@ export function usageOf({ body }: FunctionDefinition): Usage {
   const exprs = expressionsIn(body);
   const stmts = statementsIn(body);
   const declarations = stmts.filter((stmt) => stmt.kind === "declare");
-  const unset = declarations.filter(
-    ({ variable, initial }) => !initial || variablesAt(subexpressions(initial)).has(variable),
-  );
+  const arrays = splitArrays(declarations, exprs);
+  const unset = declarations
+    .filter(
+      ({ variable, initial }) =>
+        !initial || variablesAt(subexpressions(initial), arrays).includes(variable),
+    )
+    .flatMap(({ variable }) => arrays.elements.get(variable) ?? variable);
+  const addresses = exprs.flatMap((expr) => (expr.kind === "address" ? wholeOf(expr.place) : []));
   return {
-    addressed: variablesAt(exprs.flatMap((expr) => (expr.kind === "address" ? [expr.place] : []))),
-    assigned: assignedIn(exprs),
-    blank: new Set([...unset.map(({ variable }) => variable), ...stmts.flatMap(declaredInClauses)]),
+    arrays,
+    mentions: mentionedIn(exprs, arrays),
+    addressed: new Set(variablesAt(addresses, arrays)),
+    assigned: assignedIn(exprs, arrays),
+    blank: new Set([...unset, ...stmts.flatMap(declaredInClauses)]),
     initials: new Map(declarations.map(({ variable, initial }) => [variable, initial])),
   };
 }

@@ -14,6 +14,8 @@ export class Clock {
   groupStart = 1;
   epochStart = 1;
   #end = 1;
+  /** All stamps below this are ordered before the running work-item. */
+  #horizon = 1;
 
   /** Orders all that has happened before all that follows. */
   startLaunch(): void {
@@ -28,6 +30,12 @@ export class Clock {
   startEpoch(size: number): void {
     this.epochStart = this.#end;
     this.#end += size;
+    this.#horizon = this.groupStart === this.launchStart ? this.epochStart : this.launchStart;
+  }
+
+  /** Whether neither the stamp nor any before it is concurrent. */
+  isPast(stamp: number): boolean {
+    return stamp < this.#horizon;
   }
 
   isOfOtherGroup(stamp: number): boolean {
@@ -49,17 +57,17 @@ export const NONE = -1;
  */
 export class History {
   readonly #clock: Clock;
+  readonly #cells: number;
+  /** A cell's number is its latest entry. The earlier ones follow, and are seldom touched. */
   readonly #stamps: Float64Array;
   readonly #sites: Int32Array;
+  #newest = NEVER;
 
   constructor(clock: Clock, cells: number) {
     this.#clock = clock;
+    this.#cells = cells;
     this.#stamps = new Float64Array(2 * cells);
     this.#sites = new Int32Array(2 * cells);
-  }
-
-  latest(cell: number): number {
-    return 2 * cell;
   }
 
   stampOf(entry: number): number {
@@ -72,36 +80,47 @@ export class History {
 
   record(cell: number, site: number): void {
     const clock = this.#clock;
-    const latest = this.latest(cell);
-    const stamp = this.stampOf(latest);
-    if (clock.isConcurrent(stamp) && !clock.isOfOtherGroup(this.stampOf(latest + 1))) {
-      this.#set(latest + 1, stamp, this.siteOf(latest));
+    const stamps = this.#stamps;
+    const sites = this.#sites;
+    const stamp = stamps[cell] as number;
+    const earlier = cell + this.#cells;
+    if (clock.isConcurrent(stamp) && !clock.isOfOtherGroup(stamps[earlier] as number)) {
+      stamps[earlier] = stamp;
+      sites[earlier] = sites[cell] as number;
     }
-    this.#set(latest, clock.now, site);
+    stamps[cell] = clock.now;
+    sites[cell] = site;
+    this.#newest = clock.now;
+  }
+
+  /** Whether no cell has a concurrent entry, as after a barrier in local memory. */
+  get isSettled(): boolean {
+    return this.#clock.isPast(this.#newest);
   }
 
   /** An entry that nothing orders before the running work-item, or NONE. */
   concurrent(cell: number): number {
-    const latest = this.latest(cell);
-    if (this.#clock.isConcurrent(this.stampOf(latest))) {
-      return latest;
+    const clock = this.#clock;
+    const stamp = this.#stamps[cell] as number;
+    if (clock.isPast(stamp)) {
+      return NONE;
     }
-    return this.#clock.isConcurrent(this.stampOf(latest + 1)) ? latest + 1 : NONE;
+    if (clock.isConcurrent(stamp)) {
+      return cell;
+    }
+    const earlier = cell + this.#cells;
+    return clock.isConcurrent(this.stampOf(earlier)) ? earlier : NONE;
   }
 
   /** The same history, with each cell cut into `parts`. */
   split(parts: number): History {
-    const cells = (this.#sites.length / 2) * parts;
-    const finer = new History(this.#clock, cells);
-    for (let entry = 0; entry < 2 * cells; entry++) {
-      const from = this.latest(Math.floor(entry / 2 / parts)) + (entry % 2);
-      finer.#set(entry, this.stampOf(from), this.siteOf(from));
+    const finer = new History(this.#clock, this.#cells * parts);
+    for (let entry = 0; entry < finer.#sites.length; entry++) {
+      const from = Math.floor(entry / parts);
+      finer.#stamps[entry] = this.stampOf(from);
+      finer.#sites[entry] = this.siteOf(from);
     }
+    finer.#newest = this.#newest;
     return finer;
-  }
-
-  #set(entry: number, stamp: number, site: number): void {
-    this.#stamps[entry] = stamp;
-    this.#sites[entry] = site;
   }
 }

@@ -190,7 +190,7 @@ export class Region {
   lastWrite(offset: number): { stamp: number; site: number } | undefined {
     let last = { stamp: NEVER, site: 0 };
     for (const history of [this.#writes, this.#atomics].filter((each) => each !== undefined)) {
-      const entry = history.latest(offset >> this.#shift);
+      const entry = offset >> this.#shift;
       if (history.stampOf(entry) >= last.stamp) {
         last = { stamp: history.stampOf(entry), site: history.siteOf(entry) };
       }
@@ -249,7 +249,7 @@ export class Region {
 
   #noteRead(cell: number, site: number, own: Taint): void {
     // Garbage is reported where it matters, whoever wrote it and when.
-    if (own === CLEAN) {
+    if (own === CLEAN && (this.#writes?.isSettled === false || this.#atomics !== undefined)) {
       this.#checkRace("read", cell, site, "write", this.#writes);
       this.#checkRace("read", cell, site, "atomic", this.#atomics);
     }
@@ -265,7 +265,8 @@ export class Region {
     if (isContested && old === CLEAN && taint === CLEAN && !this.#holdsStaged(cell, offset)) {
       this.#checkRace("write", cell, site, "write", this.#writes);
     }
-    if (old === CLEAN || taint === CLEAN) {
+    const hasRivals = this.#reads?.isSettled === false || this.#atomics !== undefined;
+    if (hasRivals && (old === CLEAN || taint === CLEAN)) {
       this.#checkRace("write", cell, site, "read", this.#reads);
       this.#checkRace("write", cell, site, "atomic", this.#atomics);
     }
