@@ -39,13 +39,13 @@ export class Namer {
     return this.#taken.get(identifier) ?? (outer ? outer.#ownerOf(identifier) : undefined);
   }
 
-  #isFree(identifier: string): boolean {
+  isFree(identifier: string): boolean {
     return this.#ownerOf(identifier) === undefined;
   }
 
   #first(name: string, owner: string | undefined, isAllowed: (name: string) => boolean): string {
     const isUsable = (candidate: string): boolean =>
-      this.#isFree(candidate) && !isReserved(candidate) && isAllowed(candidate);
+      this.isFree(candidate) && !isReserved(candidate) && isAllowed(candidate);
     const base = legalName(name);
     const prefix = owner === undefined ? undefined : legalName(owner);
     const candidates = [base];
@@ -58,7 +58,7 @@ export class Namer {
     }
     // No suffix can take a name out of a reserved family such as `cl_`.
     const stem = isReserved(`${base}_2`) ? `v_${base}` : base.replace(/_$/, "");
-    if (this.#isFree(base)) {
+    if (this.isFree(base)) {
       candidates.push(stem, `${stem}_`);
     }
     let identifier = candidates.find(isUsable);
@@ -84,7 +84,7 @@ export class Namer {
     const isLegal = (item: T): boolean =>
       legalName(nameOf(item)) === nameOf(item) &&
       !isReserved(nameOf(item)) &&
-      this.#isFree(nameOf(item));
+      this.isFree(nameOf(item));
     const ordered = [...items.filter(isLegal), ...items.filter((item) => !isLegal(item))];
     return new Map(ordered.map((item) => [item, this.declare(nameOf(item))]));
   }
