@@ -11,6 +11,8 @@ export interface Axes {
 }
 
 const MAX_CHANNELS = 4;
+/** A warp's worth, and a word for each bank. */
+const ROW_LENGTH = 32;
 
 export function axesOf(dims: readonly ArrayDim[]): Axes {
   const [first, , third] = dims.map(({ extent }) => extent <= MAX_CHANNELS);
@@ -20,22 +22,23 @@ export function axesOf(dims: readonly ArrayDim[]): Axes {
   return first && dims.length > 2 ? { across: 1, down: 2, channel: 0 } : { across: 0, down: 1 };
 }
 
-/** The inverse of `offsetOf`, for strides that nest. Undefined in padding, or outside. */
-export function coordinatesOf(dims: readonly ArrayDim[], offset: number): number[] | undefined {
-  const coordinates = dims.map(({ min }) => min);
+/** Gives the inverse of `offsetOf`, for strides that nest: undefined in padding, or outside. */
+export function locatorOf(dims: readonly ArrayDim[]): (offset: number) => number[] | undefined {
   const long = [...dims.entries()].filter(([, { extent }]) => extent > 1);
-  let rest = offset;
-  for (const [dimension, { min, extent, stride }] of long.sort(
-    ([, a], [, b]) => b.stride - a.stride,
-  )) {
-    const index = Math.floor(rest / stride);
-    if (index < 0 || index >= extent) {
-      return undefined;
+  long.sort(([, a], [, b]) => b.stride - a.stride);
+  return (offset) => {
+    const coordinates = dims.map(({ min }) => min);
+    let rest = offset;
+    for (const [dimension, { min, extent, stride }] of long) {
+      const index = Math.floor(rest / stride);
+      if (index < 0 || index >= extent) {
+        return undefined;
+      }
+      coordinates[dimension] = min + index;
+      rest -= index * stride;
     }
-    coordinates[dimension] = min + index;
-    rest -= index * stride;
-  }
-  return rest === 0 ? coordinates : undefined;
+    return rest === 0 ? coordinates : undefined;
+  };
 }
 
 /** The nearest coordinates inside. Those that are missing count as 0. */
@@ -51,4 +54,9 @@ export function centreOf(dims: readonly ArrayDim[]): number[] {
   return dims.map(({ min, extent }, dimension) =>
     dimension === across || dimension === down ? min + Math.floor(extent / 2) : min,
   );
+}
+
+/** Extents for memory that has no shape of its own. The last row may be short. */
+export function rowsFor(length: number): number[] {
+  return [Math.min(length, ROW_LENGTH), Math.ceil(length / ROW_LENGTH)];
 }

@@ -16,14 +16,16 @@ import { denseShape } from "../../validate/problem/shapes.ts";
 import { runOnDevice } from "../../validate/runner/run.ts";
 import { ArgumentError } from "../arguments.ts";
 import type { Subject } from "../inspect/subject.ts";
+import { rowsFor } from "./axes.ts";
 import { type Dataset, isInMemory } from "./dataset.ts";
 import { orderSteps } from "./order-steps.ts";
-import { rowsFor, sceneOf, simulatorFor, survey } from "./survey.ts";
+import { sceneOf, simulatorFor, survey } from "./survey.ts";
 
 /** An array that the group touches. */
 export interface Memory {
   /** A dataset's name, or else the kernel's. */
   readonly name: string;
+  readonly isDataset: boolean;
   readonly isLocal: boolean;
   readonly type: ScalarType;
   readonly dims: readonly ArrayDim[];
@@ -81,7 +83,7 @@ function memoryOf({ buffer, layout }: Region, datasets: readonly Dataset[]): Mem
   const dataset = datasets.find((each) => each.name === buffer && isInMemory(each));
   if (dataset) {
     const { type, dims } = dataset.actual;
-    return { name: dataset.name, isLocal: false, type, dims };
+    return { name: dataset.name, isDataset: true, isLocal: false, type, dims };
   }
   const element = innermostElement(layout.type);
   const type = element.kind === "number" ? element.scalar : "u8";
@@ -93,7 +95,8 @@ function memoryOf({ buffer, layout }: Region, datasets: readonly Dataset[]): Mem
     row === layout.type
       ? rowsFor(layout.size / bytesOf(type))
       : [sizeOf(row) / bytesOf(type), layout.size / sizeOf(row)];
-  return { name: layout.name, isLocal: layout.space === "local", type, dims: denseShape(extents) };
+  const isLocal = layout.space === "local";
+  return { name: layout.name, isDataset: false, isLocal, type, dims: denseShape(extents) };
 }
 
 function quoteOf({ span }: AccessSite, kernels: string): Quote {

@@ -3,7 +3,7 @@
 import { expect, test } from "vitest";
 import { offsetOf } from "../../validate/arrays.ts";
 import { STANDINGS } from "../../validate/verdict/verdict.ts";
-import { coordinatesOf } from "./axes.ts";
+import { locatorOf } from "./axes.ts";
 import { footprint } from "./footprint.ts";
 import { groupTrace } from "./group-trace.ts";
 import { lanesOf, localContents, warpCost } from "./playback.ts";
@@ -80,7 +80,7 @@ test.for([
   const reads = async (name, coordinates) => {
     const { dims } = datasets.find((each) => each.name === name).actual;
     const offsets = (await footprint(subject, { name: "out", coordinates })).get(name);
-    return offsets.map((offset) => coordinatesOf(dims, offset).join()).sort();
+    return offsets.map((offset) => locatorOf(dims)(offset).join()).sort();
   };
   expect(await reads("f", [5, 0])).toEqual(["5,-1", "5,0", "5,1"]);
   expect(await reads("in", [5, 5])).toHaveLength(9);

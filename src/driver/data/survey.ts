@@ -20,6 +20,7 @@ import { EDITED_LOOP_LIMIT } from "../arbitrate.ts";
 import type { Subject } from "../inspect/subject.ts";
 import { withScheduledFuncs } from "../wrong-stage.ts";
 import { AuthorLog, type Authorship, type WorkGroup } from "./authors.ts";
+import { axesOf, rowsFor } from "./axes.ts";
 import type { Dataset } from "./dataset.ts";
 import { fleetingDatasets } from "./fleeting.ts";
 import { chooseScene, type Scene } from "./scene.ts";
@@ -42,10 +43,6 @@ export interface Survey {
   readonly authorships: readonly Authorship[];
 }
 
-/** Memory whose shape is not known is drawn in rows of this many elements. */
-const ROW_LENGTH = 32;
-const USUAL_AXES = ["x", "y", "z", "w"];
-
 export function sceneOf({ rebuilt, uploads }: Subject): Scene {
   return chooseScene(rebuilt, uploads);
 }
@@ -60,17 +57,18 @@ export function simulatorFor({ program, workspace }: Subject, observer: Observer
   return new Simulator(program, { observer, loopLimit });
 }
 
-/** Extents that hold so many elements. The last row may be short. */
-export function rowsFor(length: number): number[] {
-  return [Math.min(length, ROW_LENGTH), Math.ceil(length / ROW_LENGTH)];
-}
-
 /** An input's dimensions have no names, so it borrows those of an output like it. */
 function inputDataset(pipeline: Pipeline, name: string, actual: NdArray, origin: string): Dataset {
   const alike = pipeline.outputs.find(({ func }) => func.dimensions === actual.dims.length);
   const variables = alike && pipeline.funcs.get(alike.func)?.variables;
+  const { across, down, channel } = axesOf(actual.dims);
+  const usual = new Map([
+    [across, "x"],
+    [down, "y"],
+    [channel, "c"],
+  ]);
   const axes = actual.dims.map(
-    (_, index) => variables?.[index]?.name ?? USUAL_AXES[index] ?? `dimension ${index}`,
+    (_, index) => variables?.[index]?.name ?? usual.get(index) ?? `dimension ${index}`,
   );
   return { name, role: "input", origin, axes, actual };
 }

@@ -9,6 +9,9 @@ import type { Subject } from "./subject.ts";
 
 /** Each is loaded when it is first asked. */
 const QUESTIONS = {
+  survey: async () => (await import("../data/survey.ts")).survey,
+  footprint: async () => (await import("../data/footprint.ts")).footprint,
+  groupTrace: async () => (await import("../data/group-trace.ts")).groupTrace,
   assess: async () => (await import("../lessons/assess.ts")).assess,
   passes: async () => (await import("./passes.ts")).passes,
   stageGraph: async () => (await import("./stage-graph.ts")).stageGraph,

@@ -1,16 +1,14 @@
 // Opens below the panes on a wrong result, with the first stage that differs from the reference.
 
 import { ChevronDown, ChevronUp } from "lucide-react";
-import { type ReactElement, useMemo, useState } from "react";
+import { type ReactElement, useState } from "react";
+import { clampTo } from "../../../driver/data/axes.ts";
 import type { Mismatch } from "../../../driver/mismatch.ts";
-import { nth } from "../../../ir/assert.ts";
 import { useStore } from "../../state/store.ts";
 import { IconButton } from "../Pane.tsx";
+import { DifferenceFigure, type Link, ValueFigure } from "../picture/array-figures.tsx";
+import type { Rect } from "../picture/viewport.ts";
 import { ElementDetails } from "./ElementDetails.tsx";
-import { Figure } from "./Figure.tsx";
-import { planeOf, sliceAt } from "./slice.ts";
-
-const LAYERS = ["expected", "actual", "difference"] as const;
 
 interface Props {
   readonly mismatch: Mismatch;
@@ -19,40 +17,37 @@ interface Props {
 /** Each new mismatch starts at its first wrong element. Picks are clamped to what is shown. */
 function usePick(mismatch: Mismatch): [readonly number[], (wanted: readonly number[]) => void] {
   const [picked, setPicked] = useState({ mismatch, coordinates: mismatch.first });
-  const pick = (wanted: readonly number[]): void => {
-    const coordinates = mismatch.actual.dims.map(({ min, extent }, dimension) =>
-      Math.min(Math.max(nth(wanted, dimension), min), min + extent - 1),
-    );
-    setPicked({ mismatch, coordinates });
-  };
+  const pick = (wanted: readonly number[]): void =>
+    setPicked({ mismatch, coordinates: clampTo(mismatch.actual.dims, wanted) });
   return [picked.mismatch === mismatch ? picked.coordinates : mismatch.first, pick];
 }
 
 function Inspector({ mismatch }: Props): ReactElement {
-  const [coordinates, pick] = usePick(mismatch);
-  const plane = planeOf(mismatch, coordinates);
-  const slice = useMemo(() => sliceAt(mismatch, plane), [mismatch, plane]);
-  const { dims } = mismatch.actual;
-  const [left = 0, top = 0] = dims.map(({ min }) => min);
-  const [x = 0, y = 0, ...outer] = coordinates;
+  const [at, onPick] = usePick(mismatch);
+  const [zoom, setZoom] = useState<{ mismatch: Mismatch; view: Rect | undefined }>();
+  const { actual, expected, standings } = mismatch;
+  const link: Link = {
+    at,
+    onPick,
+    isColour: false,
+    view: zoom?.mismatch === mismatch ? zoom.view : undefined,
+    onView: (view) => setZoom({ mismatch, view }),
+  };
   return (
     <div className="inspector">
-      {dims.length > 0 && (
+      {actual.dims.length > 0 && (
         <div className="figures">
-          {LAYERS.map((layer) => (
-            <Figure
-              key={layer}
-              slice={slice}
-              layer={layer}
-              isPlot={dims.length === 1}
-              column={x - left}
-              row={y - top}
-              onPick={(column, row) => pick([left + column, top + row, ...outer])}
-            />
-          ))}
+          <ValueFigure
+            name="Expected"
+            values={{ actual: expected, standings }}
+            gauge={expected}
+            link={link}
+          />
+          <ValueFigure name="Actual" values={mismatch} gauge={expected} link={link} />
+          <DifferenceFigure name="Difference" compared={mismatch} link={link} />
         </div>
       )}
-      <ElementDetails mismatch={mismatch} coordinates={coordinates} onPick={pick} />
+      <ElementDetails mismatch={mismatch} coordinates={at} onPick={onPick} />
     </div>
   );
 }

@@ -1,6 +1,6 @@
 // One element of a mismatch: its coordinates, its two values, and who wrote it.
 
-import { type ReactElement, useState } from "react";
+import type { ReactElement } from "react";
 import {
   type ElementReport,
   elementAt,
@@ -8,12 +8,11 @@ import {
   nextWrong,
 } from "../../../driver/mismatch.ts";
 import { KERNELS_FILE } from "../../../driver/report.ts";
-import type { ArrayDim } from "../../../ir/array.ts";
-import { nth } from "../../../ir/assert.ts";
 import type { Side } from "../../../ir/stmt.ts";
 import { describeWorkItem } from "../../../simulator/findings.ts";
 import { showScalar } from "../../../validate/verdict/summary.ts";
 import { revealInKernels } from "../../state/kernels.ts";
+import { Coordinates } from "../picture/Coordinates.tsx";
 
 const STANDING_WORDS = {
   unused: "no output depends on it",
@@ -22,36 +21,6 @@ const STANDING_WORDS = {
   inconclusive: "inconclusive",
   wrong: "wrong",
 };
-
-interface CoordinateProps {
-  readonly name: string;
-  readonly dim: ArrayDim;
-  readonly value: number;
-  readonly onChange: (value: number) => void;
-}
-
-function Coordinate({ name, dim, value, onChange }: CoordinateProps): ReactElement {
-  // What is half typed, such as a minus sign, must not be replaced by the nearest coordinate.
-  const [typed, setTyped] = useState<string>();
-  return (
-    <label>
-      {name}
-      <input
-        type="number"
-        min={dim.min}
-        max={dim.min + dim.extent - 1}
-        value={typed ?? value}
-        onBlur={() => setTyped(undefined)}
-        onChange={({ target }) => {
-          setTyped(target.value);
-          if (Number.isInteger(target.valueAsNumber)) {
-            onChange(target.valueAsNumber);
-          }
-        }}
-      />
-    </label>
-  );
-}
 
 function Writer({ writer, side }: Pick<ElementReport, "writer"> & { side: Side }): ReactElement {
   if (!writer) {
@@ -82,15 +51,7 @@ export function ElementDetails({ mismatch, coordinates, onPick }: Props): ReactE
   return (
     <fieldset className="element" aria-label="Element">
       <div className="coordinates">
-        {dims.map((dim, dimension) => (
-          <Coordinate
-            key={dimension}
-            name={nth(mismatch.axes, dimension)}
-            dim={dim}
-            value={nth(coordinates, dimension)}
-            onChange={(value) => onPick(coordinates.with(dimension, value))}
-          />
-        ))}
+        <Coordinates axes={mismatch.axes} dims={dims} coordinates={coordinates} onPick={onPick} />
         {mismatch.wrongCount > 1 && (
           <button type="button" onClick={() => onPick(nextWrong(mismatch, coordinates))}>
             Next wrong
