@@ -13,6 +13,8 @@ export interface Origin {
   readonly func?: FuncId;
   /** 0 is the pure definition. */
   readonly stage?: number;
+  /** Further directives that shaped it. */
+  readonly related?: readonly Span[];
 }
 
 export type Side = "host" | "device";

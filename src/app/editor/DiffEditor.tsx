@@ -13,6 +13,8 @@ const OPTIONS: editor.IStandaloneDiffEditorConstructionOptions = {
   renderGutterMenu: false,
   renderMarginRevertIcon: false,
   lineDecorationsWidth: 16,
+  // Two columns of 80 characters.
+  renderSideBySideInlineBreakpoint: 1300,
 };
 
 interface Props {

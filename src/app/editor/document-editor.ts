@@ -14,6 +14,8 @@ export interface Document {
   readonly text: string;
   /** Whether the text is the compiler's, so that the user cannot undo a change to it. */
   readonly isGenerated?: boolean;
+  /** Where a generated text starts to be of interest, if not at its first line. */
+  readonly openingLine?: number;
   /** Without it, the document is read-only. `isPasted` says that most of the text came at once. */
   readonly onEdit?: (text: string, isPasted: boolean) => void;
 }
@@ -24,6 +26,9 @@ interface Page {
   /** Whether it holds the user's text, whose loss must be undoable. */
   isWorthKeeping: boolean;
 }
+
+/** By their documents' ids. They outlive the editors, so that hiding a pane loses no history. */
+const pages = new Map<string, Page>();
 
 function newPage(): Page {
   const model = editor.createModel("");
@@ -66,7 +71,6 @@ function areAlike(old: string, text: string): boolean {
 export class DocumentEditor {
   readonly links: EditorLinks;
   readonly #editor: editor.IStandaloneCodeEditor;
-  readonly #pages = new Map<string, Page>();
   #document: Document | undefined;
   #isShowing = false;
 
@@ -95,7 +99,7 @@ export class DocumentEditor {
   }
 
   show(document: Document): void {
-    const isNew = !this.#pages.has(document.id);
+    const isNew = !pages.has(document.id);
     const page = this.#turnTo(document.id);
     const { model, isWorthKeeping } = page;
     page.isWorthKeeping = !document.isGenerated;
@@ -109,10 +113,10 @@ export class DocumentEditor {
     }
     this.#isShowing = true;
     if (isNew || (document.isGenerated && !isWorthKeeping)) {
-      const scrollTop = areAlike(model.getValue(), text) ? this.#editor.getScrollTop() : 0;
+      const kept = areAlike(model.getValue(), text) ? this.#editor.getScrollTop() : undefined;
       model.setValue(text);
       model.setEOL(editor.EndOfLineSequence.LF);
-      this.#editor.setScrollTop(scrollTop);
+      this.#editor.setScrollTop(kept ?? this.#topOf(document.openingLine ?? 1));
     } else {
       patch(model, text);
     }
@@ -129,20 +133,28 @@ export class DocumentEditor {
 
   dispose(): void {
     this.links.dispose();
+    this.#rememberPosition();
     this.#editor.dispose();
-    for (const { model } of this.#pages.values()) {
-      model.dispose();
+  }
+
+  #topOf(line: number): number {
+    // Where lines wrap depends on the width, which a new editor has not measured yet.
+    this.#editor.layout();
+    return line === 1 ? 0 : this.#editor.getTopForLineNumber(line);
+  }
+
+  #rememberPosition(): void {
+    const current = this.#document && pages.get(this.#document.id);
+    if (current) {
+      current.view = this.#editor.saveViewState();
     }
   }
 
   #turnTo(id: string): Page {
-    const page = this.#pages.get(id) ?? newPage();
-    this.#pages.set(id, page);
-    const current = this.#document && this.#pages.get(this.#document.id);
-    if (page !== current) {
-      if (current) {
-        current.view = this.#editor.saveViewState();
-      }
+    const page = pages.get(id) ?? newPage();
+    pages.set(id, page);
+    if (id !== this.#document?.id) {
+      this.#rememberPosition();
       this.#editor.setModel(page.model);
       this.#editor.restoreViewState(page.view);
     }

@@ -2,7 +2,14 @@
 
 import { editor, type IDisposable, type IPosition, Range } from "monaco-editor/editor";
 import type { Anchor, LineLinks } from "../../driver/links.ts";
-import { anchorsAt, type Focus, glowOf, linesWorthSeeing, litAnchors } from "../links/lighting.ts";
+import {
+  anchorsAt,
+  type Focus,
+  glowOf,
+  isSameFocus,
+  linesWorthSeeing,
+  litAnchors,
+} from "../links/lighting.ts";
 import { follow, hover, useFocus } from "../state/focus.ts";
 import { stageClass } from "../views/stage-colors.tsx";
 
@@ -15,6 +22,12 @@ export type Linked = { readonly stages: readonly string[] } & (
 type Decoration = editor.IModelDeltaDecoration;
 
 const STICKINESS = editor.TrackedRangeStickiness.NeverGrowsWhenTypingAtEdges;
+
+/** Marks counterparts beside the scroll bar too, so that those out of sight can be found. */
+const RULER_MARK = {
+  color: { id: "editorOverviewRuler.rangeHighlightForeground" },
+  position: editor.OverviewRulerLane.Full,
+};
 
 function rangeOf({ start, end }: Anchor): Range {
   return new Range(start.line, start.column, end.line, end.column);
@@ -53,7 +66,9 @@ function glowsOf(linked: Linked, focus: Focus): Decoration[] {
   return linked.lines.flatMap((link, index) => {
     const glow = link && glowOf(link, focus);
     const className = `lit-${glow} ${stageClass(linked.stages, link?.func)}`;
-    return glow ? { range: lineRange(index), options: { className, isWholeLine: true } } : [];
+    const overviewRuler = glow === "strong" ? RULER_MARK : undefined;
+    const options = { className, overviewRuler, isWholeLine: true };
+    return glow ? { range: lineRange(index), options } : [];
   });
 }
 
@@ -78,7 +93,7 @@ export class EditorLinks {
     this.#stripes = view.createDecorationsCollection();
     this.#glows = view.createDecorationsCollection();
     this.#subscriptions = [
-      view.onMouseMove(({ target }) => hover(this.#focusAt(target.position))),
+      view.onMouseMove(({ target }) => this.#pointerMoved(target)),
       view.onMouseLeave(() => hover(undefined)),
       view.onDidChangeCursorPosition((event) => this.#cursorMoved(event)),
       view.onDidBlurEditorText(() => useFocus.setState({ cursor: undefined })),
@@ -110,6 +125,13 @@ export class EditorLinks {
 
   #focusAt(position: IPosition | null): Focus | undefined {
     return this.#linked && position ? focusAt(this.#linked, position) : undefined;
+  }
+
+  #pointerMoved({ position }: editor.IMouseTarget): void {
+    const focus = this.#focusAt(position);
+    if (!isSameFocus(focus, useFocus.getState().hovered)) {
+      hover(focus);
+    }
   }
 
   /** Typing and selecting move the cursor too, and then the other panes must stay still. */

@@ -131,7 +131,7 @@ function candidates(request: Request, before: string, code: string): Completion[
   const members = vocabulary.membersOf(declared.get(receiver) ?? receiver);
   // What a call gives, or a name of no known class, is most often a Func that is being scheduled.
   const isUnknown = members.length === 0 && !before.endsWith("::");
-  return isUnknown ? vocabulary.membersOf("Func") : members;
+  return isUnknown ? [...vocabulary.membersOf("Stage"), ...vocabulary.membersOf("Func")] : members;
 }
 
 /** Nothing in a comment, a string or a number. Each name comes once. */

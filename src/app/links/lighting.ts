@@ -11,6 +11,18 @@ export type Focus =
 /** `strong` for a counterpart, and `soft` for the rest of the same stage. */
 export type Glow = "strong" | "soft";
 
+function subjectsOf(focus: Focus | undefined): readonly unknown[] {
+  if (focus?.kind === "source") {
+    return focus.anchors;
+  }
+  return [focus?.kind === "line" ? focus.link : focus?.name];
+}
+
+export function isSameFocus(a: Focus | undefined, b: Focus | undefined): boolean {
+  const [left, right] = [subjectsOf(a), subjectsOf(b)];
+  return left.length === right.length && left.every((subject, index) => subject === right[index]);
+}
+
 function isBefore(a: Position, b: Position): boolean {
   return a.line < b.line || (a.line === b.line && a.column < b.column);
 }

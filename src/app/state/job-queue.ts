@@ -15,10 +15,8 @@ export class JobQueue<Api> {
   add({ prepare, run, fail }: Job<Api>): () => void {
     const job: Job<Api> = {
       prepare,
-      run: async (api, isCurrent) => {
-        await run(api, isCurrent);
-        this.#remove(job);
-      },
+      run,
+      done: () => this.#remove(job),
       fail: (reason) => {
         fail(reason);
         this.#remove(job);

@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { JobQueue } from "./job-queue.ts";
 import { WorkerLane } from "./worker-lane.ts";
 
 beforeEach(() => vi.useFakeTimers());
@@ -15,16 +16,18 @@ function setUp() {
   };
   const lane = new WorkerLane({ spawn, patienceMs: 1000, limitMs: 5000 });
   const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-  const submit = (name, runMs, prepareMs = 0) =>
-    lane.submit({
-      prepare: () => wait(prepareMs),
-      async run(_, isCurrent) {
-        await wait(runMs);
-        log.push(isCurrent() ? name : `stale ${name}`);
-      },
-      fail: (reason) => log.push(`${name}: ${reason}`),
-    });
-  return { log, workers, submit };
+  const job = (name, runMs, prepareMs = 0) => ({
+    prepare: () => wait(prepareMs),
+    async run(_, isCurrent) {
+      await wait(runMs);
+      log.push(isCurrent() ? name : `stale ${name}`);
+    },
+    fail: (reason) => log.push(`${name}: ${reason}`),
+  });
+  const queue = new JobQueue(lane);
+  const submit = (...how) => lane.submit(job(...how));
+  const enqueue = (...how) => queue.add(job(...how));
+  return { log, workers, submit, enqueue };
 }
 
 const NEVER = 1e9;
@@ -70,4 +73,25 @@ test("a crash fails the job, and the next one gets a new worker", async () => {
   submit("b", 100);
   await vi.advanceTimersByTimeAsync(200);
   expect(log).toEqual(["spawn", "kill", "a: crashed", "spawn", "b"]);
+});
+
+test("a queue runs every job in turn, even after one that fails", async () => {
+  const { log, enqueue } = setUp();
+  enqueue("a", 2000);
+  enqueue("b", NEVER);
+  enqueue("c", 100);
+  await vi.advanceTimersByTimeAsync(10_000);
+  expect(log).toEqual(["spawn", "a", "kill", expect.stringMatching(/^b: /), "spawn", "c"]);
+});
+
+test("a withdrawn job never starts, or is killed if it is in the way", async () => {
+  const { log, enqueue } = setUp();
+  const withdrawals = [enqueue("a", NEVER), enqueue("b", 100)];
+  enqueue("c", 100);
+  await vi.advanceTimersByTimeAsync(10);
+  for (const withdraw of withdrawals) {
+    withdraw();
+  }
+  await vi.advanceTimersByTimeAsync(2000);
+  expect(log).toEqual(["spawn", "kill", "spawn", "c"]);
 });

@@ -10,6 +10,8 @@ export interface Job<Api> {
   readonly run: (api: Remote<Api>, isCurrent: () => boolean) => Promise<void>;
   /** Called if the job cannot finish while it is the newest. */
   readonly fail: (reason: string) => void;
+  /** Called once the job has finished and the lane has let go of it. */
+  readonly done?: () => void;
 }
 
 export interface LaneOptions {
@@ -57,6 +59,7 @@ export class WorkerLane<Api> {
       }
       if (this.#running === job) {
         this.#next();
+        job.done?.();
       }
     } catch (error) {
       if (this.#running === job) {

@@ -21,7 +21,10 @@ interface Props {
 export function ListingPane({ title, listing }: Props): ReactElement {
   const { language, name } = KINDS[listing];
   const lines = useStore((state) => state.generated?.[listing]);
-  const linked = useLinkedLines(useStore((state) => state.generated?.links[listing]));
+  const links = useStore((state) => state.generated?.links[listing]);
+  const linked = useLinkedLines(links);
+  // The host code opens at its first copy or loop, past the checks of its arguments.
+  const openingLine = Math.max(links?.findIndex((link) => link?.func !== undefined) ?? 0, 0) + 1;
   const isStale = useStore(showsStaleOutput);
   const text = useMemo(() => listingText(lines ?? []), [lines]);
   return (
@@ -33,7 +36,14 @@ export function ListingPane({ title, listing }: Props): ReactElement {
     >
       <CodeEditor
         linked={linked}
-        document={{ id: listing, label: `${title} text`, language, text, isGenerated: true }}
+        document={{
+          id: listing,
+          label: `${title} text`,
+          language,
+          text,
+          openingLine,
+          isGenerated: true,
+        }}
       />
     </Pane>
   );

@@ -2,6 +2,7 @@
 
 import { Copy, EyeOff, type LucideIcon, Maximize2, Minimize2, Save } from "lucide-react";
 import type { KeyboardEvent, ReactElement, ReactNode } from "react";
+import { flushSync } from "react-dom";
 import type { SourceFile } from "../../ir/source.ts";
 import { hidePane, type Layout, maximise, type PaneName, useLayout } from "../state/layout.ts";
 import { saveFile } from "../state/save-file.ts";
@@ -80,6 +81,12 @@ async function copy({ name, text }: SourceFile): Promise<void> {
   }
 }
 
+/** The focus goes to the button that brings the pane back. */
+function hide(name: PaneName): void {
+  flushSync(() => hidePane(name));
+  document.querySelector<HTMLElement>(`[aria-label="Show ${name}"]`)?.focus();
+}
+
 interface PaneProps {
   readonly title: PaneName;
   /** What it shows, to copy or save. */
@@ -92,9 +99,16 @@ interface PaneProps {
 }
 
 export function Pane({ title, file, tools, isStale = false, children }: PaneProps): ReactElement {
-  const isMaximised = useLayout((layout) => layout.maximised === title);
+  const maximised = useLayout((layout) => layout.maximised);
+  const isMaximised = maximised === title;
   return (
-    <section className="pane" aria-label={title} data-stale={isStale} data-maximised={isMaximised}>
+    <section
+      className="pane"
+      aria-label={title}
+      data-stale={isStale}
+      data-maximised={isMaximised}
+      inert={maximised !== undefined && !isMaximised}
+    >
       <div className="pane-head">
         <h2>{title}</h2>
         {tools}
@@ -111,7 +125,7 @@ export function Pane({ title, file, tools, isStale = false, children }: PaneProp
             label="Save as a file"
             onClick={() => saveFile(file.name, file.text)}
           />
-          <IconButton icon={EyeOff} label="Hide" onClick={() => hidePane(title)} />
+          <IconButton icon={EyeOff} label="Hide" onClick={() => hide(title)} />
           <MaximiseButton name={title} />
         </div>
       </div>

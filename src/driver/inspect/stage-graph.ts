@@ -22,6 +22,8 @@ export interface StageNode {
   readonly side: Side;
   /** The name of its Func, unless it is an input. */
   readonly func?: string;
+  /** 0 is the pure definition. */
+  readonly stage?: number;
   /** The names of the buffers that hold its values. */
   readonly buffers: readonly string[];
   /** Undefined for the caller's buffers. */
@@ -29,6 +31,8 @@ export interface StageNode {
   /** The nodes that it reads, by their indices. All come before it. */
   readonly sources: readonly number[];
 }
+
+type Storage = Pick<StageNode, "buffers" | "memory">;
 
 interface Work {
   readonly provide: Provide;
@@ -43,11 +47,7 @@ function workIn(block: Block, side: Side): Work[] {
   );
 }
 
-function storageOf(
-  { id }: Func,
-  pipeline: Pipeline,
-  { host, kernels }: Module,
-): Pick<StageNode, "buffers" | "memory"> {
+function storageOf({ id }: Func, pipeline: Pipeline, { host, kernels }: Module): Storage {
   const output = pipeline.outputs.find(({ func }) => func === id);
   if (output) {
     return { buffers: output.buffers.map(({ buffer }) => buffer.name) };
@@ -63,7 +63,7 @@ class GraphBuilder {
   /** The nodes that last wrote each source: two, if both sides compute a part of it. */
   readonly #writers = new Map<Source, readonly number[]>();
 
-  addStage(func: Func, stage: number, sides: readonly Side[], own: Partial<StageNode>): void {
+  addStage(func: Func, stage: number, sides: readonly Side[], own: Storage): void {
     const reads = definitionsOf(nth(func.stages, stage)).flatMap(readsOf);
     const others = [...new Set(reads.map(({ source }) => source))].filter((s) => s !== func.id);
     const earlier = this.#writers.get(func.id) ?? [];
@@ -74,7 +74,7 @@ class GraphBuilder {
         label: stageName(func.id, stage),
         side,
         func: func.id.name,
-        buffers: [],
+        stage,
         ...own,
         sources: [...this.#nearest(earlier, side), ...sources],
       };

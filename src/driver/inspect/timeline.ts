@@ -16,6 +16,8 @@ export interface TimedEvent {
   readonly event: TraceEvent;
   /** The least of all runs. An allocation is not timed. */
   readonly ms: number;
+  /** How much longer the median run took, which shows how far `ms` can be trusted. */
+  readonly spreadMs: number;
 }
 
 export interface Timing {
@@ -61,11 +63,23 @@ class Stopwatch {
   }
 }
 
-function buildTime(first: readonly TimedEvent[], best: readonly TimedEvent[]): number {
+/** `samples` has the event's time in each run, in order. */
+interface Sampled {
+  readonly event: TraceEvent;
+  readonly samples: readonly number[];
+}
+
+function summarize({ event, samples }: Sampled): TimedEvent {
+  const sorted = samples.toSorted((a, b) => a - b);
+  const ms = nth(sorted, 0);
+  return { event, ms, spreadMs: nth(sorted, Math.floor((sorted.length - 1) / 2)) - ms };
+}
+
+function buildTime(sampled: readonly Sampled[]): number {
   const extras = new Map<string, number>();
-  for (const [index, { event, ms }] of first.entries()) {
+  for (const { event, samples } of sampled) {
     if (event.kind === "launch" && !extras.has(event.kernel)) {
-      extras.set(event.kernel, ms - nth(best, index).ms);
+      extras.set(event.kernel, nth(samples, 0) - Math.min(...samples));
     }
   }
   return [...extras.values()].reduce((total, ms) => total + ms, 0);
@@ -83,19 +97,26 @@ export async function timeRuns(
     const isRead = event.kind === "copy" && event.to === "host";
     times.set(event, await stopwatch.time(action, !isRead));
   };
-  const run = async (): Promise<TimedEvent[]> => {
-    const { trace } = await runOnDevice(module, problem, device, undefined, watch);
-    return trace.map((event) => ({ event, ms: times.get(event) ?? 0 }));
-  };
+  const run = async (): Promise<readonly TraceEvent[]> =>
+    (await runOnDevice(module, problem, device, undefined, watch)).trace;
   const first = await run();
+  const traces = [first];
   const deadline = clock() + PATIENCE_MS;
-  let [events, waitMs, runs] = [first, Infinity, 1];
+  let waitMs = Infinity;
   do {
-    const again = await run();
-    events = events.map(({ event, ms }, i) => ({ event, ms: Math.min(ms, again[i]?.ms ?? ms) }));
+    traces.push(await run());
     waitMs = Math.min(waitMs, await stopwatch.time(async () => undefined));
-  } while (++runs < MOST_RUNS && clock() < deadline);
-  return { events, buildMs: buildTime(first, events), waitMs, runs };
+  } while (traces.length < MOST_RUNS && clock() < deadline);
+  const sampled = first.map((event, index) => ({
+    event,
+    samples: traces.map((trace) => times.get(trace[index] ?? event) ?? 0),
+  }));
+  return {
+    events: sampled.map(summarize),
+    buildMs: buildTime(sampled),
+    waitMs,
+    runs: traces.length,
+  };
 }
 
 /** `kind` is the device that gave the verdict, so that a faulty kernel never reaches the GPU. */

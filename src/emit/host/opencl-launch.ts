@@ -3,6 +3,7 @@
 import { nth } from "../../ir/assert.ts";
 import { max } from "../../ir/build.ts";
 import type { KernelParameter } from "../../ir/module.ts";
+import { joinOrigins } from "../../ir/origin.ts";
 import type { Launch, LaunchArgument } from "../../ir/stmt.ts";
 import type { ScalarType } from "../../ir/type.ts";
 import { spellType, storedType } from "../syntax/dialect.ts";
@@ -65,7 +66,10 @@ export function writeOpenCLLaunch(host: HostWriter, launch: Launch): void {
   const { kernel, groups, origin } = launch;
   const [group, grid] = [host.namer.declare("group_size"), host.namer.declare("global_size")];
   const items = groups.map((count, d) => size(host, count, String(nth(kernel.groupSize, d))));
-  host.line(origin, `const size_t ${group}[] = {${kernel.groupSize.join(", ")}};`);
+  host.line(
+    kernel.itemOrigin ?? origin,
+    `const size_t ${group}[] = {${kernel.groupSize.join(", ")}};`,
+  );
   host.line(origin, `const size_t ${grid}[] = {`, commas(items), "};");
   host.line(origin, "cl_kernel kernel;");
   const name = stringLiteral(kernel.name);
@@ -82,5 +86,10 @@ export function writeOpenCLLaunch(host: HostWriter, launch: Launch): void {
     "NULL",
     "offload_cl_launch_event(context)",
   ];
-  host.line(origin, "TRY_CL(", callDoc("clEnqueueNDRangeKernel", args), ");");
+  host.line(
+    joinOrigins(origin, kernel.itemOrigin),
+    "TRY_CL(",
+    callDoc("clEnqueueNDRangeKernel", args),
+    ");",
+  );
 }

@@ -2,6 +2,7 @@
 
 import type { KernelCard, Profile } from "../../../driver/inspect/profile.ts";
 import type { Timeline } from "../../../driver/inspect/timeline.ts";
+import type { TraceEvent } from "../../../validate/runner/device-session.ts";
 import { totalsOf } from "../data-flow/steps.ts";
 import { formatBytes, formatNumber, formatTime } from "../format.ts";
 import { COUNTER_NAMES } from "../kernel-card/counter-names.ts";
@@ -29,19 +30,21 @@ interface Figure {
   readonly name: string;
   readonly of: (measured: Measured) => number | undefined;
   readonly format: (value: number) => string;
-  /** A difference up to this is noise. */
+  /** How far a measurement may be off. */
   readonly noise?: (measured: Measured) => number;
 }
 
 /** The least that a browser's clock can tell apart. */
 const TICK_MS = 0.1;
 
-function timed(name: string, of: (timeline: Timeline) => number): Figure {
+function timed(name: string, kind: TraceEvent["kind"]): Figure {
+  const sum = ({ events }: Timeline, key: "ms" | "spreadMs"): number =>
+    events.reduce((total, each) => total + (each.event.kind === kind ? each[key] : 0), 0);
   return {
     name,
-    of: ({ timeline }) => timeline && of(timeline),
+    of: ({ timeline }) => timeline && sum(timeline, "ms"),
     format: formatTime,
-    noise: ({ timeline }) => (timeline ? timeline.waitMs + TICK_MS + of(timeline) / 10 : 0),
+    noise: ({ timeline }) => (timeline ? sum(timeline, "spreadMs") + TICK_MS : 0),
   };
 }
 
@@ -63,8 +66,8 @@ const FIGURES: readonly (readonly [string, readonly Figure[]])[] = [
   [
     "One run",
     [
-      timed("Kernel time", (timeline) => totalsOf(timeline).kernelMs),
-      timed("Copy time", (timeline) => totalsOf(timeline).copyMs),
+      timed("Kernel time", "launch"),
+      timed("Copy time", "copy"),
       traced("Launches", "launches", formatNumber),
       traced("Bytes copied", "copiedBytes", formatBytes),
       traced("Device memory", "allocatedBytes", formatBytes),
@@ -100,8 +103,10 @@ function rowOf({ name, of, format, noise }: Figure, pinned: Measured, current: M
     return [row];
   }
   const direction = after < before ? "less" : "more";
-  const isReal = Math.abs(after - before) > (noise?.(pinned) ?? 0);
-  return [isReal ? { ...row, change: describeChange(before, after), direction } : row];
+  if (noise && Math.abs(after - before) <= noise(pinned) + noise(current)) {
+    return [{ ...row, change: "in the noise" }];
+  }
+  return [after === before ? row : { ...row, change: describeChange(before, after), direction }];
 }
 
 /** Leaves out what is zero in both. */

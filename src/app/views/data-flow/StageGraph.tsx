@@ -6,7 +6,15 @@ import type { Memory } from "../../../ir/stmt.ts";
 import { pointingAt } from "../../state/focus.ts";
 import { formatBytes } from "../format.ts";
 import { useStageClass } from "../stage-colors.tsx";
-import { type Edge, layOutGraph, NODE_HEIGHT, NODE_WIDTH, type Placed } from "./graph-layout.ts";
+import {
+  type Edge,
+  GRAPH_HEIGHT,
+  HOST_LANE_HEIGHT,
+  layOutGraph,
+  NODE_HEIGHT,
+  NODE_WIDTH,
+  type Placed,
+} from "./graph-layout.ts";
 import type { Step } from "./steps.ts";
 
 const MEMORIES: Readonly<Record<Memory, string>> = {
@@ -18,7 +26,10 @@ const MEMORIES: Readonly<Record<Memory, string>> = {
   mirrored: "on both sides",
 };
 
-function captionOf({ role, memory, buffers }: StageNode): string {
+function captionOf({ role, stage, memory, buffers }: StageNode): string {
+  if (role === "stage" && stage) {
+    return `update ${stage - 1}`;
+  }
   if (role !== "stage") {
     return role;
   }
@@ -40,7 +51,7 @@ function Node({ node, x, y }: Placed): ReactElement {
       style={{ left: x, top: y, width: NODE_WIDTH, height: NODE_HEIGHT }}
       {...pointingAt(func === undefined ? undefined : { kind: "func", name: func })}
     >
-      <code>{label}</code>
+      <code>{role === "stage" ? func : label}</code>
       <small>{captionOf(node)}</small>
     </button>
   );
@@ -65,10 +76,7 @@ interface Props {
 
 export function StageGraph({ nodes, steps }: Props): ReactElement {
   const arrow = useId();
-  const { edges, width, height, hostHeight, ...layout } = useMemo(
-    () => layOutGraph(nodes),
-    [nodes],
-  );
+  const { edges, width, ...layout } = useMemo(() => layOutGraph(nodes), [nodes]);
   // Readers on one side share a copy, so only the first arrow has its size.
   const labelled = edges
     .filter(isCopy)
@@ -78,13 +86,13 @@ export function StageGraph({ nodes, steps }: Props): ReactElement {
     <figure
       className="stage-graph"
       aria-label="Stages"
-      style={{ minWidth: width, minHeight: height }}
+      style={{ minWidth: width, minHeight: GRAPH_HEIGHT }}
     >
-      <div className="lane" style={{ height: hostHeight }}>
+      <div className="lane" style={{ height: HOST_LANE_HEIGHT }}>
         Host
       </div>
       <div className="lane">Device</div>
-      <svg width={width} height={height} aria-hidden="true">
+      <svg width={width} height={GRAPH_HEIGHT} aria-hidden="true">
         <marker
           id={arrow}
           refX="7"

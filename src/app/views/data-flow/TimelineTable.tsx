@@ -28,7 +28,7 @@ function wordingOf(event: TraceEvent): Wording {
         ? { icon: ArrowDown, verb: "To device", name: event.buffer, detail: event.why }
         : { icon: ArrowUp, verb: "To host", name: event.buffer, detail: event.why };
     case "launch": {
-      const detail = `${formatGrid(event.groups)} groups of ${formatGrid(event.groupSize)} work-items`;
+      const detail = `Grid of ${formatGrid(event.groups)}, work-group of ${formatGrid(event.groupSize)}`;
       return { icon: Play, verb: "Launch", name: event.kernel, detail };
     }
   }
@@ -60,7 +60,7 @@ function Row({ step: { event, count, bytes, ms, bars } }: { readonly step: Step 
           <path d={path.join("")} />
         </svg>
       </td>
-      <td className="words">{detail}</td>
+      <td className={event.kind === "copy" ? "words" : "words muted"}>{detail}</td>
     </tr>
   );
 }
@@ -117,7 +117,7 @@ export function TimelineTable({ timeline, steps }: Props): ReactElement {
         </tbody>
       </table>
       <p className="footnote">
-        Best of {plural(runs, "run")} at {problem.join(", ")}, on{" "}
+        Best of {plural(runs, "run")} ({problem.join(", ")}) on{" "}
         {device.kind === "webgpu"
           ? `WebGPU (${device.name}). Each time includes a wait of ${formatTime(waitMs)} for the device, so choose large sizes to time a schedule.`
           : "the simulator, whose times say little about a GPU."}

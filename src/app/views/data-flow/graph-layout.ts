@@ -1,4 +1,5 @@
-// Places the stages in two lanes, host above device, with data flowing from left to right.
+// Places the stages in two lanes, host above device, with data flowing from left to right. Each lane
+// is one row, and arrows run around the rows or between them, so that none crosses a stage.
 
 import type { StageNode } from "../../../driver/inspect/stage-graph.ts";
 import { nth } from "../../../ir/assert.ts";
@@ -6,87 +7,94 @@ import { nth } from "../../../ir/assert.ts";
 export const NODE_WIDTH = 104;
 export const NODE_HEIGHT = 38;
 const COLUMN_PITCH = NODE_WIDTH + 26;
-const ROW_PITCH = NODE_HEIGHT + 10;
 const MARGIN = 12;
-/** Leaves room for a lane's name, and for the labels of the copies between the lanes. */
-const LANE_PADDING = 27;
+/** Room for a lane's name and for the arrows that pass its stages. */
+const OUTER_ROOM = 42;
+const GAP = 76;
+const ROWS = { host: OUTER_ROOM, device: OUTER_ROOM + NODE_HEIGHT + GAP };
 
-export interface Placed {
-  readonly node: StageNode;
+export const HOST_LANE_HEIGHT = ROWS.device - GAP / 2;
+export const GRAPH_HEIGHT = 2 * HOST_LANE_HEIGHT;
+
+interface Point {
   readonly x: number;
   readonly y: number;
+}
+
+/** The point is its top left corner. */
+export interface Placed extends Point {
+  readonly node: StageNode;
 }
 
 export interface Edge {
   readonly from: Placed;
   readonly to: Placed;
   readonly path: string;
-  readonly middle: { readonly x: number; readonly y: number };
+  readonly middle: Point;
 }
 
 export interface GraphLayout {
   readonly nodes: readonly Placed[];
   readonly edges: readonly Edge[];
   readonly width: number;
-  readonly hostHeight: number;
-  readonly height: number;
 }
 
-/** Each node stands just before its first reader, which keeps edges short. */
-function columnsOf(nodes: readonly StageNode[]): number[] {
-  const fromEnd = nodes.map(() => 0);
-  for (const [index, { sources }] of [...nodes.entries()].toReversed()) {
-    for (const source of sources) {
-      fromEnd[source] = Math.max(nth(fromEnd, source), nth(fromEnd, index) + 1);
-    }
+/** No node stands left of what it reads. An input waits for the device's lane to catch up. */
+function place(nodes: readonly StageNode[]): Placed[] {
+  const free = { host: MARGIN, device: MARGIN };
+  const placed: Placed[] = [];
+  for (const [index, node] of nodes.entries()) {
+    const { side, role, sources } = node;
+    const reader = nodes.find((other) => other.sources.includes(index));
+    const earliest = role === "input" ? free[reader?.side ?? side] : 0;
+    const x = Math.max(free[side], earliest, ...sources.map((source) => nth(placed, source).x));
+    free[side] = x + COLUMN_PITCH;
+    placed.push({ node, x, y: ROWS[side] });
   }
-  const last = Math.max(...fromEnd);
-  return fromEnd.map((distance) => last - distance);
+  return placed;
 }
 
-function edgeBetween(from: Placed, to: Placed): Edge {
-  const [x1, y1] = [from.x + NODE_WIDTH, from.y + NODE_HEIGHT / 2];
-  const [x2, y2] = [to.x, to.y + NODE_HEIGHT / 2];
+/** A curve that leaves and arrives upright, and is level at the height `y`. */
+function curve(start: Point, end: Point, y: number): Pick<Edge, "path" | "middle"> {
+  return {
+    path: `M${start.x} ${start.y}C${start.x} ${y} ${end.x} ${y} ${end.x} ${end.y}`,
+    middle: { x: (start.x + end.x) / 2, y },
+  };
+}
+
+function route(from: Placed, to: Placed): Pick<Edge, "path" | "middle"> {
+  const isFromHost = from.node.side === "host";
   if (from.node.side !== to.node.side) {
-    const direction = Math.sign(y2 - y1);
-    const [top, bottom] = [y1 + (direction * NODE_HEIGHT) / 2, y2 - (direction * NODE_HEIGHT) / 2];
-    const [left, right] = [from.x + 0.7 * NODE_WIDTH, to.x + 0.3 * NODE_WIDTH];
-    const y = (top + bottom) / 2;
-    const path = `M${left} ${top}C${left} ${y} ${right} ${y} ${right} ${bottom}`;
-    return { from, to, path, middle: { x: (left + right) / 2, y } };
+    // Copies down and copies up keep to different parts of a node.
+    const [share, slant] = [isFromHost ? 0.35 : 0.65, from.x === to.x ? 0 : 0.15];
+    const start = {
+      x: from.x + (share + slant) * NODE_WIDTH,
+      y: from.y + (isFromHost ? NODE_HEIGHT : 0),
+    };
+    const end = {
+      x: to.x + (share - slant) * NODE_WIDTH,
+      y: to.y + (isFromHost ? 0 : NODE_HEIGHT),
+    };
+    return curve(start, end, HOST_LANE_HEIGHT);
   }
-  // An edge that passes other columns dips below their nodes.
-  const dip = x2 - x1 > COLUMN_PITCH && y1 === y2 ? NODE_HEIGHT : 0;
-  const reach = dip ? 24 : (x2 - x1) / 2;
-  const path = `M${x1} ${y1}C${x1 + reach} ${y1 + dip} ${x2 - reach} ${y2 + dip} ${x2} ${y2}`;
-  return { from, to, path, middle: { x: (x1 + x2) / 2, y: (y1 + y2) / 2 } };
+  if (to.x - from.x === COLUMN_PITCH) {
+    const y = from.y + NODE_HEIGHT / 2;
+    return { path: `M${from.x + NODE_WIDTH} ${y}H${to.x}`, middle: { x: to.x, y } };
+  }
+  const y = from.y + (isFromHost ? 0 : NODE_HEIGHT);
+  const rise = Math.min(18 + (to.x - from.x) / 20, OUTER_ROOM + 8);
+  const [start, end] = [from.x + 0.7 * NODE_WIDTH, to.x + 0.3 * NODE_WIDTH];
+  return curve({ x: start, y }, { x: end, y }, isFromHost ? y - rise : y + rise);
 }
 
 export function layOutGraph(nodes: readonly StageNode[]): GraphLayout {
-  const columns = columnsOf(nodes);
-  const rows = nodes.map(
-    ({ side }, index) =>
-      nodes
-        .slice(0, index)
-        .filter((other, i) => other.side === side && columns[i] === columns[index]).length,
+  const placed = place(nodes);
+  const edges = placed.flatMap((to) =>
+    to.node.sources.map((source) => {
+      const from = nth(placed, source);
+      return { from, to, ...route(from, to) };
+    }),
   );
-  const laneHeight = (side: StageNode["side"]): number => {
-    const lastRow = Math.max(0, ...rows.filter((_, index) => nth(nodes, index).side === side));
-    return 2 * LANE_PADDING + lastRow * ROW_PITCH + NODE_HEIGHT;
-  };
-  const hostHeight = laneHeight("host");
-  const placed = nodes.map((node, index) => ({
-    node,
-    x: MARGIN + nth(columns, index) * COLUMN_PITCH,
-    y: (node.side === "host" ? 0 : hostHeight) + LANE_PADDING + nth(rows, index) * ROW_PITCH,
-  }));
-  return {
-    nodes: placed,
-    edges: placed.flatMap((to) =>
-      to.node.sources.map((from) => edgeBetween(nth(placed, from), to)),
-    ),
-    width: 2 * MARGIN + Math.max(0, ...columns) * COLUMN_PITCH + NODE_WIDTH,
-    hostHeight,
-    height: hostHeight + laneHeight("device"),
-  };
+  const width = Math.max(0, ...placed.map(({ x }) => x)) + NODE_WIDTH + MARGIN;
+  return { nodes: placed, edges, width };
 }

@@ -16,7 +16,6 @@ export interface Step {
 export interface Totals {
   readonly copyMs: number;
   readonly kernelMs: number;
-  readonly copies: number;
   readonly launches: number;
   readonly copiedBytes: number;
   readonly allocatedBytes: number;
@@ -65,7 +64,6 @@ export function totalsOf({ events }: Pick<Timing, "events">): Totals {
   return {
     copyMs: msOf(copies),
     kernelMs: msOf(launches),
-    copies: copies.length,
     launches: launches.length,
     copiedBytes: bytesOf(copies),
     allocatedBytes: bytesOf(only("allocate")),

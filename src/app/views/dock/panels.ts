@@ -33,12 +33,6 @@ export const PANELS: readonly DockPanel[] = [
     View: lazy(() => import("../kernel-card/KernelCardPanel.tsx")),
   },
   {
-    title: "Lessons",
-    icon: GraduationCap,
-    hint: "A short course on GPU offload, with exercises",
-    View: lazy(() => import("../lessons/LessonsPanel.tsx")),
-  },
-  {
     title: "Passes",
     icon: Layers,
     hint: "Lowering, one pass at a time",
@@ -49,5 +43,11 @@ export const PANELS: readonly DockPanel[] = [
     icon: GitCompareArrows,
     hint: "Pin a result, and see what a change does to it",
     View: lazy(() => import("../compare/ComparePanel.tsx")),
+  },
+  {
+    title: "Lessons",
+    icon: GraduationCap,
+    hint: "A short course on GPU offload, with exercises",
+    View: lazy(() => import("../lessons/LessonsPanel.tsx")),
   },
 ];

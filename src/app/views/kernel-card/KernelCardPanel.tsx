@@ -36,7 +36,7 @@ function Cards({ profile }: { readonly profile: Profile }): ReactElement {
             </button>
           ))}
         </div>
-        <span className="muted">Counted by the simulator at {problem.join(", ")}</span>
+        <span className="muted">Counted by the simulator ({problem.join(", ")})</span>
       </div>
       <div className="kernel-card">
         <Shape card={card} />
