@@ -10,6 +10,7 @@ import { chooseProblem, type Given } from "../validate/problem/choose.ts";
 import { INTERACTIVE_BUDGET } from "../validate/reference/budget.ts";
 import { BudgetExceeded } from "../validate/refusal.ts";
 import { expectationsOf } from "../validate/verdict/expectation.ts";
+import { tuningShapes } from "./tuning-shapes.ts";
 
 /** Contents by relative path. */
 export type Project = ReadonlyMap<string, Uint8Array>;
@@ -28,7 +29,8 @@ const SAMPLE_WORK = 4e6;
 
 function sampleFor({ pipeline, module, given }: ProjectRequest): Sample {
   const problem = chooseProblem(pipeline, module, { work: SAMPLE_WORK, isAligned: true, ...given });
-  return { ...problem, outputs: expectationsOf(pipeline, problem, INTERACTIVE_BUDGET) };
+  const outputs = expectationsOf(pipeline, problem, INTERACTIVE_BUDGET);
+  return { ...problem, outputs, tuningShapes: tuningShapes(pipeline, module, problem) };
 }
 
 /** A pipeline for which no sample can be found still gets its project, with a warning. */

@@ -1,9 +1,9 @@
 // The data on which `make check` runs a project: its files, and the arguments that name them.
 
-import type { NdArray } from "../ir/array.ts";
+import type { ArrayDim, NdArray } from "../ir/array.ts";
 import { defined } from "../ir/assert.ts";
 import type { Scalar, ScalarType } from "../ir/type.ts";
-import type { Interface, NamedBuffer } from "./host/interface.ts";
+import type { Argument, Interface, NamedBuffer, ScalarArgument } from "./host/interface.ts";
 import { encodeNpy } from "./npy.ts";
 import { Namer } from "./syntax/namer.ts";
 
@@ -19,6 +19,8 @@ export interface Sample {
   readonly inputs: ReadonlyMap<string, NdArray>;
   readonly params: ReadonlyMap<string, Scalar>;
   readonly outputs: ReadonlyMap<string, Expectation>;
+  /** Larger shapes for all the buffers, at which `make tune` times random data. */
+  readonly tuningShapes?: ReadonlyMap<string, readonly ArrayDim[]>;
 }
 
 export interface SampleFiles {
@@ -26,6 +28,7 @@ export interface SampleFiles {
   /** Words for ./pipeline, made of identifiers and numbers only, and quoted for a shell. */
   readonly inputs: readonly string[];
   readonly expectations: readonly string[];
+  readonly tuningInputs: readonly string[];
 }
 
 function scalarText(type: ScalarType, value: Scalar): string {
@@ -35,13 +38,29 @@ function scalarText(type: ScalarType, value: Scalar): string {
   return Object.is(value, -0) ? "-0" : String(value);
 }
 
-function shapeWords({ identifier, isOutput }: NamedBuffer, { dims }: NdArray): string[] {
+function shapeWords({ identifier, isOutput }: NamedBuffer, dims: readonly ArrayDim[]): string[] {
   const list = (field: "min" | "extent"): string =>
     `${identifier}:[${dims.map((dim) => dim[field]).join(",")}]`;
   return [
     ...(isOutput ? [`'--output_extents=${list("extent")}'`] : []),
     ...(dims.some((dim) => dim.min !== 0) ? [`'--mins=${list("min")}'`] : []),
   ];
+}
+
+function scalarWord(
+  { identifier, variable: { name, type } }: ScalarArgument,
+  sample: Sample,
+): string {
+  return `${identifier}=${scalarText(type, defined(sample.params.get(name), name))}`;
+}
+
+function tuningWords(arg: Argument, sample: Sample): string[] {
+  if (arg.kind === "scalar") {
+    return [scalarWord(arg, sample)];
+  }
+  const dims = defined(sample.tuningShapes?.get(arg.buffer.name), arg.buffer.name);
+  const random = `'${arg.identifier}=random:0:[${dims.map(({ extent }) => extent).join(",")}]'`;
+  return [...(arg.isOutput ? [] : [random]), ...shapeWords(arg, dims)];
 }
 
 export function sampleFiles(api: Interface, sample: Sample): SampleFiles {
@@ -52,8 +71,7 @@ export function sampleFiles(api: Interface, sample: Sample): SampleFiles {
   const stems = new Namer();
   for (const arg of api.args) {
     if (arg.kind === "scalar") {
-      const { name, type } = arg.variable;
-      inputs.push(`${arg.identifier}=${scalarText(type, defined(sample.params.get(name), name))}`);
+      inputs.push(scalarWord(arg, sample));
       continue;
     }
     const { name } = arg.buffer;
@@ -63,13 +81,16 @@ export function sampleFiles(api: Interface, sample: Sample): SampleFiles {
       files.set(`${stem}.npy`, encodeNpy(expected));
       files.set(`${stem}.low.npy`, encodeNpy(low));
       files.set(`${stem}.high.npy`, encodeNpy(high));
-      inputs.push(...shapeWords(arg, expected));
+      inputs.push(...shapeWords(arg, expected.dims));
       expectations.push(`--expect=${arg.identifier}:${stem}`);
     } else {
       const array = defined(sample.inputs.get(name), name);
       files.set(`${stem}.npy`, encodeNpy(array));
-      inputs.push(`${arg.identifier}=${stem}.npy`, ...shapeWords(arg, array));
+      inputs.push(`${arg.identifier}=${stem}.npy`, ...shapeWords(arg, array.dims));
     }
   }
-  return { files, inputs, expectations };
+  const tuningInputs = sample.tuningShapes
+    ? api.args.flatMap((arg) => tuningWords(arg, sample))
+    : inputs;
+  return { files, inputs, expectations, tuningInputs };
 }

@@ -38,7 +38,7 @@ kernels.inc: ${kernelFile}
 function tuneRule(sample: SampleFiles | undefined): string {
   return `# Times each --gpu_ratio and --variant, and saves the fastest in tuning.txt, which ./pipeline reads.
 # The best choice depends on the size, so give INPUTS like those that you will really run.
-INPUTS ?= ${sample?.inputs.join(" ") ?? ""}
+INPUTS ?= ${sample?.tuningInputs.join(" ") ?? ""}
 tune: pipeline
 \t./pipeline --tune $(INPUTS) $(ARGS)
 `;
