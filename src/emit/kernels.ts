@@ -5,12 +5,13 @@ import { reinterpret } from "../ir/build.ts";
 import type { Buffer, Variable } from "../ir/expr.ts";
 import { type Listing, Writer } from "../ir/listing.ts";
 import type { Kernel, KernelParameter, Module } from "../ir/module.ts";
-import type { Allocate, Atomic, Barrier, Block, Stmt } from "../ir/stmt.ts";
+import type { Allocate, Atomic, Barrier, Block, Stmt, Store } from "../ir/stmt.ts";
 import { nodesOf } from "../ir/traverse.ts";
 import { allExprs, someStmt } from "../ir/traverse-stmt.ts";
 import { bitsOf, isFloat } from "../ir/type.ts";
 import { storedType } from "./syntax/dialect.ts";
 import { callDoc, commas, concat, type Doc, writeBlock } from "./syntax/doc.ts";
+import { printImageStore } from "./syntax/images.ts";
 import { Namer } from "./syntax/namer.ts";
 import { Printer } from "./syntax/printer.ts";
 import { StatementWriter, withoutAtomicity } from "./syntax/statements.ts";
@@ -64,6 +65,11 @@ class KernelWriter extends StatementWriter {
       this.#spaces.set(parameter.buffer, "local");
       return `__local ${type} *${name}`;
     }
+    if (parameter.imageRank !== undefined) {
+      this.printer.images.add(parameter.buffer);
+      const access = parameter.isWritten ? "__write_only" : "__read_only";
+      return `${access} image${parameter.imageRank}d_t ${name}`;
+    }
     return `__global ${parameter.isWritten ? "" : "const "}${type} *restrict ${name}`;
   }
 
@@ -86,6 +92,14 @@ class KernelWriter extends StatementWriter {
       declareIds(kernel.localIds, "get_local_id"),
     );
     this.statements(body.filter((stmt) => !isLocalArray(stmt)));
+  }
+
+  protected override store(stmt: Store): void {
+    if (this.printer.images.has(stmt.buffer)) {
+      this.line(stmt.origin, printImageStore(this.printer, stmt), ";");
+    } else {
+      super.store(stmt);
+    }
   }
 
   protected areApart(previous: Stmt): boolean {
@@ -168,6 +182,12 @@ function usesWideAtomics({ body }: Kernel): boolean {
   return someStmt(body, (stmt) => stmt.kind === "atomic" && bitsOf(stmt.buffer.type) === 64);
 }
 
+function writesVolume({ parameters }: Kernel): boolean {
+  return parameters.some(
+    (each) => each.kind === "buffer" && each.isWritten && each.imageRank === 3,
+  );
+}
+
 function writePragmas(writer: Writer, { kernels, strictFloat }: Module): void {
   writer.blank();
   if (kernels.some(usesDoubles)) {
@@ -175,6 +195,9 @@ function writePragmas(writer: Writer, { kernels, strictFloat }: Module): void {
   }
   if (kernels.some(usesWideAtomics)) {
     writer.line(undefined, "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable");
+  }
+  if (kernels.some(writesVolume)) {
+    writer.line(undefined, "#pragma OPENCL EXTENSION cl_khr_3d_image_writes : enable");
   }
   if (strictFloat) {
     writer.line(undefined, "#pragma OPENCL FP_CONTRACT OFF");

@@ -9,7 +9,13 @@ export type DeviceTarget = "opencl" | "cuda";
 export type Target = DeviceTarget | "cpu";
 
 export type KernelParameter =
-  | { readonly kind: "buffer"; readonly buffer: Buffer; readonly isWritten: boolean }
+  | {
+      readonly kind: "buffer";
+      readonly buffer: Buffer;
+      readonly isWritten: boolean;
+      /** Set for an image. An access to one has that many indices, and one lane. */
+      readonly imageRank?: number;
+    }
   /** Local memory whose size the launch gives. It is flat. */
   | { readonly kind: "local"; readonly buffer: Buffer }
   | { readonly kind: "scalar"; readonly variable: Variable };
@@ -61,4 +67,10 @@ export interface Module {
   readonly choices: ChoiceVariables;
   readonly strictFloat: boolean;
   readonly origin: Origin;
+}
+
+/** The buffers that kernels take as images. Every kernel that takes one of them takes it so. */
+export function imagesOf(kernels: readonly Kernel[]): Set<Buffer> {
+  const parameters = kernels.flatMap((kernel) => kernel.parameters);
+  return new Set(parameters.flatMap((p) => (p.kind === "buffer" && p.imageRank ? p.buffer : [])));
 }

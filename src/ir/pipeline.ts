@@ -77,6 +77,8 @@ export interface BufferArgument {
   readonly constraints: readonly DimConstraint[];
   /** In bytes. */
   readonly hostAlignment?: number;
+  /** Where `store_in(MemoryType::GPUTexture)` is said of it. */
+  readonly texture?: Span;
   /** The data that the program itself gave this input, if any. */
   readonly value?: NdArray;
   readonly span: Span;

@@ -68,6 +68,7 @@ function runPasses(pipeline: Pipeline, options: LowerOptions): Lowered {
     footprints: new Map(),
     tiles: new Map(),
     layoutVariables: new Map(),
+    images: new Map(),
     choices: {},
   };
   const scheduled = SCHEDULING.reduce(apply, start);

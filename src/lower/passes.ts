@@ -28,6 +28,7 @@ import { checkHazards } from "./schedule/hazards.ts";
 import { buildLoopNest } from "./schedule/nest.ts";
 import { extractEffects } from "./storage/effects.ts";
 import { flattenStorage } from "./storage/flatten.ts";
+import { splitImageVectors } from "./storage/images.ts";
 import { planTransfers } from "./storage/transfers.ts";
 
 /** From the pipeline to its loop nest, which still speaks of Funcs and coordinates. */
@@ -73,6 +74,7 @@ export const GENERATING: readonly Pass[] = [
   { name: "interior", why: "Spare interior tiles their clamps and tails", run: separateInteriors },
   { name: "unroll", why: "Write out unrolled loops", run: unrollLoops },
   { name: "vectorize", why: "Turn vectorized loops in kernels into vectors", run: vectorizeLoops },
+  { name: "pixels", why: "Read and write images one pixel at a time", run: splitImageVectors },
 
   { name: "tidy", why: "Fold index arithmetic", run: simplifyProgram },
   { name: "align", why: "Move each aligned vector in one access", run: alignVectors },

@@ -21,6 +21,8 @@ export interface Program {
   readonly tiles: ReadonlyMap<Origin, readonly number[]>;
   /** The variables that describe how a buffer is laid out. */
   readonly layoutVariables: ReadonlyMap<Variable, LayoutVariable>;
+  /** The rank of each buffer that is an image on the device. */
+  readonly images: ReadonlyMap<Buffer, number>;
   readonly choices: ChoiceVariables;
 }
 

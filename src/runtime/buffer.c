@@ -76,6 +76,7 @@ static bool indices_fit(const offload_buffer *buffer) {
 // Memory that this context allocated is known to be right, so a usual call asks the driver nothing.
 static offload_status check_foreign_memory(offload_context *context, const offload_buffer *buffer, const char *name) {
   if (!buffer->device || buffer->owner == context || offload_is_empty(buffer)) return OFFLOAD_OK;
+  if (buffer->image) return buffer->image->check(context, buffer, name);
   size_t bytes;
   TRY(offload_device_measure(context, buffer->device, name, &bytes));
   const offload_span span = offload_span_of(buffer);
@@ -114,6 +115,7 @@ offload_status offload_check_buffer(offload_context *context, const offload_buff
 offload_status offload_crop(offload_context *context, const offload_buffer *whole, int dimension, int32_t min,
                             int32_t extent, offload_buffer *view) {
   TRY(offload_check_buffer(context, whole, "The buffer"));
+  if (whole->image) return offload_fail(context, OFFLOAD_BAD_BUFFER, "A buffer that is held in an image has no views.");
   if (dimension < 0 || dimension >= whole->dimensions) {
     return offload_fail(context, OFFLOAD_BAD_BUFFER, "The buffer has no dimension %d.", dimension);
   }

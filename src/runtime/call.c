@@ -36,12 +36,34 @@ static offload_status check_argument(offload_context *context, const offload_arg
   return check_memory(context, argument);
 }
 
+// Device memory of the other kind than the kernels take is given up, once the host has its data.
+static offload_status check_kind(offload_context *context, const offload_argument *arguments, int index) {
+  const offload_argument *argument = &arguments[index];
+  offload_buffer *buffer = argument->buffer;
+  for (int i = 0; i < index; i++) {
+    if (arguments[i].buffer == buffer && ((arguments[i].usage ^ argument->usage) & OFFLOAD_IS_IMAGE)) {
+      return offload_fail(context, OFFLOAD_BAD_BUFFER, "%s and %s need a descriptor each, since one is an image.",
+                          arguments[i].name, argument->name);
+    }
+  }
+  const bool is_image = argument->usage & OFFLOAD_IS_IMAGE;
+  if (!buffer->device || is_image == (buffer->image != NULL)) return OFFLOAD_OK;
+  if (!buffer->owner || !buffer->host) {
+    return offload_fail(context, OFFLOAD_BAD_BUFFER, "The device memory of %s must %s an image.", argument->name,
+                        is_image ? "be" : "not be");
+  }
+  TRY(offload_copy_to_host(context, buffer));
+  offload_release(buffer);
+  return OFFLOAD_OK;
+}
+
 offload_status offload_begin(offload_context *context, const offload_argument *arguments, int count) {
   if (!context) return OFFLOAD_BAD_SETTING;
   for (int i = 0; i < count; i++) {
     TRY(check_argument(context, &arguments[i]));
     offload_buffer *buffer = arguments[i].buffer;
     if (buffer->device) buffer->keep_on_device = true;
+    TRY(check_kind(context, arguments, i));
     if (!buffer->device) buffer->current = OFFLOAD_ON_HOST;
     if (buffer->device && !buffer->host) buffer->current = OFFLOAD_ON_DEVICE;
   }
@@ -75,8 +97,9 @@ static offload_buffer describe(offload_type type, int32_t length, int dimensions
   return offload_dense_buffer(NULL, type, dimensions, reversed);
 }
 
-offload_status offload_allocate(offload_context *context, offload_buffer *buffer, const char *name,
-                                offload_type type, offload_place place, int dimensions, const int32_t *extents) {
+offload_status offload_allocate_host_side(offload_context *context, offload_buffer *buffer, const char *name,
+                                          offload_type type, offload_place place, int dimensions,
+                                          const int32_t *extents) {
   const int32_t length = product(dimensions, extents);
   *buffer = describe(type, length, dimensions, extents);
   if (length == INT32_MAX || (size_t)length > SIZE_MAX / offload_type_size(type)) {
@@ -89,6 +112,12 @@ offload_status offload_allocate(offload_context *context, offload_buffer *buffer
   }
   // Neither side holds anything yet, so there is nothing to copy.
   buffer->current = OFFLOAD_ON_BOTH;
+  return OFFLOAD_OK;
+}
+
+offload_status offload_allocate(offload_context *context, offload_buffer *buffer, const char *name,
+                                offload_type type, offload_place place, int dimensions, const int32_t *extents) {
+  TRY(offload_allocate_host_side(context, buffer, name, type, place, dimensions, extents));
   return place == OFFLOAD_ON_HOST ? OFFLOAD_OK : offload_reserve_on_device(context, buffer);
 }
 

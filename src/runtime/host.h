@@ -38,7 +38,7 @@ offload_status offload_fail(offload_context *context, offload_status status, con
 
 // ---- One call of a pipeline
 
-enum { OFFLOAD_IS_INPUT = 1, OFFLOAD_IS_OUTPUT = 2, OFFLOAD_USED_ON_HOST = 4 };
+enum { OFFLOAD_IS_INPUT = 1, OFFLOAD_IS_OUTPUT = 2, OFFLOAD_USED_ON_HOST = 4, OFFLOAD_IS_IMAGE = 8 };
 
 // A caller's buffer, and what the pipeline expects of it.
 typedef struct offload_argument {

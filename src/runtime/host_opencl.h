@@ -36,6 +36,12 @@ offload_status offload_cl_check_local_memory(offload_context *context, size_t by
 // Where a launch is to put its event: NULL, unless a profile is being recorded.
 cl_event *offload_cl_launch_event(offload_context *context);
 
+// As offload_allocate and offload_reserve_on_device, with an image for device memory.
+offload_status offload_cl_allocate_image(offload_context *context, offload_buffer *buffer, const char *name,
+                                         offload_type type, offload_place place, int dimensions,
+                                         const int32_t *extents);
+offload_status offload_cl_reserve_image(offload_context *context, offload_buffer *buffer, const char *name);
+
 // The queue of a context whose device is open.
 cl_command_queue offload_cl_queue(const offload_context *context);
 

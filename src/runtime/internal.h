@@ -89,6 +89,19 @@ bool offload_is_empty(const offload_buffer *buffer);
 // Refuses a descriptor that no pipeline could use. `name` is what messages call it.
 offload_status offload_check_buffer(offload_context *context, const offload_buffer *buffer, const char *name);
 
+// What takes the place of the device's own check and copy for an image. Only OpenCL has any.
+struct offload_image_calls {
+  offload_status (*check)(offload_context *context, const offload_buffer *buffer, const char *name);
+  offload_status (*copy)(offload_context *context, const offload_buffer *buffer, offload_place to);
+};
+
+// ---- call.c
+
+// All of offload_allocate but the device memory.
+offload_status offload_allocate_host_side(offload_context *context, offload_buffer *buffer, const char *name,
+                                          offload_type type, offload_place place, int dimensions,
+                                          const int32_t *extents);
+
 // ---- pool.c
 
 typedef enum offload_lease {
@@ -101,6 +114,17 @@ typedef enum offload_lease {
 offload_status offload_pool_take(offload_context *context, offload_place side, size_t bytes, offload_lease lease,
                                  void **memory);
 void offload_pool_give_back(offload_context *context, const void *memory);
+
+// An image is used again only for the same shape. Plain memory has 0 dimensions here.
+typedef struct offload_image_shape {
+  offload_type type;
+  int32_t dimensions, extents[3];
+} offload_image_shape;
+
+// The first gives NULL if no such image is idle. The second frees the image if it fails.
+void *offload_pool_take_image(offload_context *context, const offload_image_shape *shape, offload_lease lease);
+offload_status offload_pool_add_image(offload_context *context, const offload_image_shape *shape, offload_lease lease,
+                                      void *image);
 
 // Lets go of memory without freeing it.
 void offload_pool_disown(offload_context *context, const void *memory);

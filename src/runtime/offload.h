@@ -116,6 +116,8 @@ typedef struct offload_buffer {
   void *device;            // The device's handle: for OpenCL, a cl_mem.
   int64_t device_offset;   // Where the element at the mins lies in it, in elements.
   offload_context *owner;  // The context that allocated it; NULL if it is wrapped or shared.
+
+  const struct offload_image_calls *image;  // Set by the runtime while the device memory is an image.
 } offload_buffer;
 
 // Describes host memory that has no gaps, with mins of 0 and x varying fastest.
@@ -134,7 +136,7 @@ void offload_mark_host_written(offload_buffer *buffer);
 void offload_release(offload_buffer *buffer);
 
 // Make a view of a range of one dimension, or of one coordinate with that dimension removed. A view
-// shares the whole's memory on both sides, owns none of it, and has a `current` of its own.
+// shares the whole's memory on both sides, owns none of it, and has a `current` of its own. An image has no views.
 offload_status offload_crop(offload_context *context, const offload_buffer *whole, int dimension,
                             int32_t min, int32_t extent, offload_buffer *view);
 offload_status offload_slice(offload_context *context, const offload_buffer *whole, int dimension,

@@ -50,6 +50,10 @@ offload_status offload_cl_set_kernel_file(offload_context *context, const char *
 // the mins `offset` elements from its start. The memory stays yours.
 void offload_cl_wrap(offload_buffer *buffer, cl_mem memory, int64_t offset);
 
+// The same for an image, which a pipeline takes where its schedule says MemoryType::GPUTexture. It must
+// have the buffer's dimensions, at least its extents, and one channel (CL_R) of its type.
+offload_status offload_cl_wrap_image(offload_context *context, offload_buffer *buffer, cl_mem image);
+
 // Takes the device memory from a buffer without freeing it. If a context had allocated it, you now
 // own it and must call clReleaseMemObject.
 cl_mem offload_cl_detach(offload_buffer *buffer);

@@ -2,6 +2,7 @@
 // while kernels still use it, because the queue runs commands in order.
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "internal.h"
 
@@ -15,6 +16,7 @@ struct offload_block {
   offload_place side;
   offload_lease lease;
   const void *table;  // The constant table of which it is a copy, if any.
+  offload_image_shape shape;
 };
 
 static void free_block(offload_block **link) {
@@ -56,7 +58,7 @@ static offload_block *take_idle(offload_context *context, offload_place side, si
   offload_block **best = NULL;
   for (offload_block **link = &context->blocks; *link; link = &(*link)->next) {
     const offload_block *block = *link;
-    const bool fits = block->bytes >= bytes && block->bytes / 2 <= bytes;
+    const bool fits = block->shape.dimensions == 0 && block->bytes >= bytes && block->bytes / 2 <= bytes;
     if (block->side == side && block->lease == OFFLOAD_IDLE && fits && (!best || block->bytes < (*best)->bytes)) {
       best = link;
     }
@@ -102,6 +104,31 @@ offload_status offload_pool_take(offload_context *context, offload_place side, s
   context->blocks = block;
   *memory = block->memory;
   pthread_mutex_unlock(&context->lock);
+  return OFFLOAD_OK;
+}
+
+void *offload_pool_take_image(offload_context *context, const offload_image_shape *shape, offload_lease lease) {
+  for (offload_block *block = context->blocks; block; block = block->next) {
+    if (block->lease == OFFLOAD_IDLE && memcmp(&block->shape, shape, sizeof *shape) == 0) {
+      block->lease = lease;
+      return block->memory;
+    }
+  }
+  return NULL;
+}
+
+offload_status offload_pool_add_image(offload_context *context, const offload_image_shape *shape, offload_lease lease,
+                                      void *image) {
+  offload_block *block = malloc(sizeof *block);
+  if (!block) {
+    offload_device_free(image);
+    return offload_out_of_memory(context);
+  }
+  size_t bytes = offload_type_size(shape->type);
+  for (int d = 0; d < shape->dimensions; d++) bytes *= (size_t)shape->extents[d];
+  make_room(context, OFFLOAD_ON_DEVICE, bytes);
+  *block = (offload_block){context->blocks, image, bytes, OFFLOAD_ON_DEVICE, lease, NULL, *shape};
+  context->blocks = block;
   return OFFLOAD_OK;
 }
 

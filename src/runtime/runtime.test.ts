@@ -24,7 +24,13 @@ async function twoPipelines(target: Target) {
   for (const name of ["slope", "mixed"] as const) {
     folder.add(await compiled(slope(name), target), name);
   }
-  for (const name of ["expect.h", "images.h", "buffers_test.c", "opencl_test.c"]) {
+  for (const name of [
+    "expect.h",
+    "images.h",
+    "buffers_test.c",
+    "opencl_test.c",
+    "textures_test.c",
+  ]) {
     folder.write(name, readFileSync(new URL(`testing/${name}`, import.meta.url)));
   }
   return folder;
@@ -47,6 +53,7 @@ describe("on OpenCL", () => {
 
   beforeAll(async () => {
     folder = await twoPipelines("opencl");
+    folder.add(await compiled(slope("textured")), "textured");
     for (const [name, flags] of [
       ["checked", SANITIZED],
       ["plain", STRICT],
@@ -56,24 +63,34 @@ describe("on OpenCL", () => {
       folder.succeed(`${compile} -r ${PIPELINES} -o ${name}.o`);
       folder.succeed(`${compile} buffers_test.c ${link} -o ${name}_buffers`);
       folder.succeed(`${compile} opencl_test.c ${link} ${WRAPS} -o ${name}_opencl`);
+      const textured = "textures_test.c textured/host.c -Wl,--wrap=clCreateImage";
+      folder.succeed(`${compile} ${textured} ${link} -o ${name}_textures`);
     }
   });
 
-  test.each(["buffers threads", "opencl 1000"])("%s passes under the sanitizers", (program) => {
-    // PoCL and its compiler leak, so opencl_test.c counts the OpenCL objects itself.
-    folder.write(
-      "leaks.txt",
-      "leak:libpocl\nleak:libLLVM\nleak:libclang\nleak:libstdc++\nleak:<unknown module>\n",
-    );
-    const options = "LSAN_OPTIONS=suppressions=leaks.txt:print_suppressions=0";
-    // LLVM, inside PoCL, replaces the signal stack of the thread that loads it.
-    const stack = "ASAN_OPTIONS=use_sigaltstack=0";
-    expect(folder.succeed(`${options} ${stack} ./checked_${program}`)).toBe("passed\n");
-  });
+  test.each(["buffers threads", "opencl 1000", "textures 1000"])(
+    "%s passes under the sanitizers",
+    (program) => {
+      // PoCL and its compiler leak, so opencl_test.c counts the OpenCL objects itself.
+      folder.write(
+        "leaks.txt",
+        "leak:libpocl\nleak:libLLVM\nleak:libclang\nleak:libstdc++\nleak:<unknown module>\n",
+      );
+      const options = "LSAN_OPTIONS=suppressions=leaks.txt:print_suppressions=0";
+      // LLVM, inside PoCL, replaces the signal stack of the thread that loads it.
+      const stack = "ASAN_OPTIONS=use_sigaltstack=0";
+      expect(folder.succeed(`${options} ${stack} ./checked_${program}`)).toBe("passed\n");
+    },
+  );
 
-  test.each(["buffers", "opencl 3"])("%s gives Oclgrind nothing to report", (program) => {
-    expect(folder.succeed(`oclgrind --data-races --check-api ./plain_${program}`)).toBe("passed\n");
-  });
+  test.each(["buffers", "opencl 3", "textures 3"])(
+    "%s gives Oclgrind nothing to report",
+    (program) => {
+      expect(folder.succeed(`oclgrind --data-races --check-api ./plain_${program}`)).toBe(
+        "passed\n",
+      );
+    },
+  );
 
   test("each pipeline's kernels are found from any working directory", () => {
     expect(folder.succeed(`cd / && ${folder.path}/plain_buffers`)).toBe("passed\n");

@@ -51,19 +51,23 @@ static offload_status copy_rows(offload_context *context, void *memory, const la
   return OFFLOAD_OK;
 }
 
+static offload_status copy_elements(offload_context *context, const offload_buffer *buffer, offload_place to) {
+  const layout shape = layout_of(*buffer);
+  const int64_t size = (int64_t)offload_type_size(buffer->type), low = offload_span_of(buffer).low;
+  const offload_rows rows = {
+      .host = (char *)buffer->host + low * size,
+      .device_offset = (size_t)((buffer->device_offset + low) * size),
+      .width = shape.width,
+      .count = shape.count > 0 ? shape.outer[0].extent : 1,
+      .pitch = shape.count > 0 ? shape.outer[0].stride : shape.width,
+  };
+  return copy_rows(context, buffer->device, &shape, shape.count - 1, rows, to);
+}
+
 static offload_status copy(offload_context *context, offload_buffer *buffer, offload_place to) {
   if (!offload_is_empty(buffer)) {
     if (!buffer->host) return offload_fail(context, OFFLOAD_BAD_BUFFER, "A buffer to copy has a null host pointer.");
-    const layout shape = layout_of(*buffer);
-    const int64_t size = (int64_t)offload_type_size(buffer->type), low = offload_span_of(buffer).low;
-    const offload_rows rows = {
-        .host = (char *)buffer->host + low * size,
-        .device_offset = (size_t)((buffer->device_offset + low) * size),
-        .width = shape.width,
-        .count = shape.count > 0 ? shape.outer[0].extent : 1,
-        .pitch = shape.count > 0 ? shape.outer[0].stride : shape.width,
-    };
-    TRY(copy_rows(context, buffer->device, &shape, shape.count - 1, rows, to));
+    TRY(buffer->image ? buffer->image->copy(context, buffer, to) : copy_elements(context, buffer, to));
   }
   buffer->current = OFFLOAD_ON_BOTH;
   return OFFLOAD_OK;
@@ -137,4 +141,5 @@ void offload_release(offload_buffer *buffer) {
   buffer->device = NULL;
   buffer->device_offset = 0;
   buffer->owner = NULL;
+  buffer->image = NULL;
 }

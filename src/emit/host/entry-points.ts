@@ -1,7 +1,7 @@
 // Writes the two functions that a caller sees. The full one wraps `run`, and the simple one the full.
 
 import { Writer } from "../../ir/listing.ts";
-import type { Module } from "../../ir/module.ts";
+import { imagesOf, type Module } from "../../ir/module.ts";
 import {
   callDoc,
   commas,
@@ -31,15 +31,19 @@ export interface RunSignature {
   readonly args: readonly Argument[];
 }
 
-function expectation(named: NamedBuffer, isUsedOnHost: boolean): Doc {
+function expectation(named: NamedBuffer, isUsedOnHost: boolean, isImage: boolean): Doc {
   const { buffer, identifier, isOutput, hostAlignment = 0 } = named;
-  const role = isOutput ? "OFFLOAD_IS_OUTPUT" : "OFFLOAD_IS_INPUT";
+  const usage = [
+    isOutput ? "OFFLOAD_IS_OUTPUT" : "OFFLOAD_IS_INPUT",
+    ...(isUsedOnHost ? ["OFFLOAD_USED_ON_HOST"] : []),
+    ...(isImage ? ["OFFLOAD_IS_IMAGE"] : []),
+  ];
   const fields = [
     stringLiteral(buffer.name),
     identifier,
     typeConstant(buffer.type),
     String(buffer.dims.length),
-    isUsedOnHost ? `${role} | OFFLOAD_USED_ON_HOST` : role,
+    usage.join(" | "),
     String(hostAlignment),
   ];
   return concat("    {", commas(fields), "},");
@@ -48,6 +52,7 @@ function expectation(named: NamedBuffer, isUsedOnHost: boolean): Doc {
 function writeFull(writer: Writer, module: Module, api: Interface, run: RunSignature): void {
   const { origin } = module;
   const { read, written } = usesOf(module.host);
+  const images = imagesOf(module.kernels);
   writeBlock(writer, origin, fullPrototype(api), () => {
     for (const arg of api.args) {
       if (arg.kind === "scalar" && !run.args.includes(arg)) {
@@ -57,7 +62,11 @@ function writeFull(writer: Writer, module: Module, api: Interface, run: RunSigna
     writer.line(origin, "const offload_argument buffers[] = {");
     for (const named of api.buffers) {
       const isUsedOnHost = read.has(named.buffer) || written.has(named.buffer);
-      writeDoc(writer, { span: named.span }, expectation(named, isUsedOnHost));
+      writeDoc(
+        writer,
+        { span: named.span },
+        expectation(named, isUsedOnHost, images.has(named.buffer)),
+      );
     }
     writer.line(origin, "};");
     const count = String(api.buffers.length);

@@ -185,7 +185,8 @@ export class HostWriter extends StatementWriter {
       const sizes = extents.map((extent) => this.printer.assigned(extent));
       const kind = [stringLiteral(buffer.name), typeConstant(buffer.type), PLACES[memory]];
       this.line(origin, `offload_buffer ${descriptor};`);
-      this.attempt(origin, "offload_allocate", [
+      const isImage = this.plan.images.has(buffer);
+      this.attempt(origin, isImage ? "offload_cl_allocate_image" : "offload_allocate", [
         `&${descriptor}`,
         ...kind,
         String(sizes.length),
@@ -231,6 +232,11 @@ export class HostWriter extends StatementWriter {
       }
     } else if (action === "written") {
       this.remarked(origin, `${this.field(buffer, "current")} = ${PLACES[side]};`, why);
+    } else if (side === "device" && storage.kind === "caller" && this.plan.images.has(buffer)) {
+      explained("offload_cl_reserve_image", [storage.descriptor, stringLiteral(buffer.name)]);
+      if (action === "copy") {
+        this.attempt(origin, "offload_upload", [storage.descriptor]);
+      }
     } else if (action === "copy") {
       const name = side === "host" ? "offload_copy_to_host" : "offload_upload";
       explained(name, [this.#descriptor(buffer)]);

@@ -1,6 +1,7 @@
 // What must be known about a whole host program before its first line is written.
 
 import type { Buffer, Variable } from "../../ir/expr.ts";
+import { imagesOf } from "../../ir/module.ts";
 import type { Block, For, Stmt } from "../../ir/stmt.ts";
 import { blocksOf, someStmt, statementsOf } from "../../ir/traverse-stmt.ts";
 import type { Namer } from "../syntax/namer.ts";
@@ -15,6 +16,7 @@ export interface HostPlan {
   /** What has its place changed or recorded. */
   readonly tracked: ReadonlySet<Buffer>;
   readonly writtenOnDevice: ReadonlySet<Buffer>;
+  readonly images: ReadonlySet<Buffer>;
   /** The outermost parallel loops, and the names of the functions that their bodies become. */
   readonly tasks: ReadonlyMap<For, string>;
 }
@@ -63,6 +65,7 @@ export function planHost(block: Block, namer: Namer): HostPlan {
     shared: new Set(statements.flatMap(sharedBy)),
     tracked: new Set(moves.map((stmt) => stmt.buffer)),
     writtenOnDevice: new Set(writes.map((stmt) => stmt.buffer)),
+    images: imagesOf(statements.flatMap((stmt) => (stmt.kind === "launch" ? stmt.kernel : []))),
     tasks: new Map(outermostParallelLoops(block).map((loop) => [loop, taskName(loop)])),
   };
 }

@@ -14,6 +14,7 @@ import { atom, type Code, literal, prefixed, stripped } from "./code.ts";
 import { type Dialect, promoted, spellConstant, spellType, storedType } from "./dialect.ts";
 import { concat, type Doc } from "./doc.ts";
 import { Helpers } from "./helpers.ts";
+import { printImageLoad } from "./images.ts";
 import { printCompare, printSelect } from "./logic.ts";
 import { fits, wrapped } from "./range.ts";
 import { printLane, printVector, printVectorLoad } from "./vectors.ts";
@@ -23,6 +24,8 @@ export class Printer {
   readonly helpers: Helpers;
   /** The arrays whose rows are declared as vectors, with their lanes. */
   readonly vectorArrays = new Map<Buffer, number>();
+  /** The buffers that a kernel takes as images. */
+  readonly images = new Set<Buffer>();
   readonly #variables = new Map<Variable, Code>();
   readonly #buffers = new Map<Buffer, string>();
   /** An operation may look at an operand more than once. This holds until a name changes. */
@@ -150,6 +153,9 @@ export class Printer {
   }
 
   #load(expr: Load): Code {
+    if (this.images.has(expr.buffer)) {
+      return printImageLoad(this, expr);
+    }
     const element = atom(this.element(expr.buffer, expr.indices), expr.type);
     return { ...element, type: storedType(expr.type) };
   }

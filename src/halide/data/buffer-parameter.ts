@@ -5,8 +5,10 @@ import { defined, nth } from "../../ir/assert.ts";
 import { add, int, newVariable, ref, sub } from "../../ir/build.ts";
 import type { BufferDim, Expr } from "../../ir/expr.ts";
 import type { DimConstraint } from "../../ir/pipeline.ts";
+import type { Span } from "../../ir/source.ts";
 import type { ScalarType } from "../../ir/type.ts";
 import { type Call, counted } from "../call.ts";
+import { MEMORY_TYPE } from "../enums.ts";
 import { ExprObject, exprValue, toOptionalExpr } from "../expr/expr-object.ts";
 import { constantValue, toCoordinate } from "../expr/promote.ts";
 import { toRanges } from "../expr/region.ts";
@@ -33,6 +35,7 @@ export function newBufferDim(name: string, index: number): BufferDim {
 
 export abstract class BufferParameter extends Instance {
   hostAlignment: number | undefined;
+  texture: Span | undefined;
   readonly #dims = new Map<number, BufferDim>();
   readonly #constraints = new Map<number, DimConstraint>([[0, { stride: int(1) }]]);
 
@@ -235,10 +238,14 @@ export const BUFFER_PARAMETER_METHODS: Methods<BufferParameter> = {
     return self;
   },
   store_in: (self, call) => {
-    call.note(
-      "hint-ignored",
-      "store_in has no effect on an input or output, which is always a plain buffer.",
-    );
+    const type = MEMORY_TYPE.read(call.args[0], call);
+    self.texture = type === "GPUTexture" ? call.span : undefined;
+    if (type !== "GPUTexture" && type !== "Auto") {
+      call.note(
+        "hint-ignored",
+        "On an input or output, store_in has an effect only for GPUTexture.",
+      );
+    }
     return self;
   },
 };

@@ -128,7 +128,8 @@ function copyFunc(func: FuncObject, request: Request, reach: Reach): Func {
 
 function bufferArgument(parameter: BufferParameter, buffer: Buffer, span: Span): BufferArgument {
   const constraints = buffer.dims.map((_, index) => parameter.constraint(index));
-  return { kind: "buffer", buffer, constraints, hostAlignment: parameter.hostAlignment, span };
+  const { hostAlignment, texture } = parameter;
+  return { kind: "buffer", buffer, constraints, hostAlignment, texture, span };
 }
 
 function copyOutput(func: FuncObject, names: Names, call: Call): Output {

@@ -118,7 +118,7 @@ class Extractor {
 
   /** Buffers that are only read, then those that are written, each with its layout; then the rest. */
   #bindings(grid: Grid, body: Block, locals: readonly Allocate[]): Binding[] {
-    const { pipeline, layoutVariables } = this.#program;
+    const { pipeline, layoutVariables, images } = this.#program;
     const { reads, writes } = accessesOf(body);
     const own = new Set(
       statementsOf(grid.body).flatMap((stmt) => (stmt.kind === "allocate" ? [stmt.buffer] : [])),
@@ -144,7 +144,12 @@ class Extractor {
     return [
       ...buffers.flatMap((buffer): Binding[] => [
         {
-          parameter: { kind: "buffer", buffer, isWritten: writes.has(buffer) },
+          parameter: {
+            kind: "buffer",
+            buffer,
+            isWritten: writes.has(buffer),
+            imageRank: images.get(buffer),
+          },
           argument: { kind: "buffer", buffer },
         },
         ...take(layoutOf(buffer)),

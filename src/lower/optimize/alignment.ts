@@ -33,13 +33,14 @@ function range(start: number, length: number): number[] {
 class Aligner {
   readonly #view: ItemView;
   readonly #rows: AlignedRows;
+  /** What is not flat global memory. */
   readonly #arrays: ReadonlySet<Source>;
   readonly #written: ReadonlySet<Source>;
 
-  constructor(grid: Grid, view: ItemView, rows: AlignedRows) {
+  constructor(grid: Grid, view: ItemView, rows: AlignedRows, { images }: Program) {
     this.#view = view;
     this.#rows = rows;
-    this.#arrays = allocatedIn(grid.body);
+    this.#arrays = new Set([...allocatedIn(grid.body), ...images.keys()]);
     this.#written = accessesOf(grid.body).writes;
   }
 
@@ -147,9 +148,15 @@ function awaitsAlignment(stmt: Stmt): stmt is If & { readonly fastPath: "vectors
   return stmt.kind === "if" && stmt.fastPath === "vectors";
 }
 
-function alignFastPath(stmt: If, grid: Grid, view: ItemView, typical: TypicalCall): Block {
+function alignFastPath(
+  stmt: If,
+  grid: Grid,
+  view: ItemView,
+  typical: TypicalCall,
+  program: Program,
+): Block {
   const rows = new AlignedRows(view, typical);
-  const ifTrue = new Aligner(grid, view, rows).block(stmt.ifTrue);
+  const ifTrue = new Aligner(grid, view, rows, program).block(stmt.ifTrue);
   const isAlwaysTaken = constantOf(stmt.condition) === 1;
   if (rows.tests.length === 0) {
     return isAlwaysTaken ? ifTrue : [{ ...stmt, ifTrue }];
@@ -176,7 +183,7 @@ export function alignVectors(program: Program): Program {
           view.open(stmt);
         }
         return awaitsAlignment(stmt)
-          ? alignFastPath(stmt, grid, view, typical)
+          ? alignFastPath(stmt, grid, view, typical, program)
           : descend(simplifier, stmt, visit);
       });
     return visit(grid.body);

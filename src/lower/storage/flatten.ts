@@ -17,6 +17,7 @@ import { accessesOf, hasGpuLoop, isBlockLoop, touchedBy } from "../statements.ts
 import { givenStorage } from "./given.ts";
 import { Hoister } from "./hoist.ts";
 import { markHoldings } from "./holdings.ts";
+import { ImageChooser, textureOf, withImageIndices } from "./images.ts";
 import { elementBytes, KernelMemory } from "./kernel-memory.ts";
 import {
   type Axis,
@@ -37,6 +38,7 @@ const STACK_BYTES_LIMIT = 16 * 1024;
 
 class Flattener {
   readonly variables: Map<Variable, LayoutVariable>;
+  readonly chooser: ImageChooser;
   readonly #pipeline: Pipeline;
   readonly #context: PassContext;
   readonly #simplifier: Simplifier;
@@ -48,8 +50,10 @@ class Flattener {
   readonly #hoister: Hoister;
   #kernel: KernelMemory | undefined;
 
-  constructor({ pipeline, body }: Program, context: PassContext) {
-    const given = givenStorage(pipeline, accessesOf(body).reads);
+  constructor(program: Program, context: PassContext) {
+    const { pipeline, body } = program;
+    this.chooser = new ImageChooser(program, context);
+    const given = givenStorage(pipeline, accessesOf(body).reads, this.chooser);
     const kernels = statementsOf(body).filter(isBlockLoop);
     const vectorLoops = statementsOf(kernels).filter(
       (stmt) => stmt.kind === "for" && stmt.mode === "vectorized",
@@ -136,6 +140,9 @@ class Flattener {
     const axes = storageAxes(func, realize, this.#simplifier);
     const { layout, setup } =
       this.#kernel?.place(func, realize, axes) ?? this.#placeOnHost(realize, axes);
+    if (this.#kernel || !this.#onDevice.has(realize.func)) {
+      this.#considerImages(realize, layout);
+    }
     this.#layouts.set(realize.func, layout);
     return [...storageChecks(func, realize, this.#simplifier), ...setup];
   }
@@ -155,7 +162,9 @@ class Flattener {
     const axes = this.#inVectors.has(realize.func)
       ? withAlignedRows(tight, this.#simplifier)
       : tight;
-    const storage = flatStorage(realize, "host", axes, true);
+    const flat = flatStorage(realize, "host", axes, true);
+    this.#considerImages(realize, flat.layout);
+    const storage = withImageIndices(flat, realize, axes, this.chooser.images);
     this.#describe(storage);
     const allocations = this.#hoister.isInLoop
       ? storage.allocations
@@ -165,6 +174,13 @@ class Flattener {
       layout: storage.layout,
       setup: [...(hoisted ? [] : allocations), ...storage.lets],
     };
+  }
+
+  #considerImages({ func, box }: Realize, { buffers }: Layout): void {
+    const asked = textureOf(this.#pipeline, func);
+    for (const buffer of buffers) {
+      this.chooser.consider(buffer, { source: func, rank: box.length, asked });
+    }
   }
 
   #describe({ variables, layout }: FlatStorage): void {
@@ -195,5 +211,6 @@ class Flattener {
 
 export function flattenStorage(program: Program, context: PassContext): Program {
   const flattener = new Flattener(program, context);
-  return { ...program, body: flattener.flatten(), layoutVariables: flattener.variables };
+  const { variables: layoutVariables, chooser } = flattener;
+  return { ...program, body: flattener.flatten(), layoutVariables, images: chooser.images };
 }

@@ -7,6 +7,7 @@ import type { BufferArgument, Pipeline, Table } from "../../ir/pipeline.ts";
 import type { Block, Side, Stmt } from "../../ir/stmt.ts";
 import type { LayoutVariable } from "../program.ts";
 import { letStmt } from "../statements.ts";
+import { type ImageChooser, textureOf } from "./images.ts";
 import { dot, type Layout } from "./layout.ts";
 
 export interface GivenStorage {
@@ -28,9 +29,11 @@ function tableLayout({ buffer, array }: Table): Layout {
 }
 
 export function givenStorage(
-  { inputs, outputs, tables, span }: Pipeline,
+  pipeline: Pipeline,
   used: ReadonlySet<Source>,
+  chooser: ImageChooser,
 ): GivenStorage {
+  const { inputs, outputs, tables, span } = pipeline;
   const origin = { span };
   const layouts = new Map<Source, Layout>();
   const variables = new Map<Variable, LayoutVariable>();
@@ -39,7 +42,7 @@ export function givenStorage(
   const indexer = ({
     buffer,
     constraints,
-  }: BufferArgument): ((args: readonly Expr[], side: Side) => Expr) => {
+  }: BufferArgument): ((args: readonly Expr[], side: Side) => Expr[]) => {
     const dims = buffer.dims.toReversed();
     const strides = constraints
       .toReversed()
@@ -62,14 +65,21 @@ export function givenStorage(
         variables.set(dim[field], { buffer });
       }
     }
-    return (args, side) => dot(args.toReversed(), strides, ref(offsets[side]));
+    return (args, side) =>
+      side === "device" && chooser.images.has(buffer)
+        ? args.toReversed().map((arg, axis) => sub(arg, ref(nth(dims, axis).min)))
+        : [dot(args.toReversed(), strides, ref(offsets[side]))];
   };
   const add = (source: Source, args: readonly BufferArgument[]): void => {
     const buffers = args.map(({ buffer }) => buffer);
+    for (const { buffer, texture } of args) {
+      const asked = texture ?? (source.kind === "func" ? textureOf(pipeline, source) : undefined);
+      chooser.consider(buffer, { source, rank: buffer.dims.length, asked });
+    }
     const indexers = args.map(indexer);
     layouts.set(source, {
       buffers,
-      indices: (site, element, side) => [nth(indexers, element)(site, side)],
+      indices: (site, element, side) => nth(indexers, element)(site, side),
     });
   };
 

@@ -6,7 +6,7 @@ import { defined, nth } from "../../ir/assert.ts";
 import type { Buffer } from "../../ir/expr.ts";
 import type { Launch, Origin, Side, Transfer } from "../../ir/stmt.ts";
 import { bytesOf, type Scalar } from "../../ir/type.ts";
-import type { Device, DeviceMemory, KernelArgument } from "../../opencl/device.ts";
+import type { Device, DeviceMemory, ImageDims, KernelArgument } from "../../opencl/device.ts";
 import { bytesIn, poison } from "../arrays.ts";
 
 /** Something that a run asked of the device. */
@@ -35,6 +35,7 @@ export type BufferUse = "input" | "output" | "scratch";
 
 interface Mirror {
   readonly host: Elements;
+  readonly dims: ImageDims;
   readonly use: BufferUse;
   /** False while it holds nothing but poison. */
   hasValues: boolean;
@@ -57,11 +58,12 @@ export class DeviceSession {
   }
 
   /** Starts to follow a buffer whose host side is `host`. */
-  track(buffer: Buffer, host: Elements, use: BufferUse): void {
+  track(buffer: Buffer, host: Elements, use: BufferUse, dims: ImageDims): void {
     this.free(buffer);
     const current = use === "scratch" ? "nowhere" : "host";
     this.#mirrors.set(buffer, {
       host,
+      dims,
       use,
       hasValues: use === "input",
       device: undefined,
@@ -104,16 +106,17 @@ export class DeviceSession {
   /** `values` has an entry for each argument. Buffers start at 0 here, so offsets gain nothing. */
   async launch(stmt: Launch, groups: readonly number[], values: readonly Scalar[]): Promise<void> {
     const { kernel, origin } = stmt;
-    const args = stmt.args.map((arg, index): KernelArgument => {
-      if (arg.kind === "buffer") {
-        return { kind: "memory", memory: this.#reserve(arg.buffer, origin) };
+    const args = kernel.parameters.map((parameter, index): KernelArgument => {
+      if (parameter.kind === "buffer") {
+        const memory = this.#reserve(parameter.buffer, origin);
+        const { dims } = this.#mirrorOf(parameter.buffer);
+        return parameter.imageRank ? { kind: "image", memory, dims } : { kind: "memory", memory };
       }
       const value = nth(values, index);
-      const parameter = nth(kernel.parameters, index);
       if (parameter.kind === "local") {
         return { kind: "local", bytes: Number(value) * bytesOf(parameter.buffer.type) };
       }
-      const { type } = parameter.kind === "scalar" ? parameter.variable : parameter.buffer;
+      const { type } = parameter.variable;
       return { kind: "scalar", type: type === "bool" ? "u8" : type, value };
     });
     const shape = { kernel: kernel.name, groups, groupSize: kernel.groupSize };

@@ -17,6 +17,7 @@ import { type Bindings, boundValue, evaluate } from "../javascript/evaluate.ts";
 import { type Compute, type Speller, writeExpressions } from "../javascript/expression-writer.ts";
 import { spellOperation } from "../javascript/operations.ts";
 import { formatMessage } from "../message.ts";
+import { denseShape } from "../problem/shapes.ts";
 import { checkIndexable, Refusal } from "../refusal.ts";
 import type { BufferUse, DeviceSession } from "./device-session.ts";
 
@@ -199,13 +200,18 @@ class HostWriter {
     const script = this.#script;
     const { buffer, memory, extents, contents } = stmt;
     this.#with(stmt, (compute) => {
-      const length = ["1", ...extents.map((extent) => `Math.max(${compute(extent)}, 0)`)].join(
-        " * ",
-      );
+      const sizes = extents.map((extent) => `Math.max(${compute(extent)}, 0)`);
+      const length = ["1", ...sizes].join(" * ");
       this.#define(
         buffer,
         contents ? script.capture(contents) : script.call(allocator(stmt), length),
       );
+      if (memory === "device" || memory === "mirrored") {
+        const use: BufferUse = contents ? "input" : "scratch";
+        const dims = script.call(denseShape, `[${sizes.toReversed()}]`);
+        const args = [script.capture(buffer), this.#use(buffer), script.capture(use), dims];
+        this.#tellDevice(`track(${args})`);
+      }
     });
     const { held } = this.#context;
     if (held && stmt.holds) {
@@ -216,11 +222,6 @@ class HostWriter {
       this.#arrayExtents.set(buffer, lengths);
     } else {
       this.#arrayExtents.delete(buffer);
-    }
-    if (memory === "device" || memory === "mirrored") {
-      const use: BufferUse = contents ? "input" : "scratch";
-      const args = [script.capture(buffer), this.#use(buffer), script.capture(use)];
-      this.#tellDevice(`track(${args})`);
     }
   }
 

@@ -91,7 +91,8 @@ export async function runOnDevice(
   const context = contextOf(module, problem, outputs, print);
   const session = new DeviceSession(device, watch);
   for (const [buffer, elements] of context.memory) {
-    session.track(buffer, elements, outputs.has(buffer.name) ? "output" : "input");
+    const { dims } = defined(problem.inputs.get(buffer.name) ?? outputs.get(buffer.name));
+    session.track(buffer, elements, outputs.has(buffer.name) ? "output" : "input", dims);
   }
   const held = new Map<Allocate, Elements>();
   try {
