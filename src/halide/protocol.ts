@@ -13,8 +13,8 @@ export interface ApiObserver {
   called(name: string, result: Value, span: Span): void;
   /** A Func has gained a definition. */
   defined(func: HalideObject, span: Span): void;
-  /** The objects behind the next pipeline: its Funcs, in their order, and its ImageParams. */
-  capturing(funcs: readonly HalideObject[], images: readonly HalideObject[]): void;
+  /** The objects behind the Funcs and the inputs of the pipeline that is captured next, in order. */
+  capturing(funcs: readonly HalideObject[], inputs: readonly HalideObject[]): void;
 }
 
 /** The world as the Halide API sees it. */

@@ -346,10 +346,7 @@ export function capture(
   extents?: readonly (readonly number[])[],
 ): Pipeline {
   const { pipeline, funcs, arguments: inputs } = buildPipeline(request, call);
-  call.session.host.observer?.capturing(
-    funcs,
-    inputs.filter((input) => input instanceof ImageParamObject),
-  );
+  call.session.host.observer?.capturing(funcs, inputs);
   call.session.hasCaptured = true;
   if (call.session.host.capture(pipeline, extents) === "stop") {
     throw new StopEvaluation();
