@@ -19,6 +19,7 @@ import { fuseThreads } from "./gpu/threads.ts";
 import { unrollLoops } from "./loops/unroll.ts";
 import { vectorizeLoops } from "./loops/vectorize.ts";
 import { alignVectors } from "./optimize/alignment.ts";
+import { separateHostInteriors } from "./optimize/host-interior.ts";
 import { separateInteriors } from "./optimize/interior.ts";
 import { padLocalArrays } from "./optimize/padding.ts";
 import { reuseLocalArrays } from "./optimize/reuse.ts";
@@ -72,6 +73,11 @@ export const GENERATING: readonly Pass[] = [
   { name: "reuse", why: "Hand local memory on from stage to stage", run: reuseLocalArrays },
   { name: "pad", why: "Pad local arrays against bank conflicts", run: padLocalArrays },
   { name: "interior", why: "Spare interior tiles their clamps and tails", run: separateInteriors },
+  {
+    name: "host interior",
+    why: "Free the host's inner loops of clamps, so that they vectorize",
+    run: separateHostInteriors,
+  },
   { name: "unroll", why: "Write out unrolled loops", run: unrollLoops },
   { name: "vectorize", why: "Turn vectorized loops in kernels into vectors", run: vectorizeLoops },
   { name: "pixels", why: "Read and write images one pixel at a time", run: splitImageVectors },

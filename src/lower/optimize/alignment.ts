@@ -176,7 +176,7 @@ export function alignVectors(program: Program): Program {
       return grid.body;
     }
     const typical = new TypicalCall(program, simplifier.facts);
-    const view = new ItemView(grid);
+    const view = new ItemView(grid.items);
     const visit = (block: Block): Block =>
       mapKnowing(simplifier, block, (stmt) => {
         if (stmt.kind === "let" && !view.isUniform(stmt.value)) {

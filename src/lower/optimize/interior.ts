@@ -3,48 +3,20 @@
 
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import type { Source } from "../../ir/expr.ts";
-import type { Block, For, Let, Stmt } from "../../ir/stmt.ts";
-import { finder, nodesOf } from "../../ir/traverse.ts";
-import { allExprs, rewriteBlock, someStmt, statementsOf } from "../../ir/traverse-stmt.ts";
+import type { Block, Let, Stmt } from "../../ir/stmt.ts";
+import { rewriteBlock, someStmt } from "../../ir/traverse-stmt.ts";
 import { type Grid, mapKernels } from "../gpu/grid.ts";
 import { descend, learn } from "../knowing.ts";
 import type { Program } from "../program.ts";
 import { allocatedIn, touchedBy } from "../statements.ts";
 import { Assumptions } from "./assumptions.ts";
 import { branchOnInterior, type Forms } from "./branch.ts";
+import { dropsManyClamps, guardsVectors, isVectorized } from "./edge-costs.ts";
 import { ItemView } from "./item-view.ts";
 import { TypicalCall } from "./typical.ts";
 
-/** Fewer clamped loads than this do not pay for a second copy of the code. */
-const LEAST_CLAMPED_LOADS = 4;
-
 function holdsBarrier(stmt: Stmt): boolean {
   return someStmt([stmt], ({ kind }) => kind === "barrier");
-}
-
-function dropsManyClamps(general: Block, interior: Block, view: ItemView): boolean {
-  const isClamped = finder(
-    (expr) =>
-      expr.kind === "binary" && ["min", "max", "mod"].includes(expr.op) && !view.isUniform(expr),
-  );
-  const countIn = (block: Block): number =>
-    [...nodesOf(allExprs(block))].filter((node) => node.kind === "load" && isClamped(node)).length;
-  const looped = (block: Block): Block => statementsOf(block).filter(({ kind }) => kind === "for");
-  return (
-    countIn(general) - countIn(interior) >= LEAST_CLAMPED_LOADS ||
-    countIn(looped(general)) > countIn(looped(interior))
-  );
-}
-
-function isVectorized(stmt: Stmt): stmt is For & { readonly mode: "vectorized" } {
-  return stmt.kind === "for" && stmt.mode === "vectorized";
-}
-
-function guardsVectors(block: Block): boolean {
-  return someStmt(
-    block,
-    (stmt) => isVectorized(stmt) && someStmt(stmt.body, ({ kind }) => kind === "if"),
-  );
 }
 
 /** Written out, with a clamp or a guard on every lane, an edge would dwarf the rest of the kernel. */
@@ -61,7 +33,6 @@ class KernelSplitter {
   readonly #simplifier: Simplifier;
   readonly #typical: TypicalCall;
   readonly #arrays: ReadonlySet<Source>;
-
   /** Those that have been passed, and that differ between work-items. */
   readonly #varyingLets: Let[] = [];
 
@@ -87,7 +58,7 @@ class KernelSplitter {
 
   /** `work` holds no barrier, and `later` follows it in the same block. */
   #split(work: Block, later: Block): Block {
-    const view = new ItemView(this.#grid);
+    const view = new ItemView(this.#grid.items);
     for (const earlier of this.#varyingLets) {
       view.open(earlier);
     }

@@ -1,5 +1,5 @@
 // Tells apart, inside a kernel, what a whole work-group agrees on from what varies between its
-// work-items, or between the iterations of their own loops.
+// work-items, or between the iterations of their own loops. On the host, only the loops vary.
 
 import { type Bounds, boundsAnalysis } from "../../ir/algebra/bounds.ts";
 import { isMemoryAccess, Simplifier } from "../../ir/algebra/simplify.ts";
@@ -15,7 +15,7 @@ export class ItemView {
   /** It knows no let, so that results keep to the variables that the kernel has at hand. */
   readonly simplifier = new Simplifier();
 
-  constructor({ items }: Grid) {
+  constructor(items: Grid["items"]) {
     for (const { id, count } of items) {
       this.#scope.set(id, { min: int(0), max: int(count - 1) });
     }

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { emitKernels } from "../../emit/kernels.ts";
 import { listingText } from "../../ir/listing.ts";
-import { nodesOf } from "../../ir/traverse.ts";
+import { nodesOf, variablesOf } from "../../ir/traverse.ts";
 import { allExprs } from "../../ir/traverse-stmt.ts";
 import { lowered } from "../testing/lowered.ts";
 
@@ -58,6 +58,18 @@ describe("interior tiles", () => {
       out.gpu_tile(x, y, xi, yi, 8, 4); f.compute_at(out, x).gpu_threads(x, y);`);
     expect(fastPathOf(result)).toBeDefined();
     expect(result.inKernels("barrier")).toHaveLength(1);
+    await expectRightAtEverySize(result, [16, 17, 25]);
+  });
+
+  test("on the host are loops with no clamp or guard, which a C compiler can vectorize", async () => {
+    const result = await lowered(
+      `out(x, y) = ${cross("edge")}; out.vectorize(x, 8, TailStrategy::GuardWithIf).parallel(y);`,
+    );
+    const { ifTrue } = result.onHost("if").find(({ fastPath }) => fastPath);
+    const [loop] = ifTrue;
+    expect(loop.body.filter(({ kind }) => kind === "if")).toEqual([]);
+    const clamps = nodesIn(ifTrue).filter(({ op }) => op === "min" || op === "max");
+    expect([...variablesOf(clamps)].filter(({ name }) => name.startsWith("x"))).toEqual([]);
     await expectRightAtEverySize(result, [16, 17, 25]);
   });
 

@@ -80,7 +80,7 @@ function padKernel(grid: Grid): Block {
   if (!arrays.some(({ extents }) => extents.length > 1)) {
     return grid.body;
   }
-  const view = new ItemView(grid);
+  const view = new ItemView(grid.items);
   const statements = statementsOf(grid.body);
   for (const stmt of statements) {
     if (stmt.kind === "let") {

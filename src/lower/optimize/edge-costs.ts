@@ -1,0 +1,34 @@
+// Decides whether edges cost some work enough to be worth a second copy of its code.
+
+import type { Block, For, Stmt } from "../../ir/stmt.ts";
+import { finder, nodesOf } from "../../ir/traverse.ts";
+import { allExprs, someStmt, statementsOf } from "../../ir/traverse-stmt.ts";
+import type { ItemView } from "./item-view.ts";
+
+/** Outside loops, that is. In one, a single clamped load is enough. */
+const LEAST_CLAMPED_LOADS = 4;
+
+export function dropsManyClamps(general: Block, interior: Block, view: ItemView): boolean {
+  const isClamped = finder(
+    (expr) =>
+      expr.kind === "binary" && ["min", "max", "mod"].includes(expr.op) && !view.isUniform(expr),
+  );
+  const countIn = (block: Block): number =>
+    [...nodesOf(allExprs(block))].filter((node) => node.kind === "load" && isClamped(node)).length;
+  const looped = (block: Block): Block => statementsOf(block).filter(({ kind }) => kind === "for");
+  return (
+    countIn(general) - countIn(interior) >= LEAST_CLAMPED_LOADS ||
+    countIn(looped(general)) > countIn(looped(interior))
+  );
+}
+
+export function isVectorized(stmt: Stmt): stmt is For & { readonly mode: "vectorized" } {
+  return stmt.kind === "for" && stmt.mode === "vectorized";
+}
+
+export function guardsVectors(block: Block): boolean {
+  return someStmt(
+    block,
+    (stmt) => isVectorized(stmt) && someStmt(stmt.body, ({ kind }) => kind === "if"),
+  );
+}
