@@ -5,6 +5,8 @@ import {
   Cpu,
   GitCompareArrows,
   GraduationCap,
+  Grid3x3,
+  Images,
   Layers,
   type LucideIcon,
   Workflow,
@@ -21,6 +23,12 @@ export interface DockPanel {
 
 export const PANELS: readonly DockPanel[] = [
   {
+    title: "Data",
+    icon: Images,
+    hint: "Inputs, stages and outputs as pictures, on your own data and Params",
+    View: lazy(() => import("../data/DataPanel.tsx")),
+  },
+  {
     title: "Data flow",
     icon: Workflow,
     hint: "Where each stage runs, and every copy and launch with its time",
@@ -31,6 +39,12 @@ export const PANELS: readonly DockPanel[] = [
     icon: Cpu,
     hint: "Each kernel's shape, memory and counters",
     View: lazy(() => import("../kernel-card/KernelCardPanel.tsx")),
+  },
+  {
+    title: "Who computes what",
+    icon: Grid3x3,
+    hint: "Tiles, footprints, and a work-group from barrier to barrier",
+    View: lazy(() => import("../who/WhoPanel.tsx")),
   },
   {
     title: "Passes",
