@@ -49,7 +49,7 @@ console.log(
 console.log("|---|--:|--:|--:|--:|--:|--:|");
 for (const name of names) {
   const source = join(here, "pipelines", `${name}.cpp`);
-  const args = cases[name].replace(/\b[NM]\b/g, (letter) => SIZES[letter]).split(" ");
+  const args = cases[name].arguments.replace(/\b[NM]\b/g, (letter) => SIZES[letter]).split(" ");
   const theirs = timeOclgrind(source, args, join(folder, name));
   const ours = timeSimulator(source, args);
   const cells = ours.flatMap((seconds, index) => [
