@@ -10,6 +10,7 @@ import {
   selectPipeline,
   type World,
 } from "../driver/evaluate.ts";
+import { sourceOf } from "../driver/reschedule.ts";
 import { detectLanguage } from "../frontend/detect.ts";
 import type { Language, WasmLoader } from "../frontend/frontend.ts";
 import { loadFrontend } from "../frontend/load.ts";
@@ -17,6 +18,8 @@ import { type Diagnostic, DiagnosticError, formatDiagnostic } from "../ir/diagno
 import type { Target } from "../ir/module.ts";
 import type { Pipeline } from "../ir/pipeline.ts";
 import type { SourceFile } from "../ir/source.ts";
+import { type Scheduled, scheduleAutomatically } from "../tune/scheduler.ts";
+import type { Source } from "../tune/source/template.ts";
 import { attempt, EXIT } from "./failure.ts";
 
 /** What a shell reports of a program whose reader, such as `head`, has gone. */
@@ -27,6 +30,8 @@ export interface SourceOptions {
   readonly pipeline?: number;
   readonly generatorParam?: readonly (readonly [string, string])[];
   readonly offload?: Offload;
+  /** Whether our schedule takes the place of the written one. */
+  readonly isAutomatic?: boolean;
   readonly target?: Target;
 }
 
@@ -112,34 +117,36 @@ export interface Reporter {
 export async function withPipeline(
   path: string,
   options: SourceOptions,
-  use: (pipeline: Pipeline, reporter: Reporter) => Promise<void> | void,
+  use: (pipeline: Pipeline, reporter: Reporter, source: Source) => Promise<void> | void,
 ): Promise<number> {
-  const program = await loadProgram(path, options);
-  const {
-    pipeline,
-    diagnostics,
-    files: sources,
-  } = selectPipeline({
-    ...program,
-    world: quietDisk(),
-    stepLimit: STEP_LIMIT,
-  });
-  const files = [...sources];
-  printDiagnostics(diagnostics, files);
-  if (!pipeline) {
+  const world = { ...quietDisk(), isAutoscheduled: options.isAutomatic };
+  const program = { ...(await loadProgram(path, options)), world, stepLimit: STEP_LIMIT };
+  const selection = selectPipeline(program);
+  const files = [...selection.files];
+  printDiagnostics(selection.diagnostics, files);
+  if (!selection.pipeline) {
     return EXIT.refusal;
   }
+  const source = sourceOf(program, languageOf(program.main), selection);
+  let scheduled: Scheduled | undefined;
+  const inOriginal = (diagnostic: Diagnostic): Diagnostic => ({
+    ...diagnostic,
+    span: scheduled?.originalSpan(diagnostic.span) ?? diagnostic.span,
+  });
+  const reporter: Reporter = {
+    print: (more) => printDiagnostics(more.map(inOriginal), files),
+    addFile: (file) => files.push(file) - 1,
+  };
   try {
-    await use(pipeline, {
-      print: (more) => printDiagnostics(more, files),
-      addFile: (file) => files.push(file) - 1,
-    });
+    scheduled = options.isAutomatic ? scheduleAutomatically(source) : undefined;
+    printDiagnostics(scheduled?.notes ?? [], files);
+    await use(scheduled?.pipeline ?? selection.pipeline, reporter, source);
     return EXIT.success;
   } catch (error) {
     if (!(error instanceof DiagnosticError)) {
       throw error;
     }
-    printDiagnostics([error.diagnostic], files);
+    reporter.print([error.diagnostic]);
     return EXIT.refusal;
   }
 }

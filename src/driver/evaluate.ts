@@ -19,7 +19,7 @@ export type Offload = "none" | "parallel";
 /** What lies outside a program: a terminal and a disk, or a page's console and file tabs. */
 export type World = Pick<
   Environment,
-  "write" | "readHeader" | "readFile" | "writeFile" | "offersSamplePicture"
+  "write" | "readHeader" | "readFile" | "writeFile" | "offersSamplePicture" | "isAutoscheduled"
 >;
 
 export interface Program {
@@ -35,13 +35,15 @@ export interface Program {
 }
 
 /** How a run treats the pipelines that the program marks. */
-export type Handlers = Pick<Environment, "capture" | "realize" | "notice">;
+export type Handlers = Pick<Environment, "capture" | "realize" | "notice" | "observer">;
 
 export interface Selection {
   readonly files: readonly SourceFile[];
   readonly diagnostics: readonly Diagnostic[];
   /** Undefined exactly when one of the diagnostics is an error. */
   readonly pipeline: Pipeline | undefined;
+  /** How many calls had marked a pipeline before the one that marked this. */
+  readonly turn: number;
 }
 
 export function isError(diagnostic: Pick<Diagnostic, "severity">): boolean {
@@ -113,8 +115,11 @@ export function diagnosticsOf(evaluation: Evaluation, captures: Captures): reado
 export function selectPipeline(program: Program): Selection {
   const captures = new Captures(program.choice);
   const realizer = realizerFor(program);
+  const turns = new WeakMap<Pipeline, number>();
+  let count = 0;
   const evaluation = evaluate(program, {
     capture(pipeline) {
+      turns.set(pipeline, count++);
       captures.add(pipeline);
       return captures.isSettled ? "stop" : "continue";
     },
@@ -122,5 +127,10 @@ export function selectPipeline(program: Program): Selection {
   });
   const diagnostics = diagnosticsOf(evaluation, captures);
   const pipeline = diagnostics.some(isError) ? undefined : captures.chosen;
-  return { files: evaluation.files, diagnostics, pipeline };
+  return {
+    files: evaluation.files,
+    diagnostics,
+    pipeline,
+    turn: (pipeline && turns.get(pipeline)) ?? 0,
+  };
 }

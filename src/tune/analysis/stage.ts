@@ -1,0 +1,176 @@
+// What one definition does: which of its loops may run in parallel, what it reads, and whether it
+// folds its terms in a way that allows any order.
+
+import { nth } from "../../ir/assert.ts";
+import { allEqual } from "../../ir/equal.ts";
+import type { BinaryOp, Expr, Read, Source, Variable } from "../../ir/expr.ts";
+import type { Definition, Func } from "../../ir/pipeline.ts";
+import { operandsOf } from "../../ir/traverse.ts";
+import { bitsOf, bytesOf, isFloat } from "../../ir/type.ts";
+import { readsIn, readsOf } from "../../lower/algorithm/graph.ts";
+import { isPureIn } from "../../lower/schedule/stage-loops.ts";
+import { type IndexForm, indexForms } from "./index-form.ts";
+
+export interface Axis {
+  readonly variable: Variable;
+  /** As expected. */
+  readonly extent: number;
+  /** Whether it is the same in every call. */
+  readonly isFixed: boolean;
+}
+
+export interface Access {
+  readonly source: Source;
+  readonly args: readonly Expr[];
+  readonly indices: readonly IndexForm[];
+  readonly bytes: number;
+}
+
+export interface StageFacts {
+  readonly func: Func;
+  /** 0 is the pure definition. */
+  readonly index: number;
+  /** The loops whose iterations touch different elements, innermost first. */
+  readonly parallel: readonly Axis[];
+  readonly serial: readonly Axis[];
+  /** The distinct reads of other Funcs and of inputs. */
+  readonly accesses: readonly Access[];
+  readonly site: readonly IndexForm[];
+  /** How many elements it could write in any call. */
+  readonly reachableSites: number;
+  /** The instructions of one iteration, roughly, without its loads. */
+  readonly operations: number;
+  /** Whether each element is computed apart from all others. */
+  readonly isPointwise: boolean;
+  /** Set if it combines the old value with a term by this associative and commutative operation. */
+  readonly fold: BinaryOp | undefined;
+}
+
+/** Those that every version of Halide knows to be associative. */
+const FOLDS: readonly BinaryOp[] = ["add", "mul", "min", "max"];
+
+const CHEAP_CALLS = [
+  "neg",
+  "not",
+  "abs",
+  "absd",
+  "floor",
+  "ceil",
+  "trunc",
+  "round",
+  "fma",
+  "promiseClamped",
+];
+const DIVISIONS: readonly BinaryOp[] = ["div", "mod", "quot", "rem"];
+
+function costOf(expr: Expr): number {
+  const width = bitsOf(expr.type) === 64 ? 3 : 1;
+  switch (expr.kind) {
+    case "const":
+    case "var":
+    case "read":
+      return 0;
+    case "call":
+      return width * (CHEAP_CALLS.includes(expr.name) ? 1 : 20);
+    case "binary":
+      // A float's product mostly fuses with a sum.
+      if (expr.op === "mul" && isFloat(expr.type)) {
+        return width / 4;
+      }
+      return width * (DIVISIONS.includes(expr.op) ? (expr.b.kind === "const" ? 4 : 16) : 1);
+    default:
+      return width;
+  }
+}
+
+/** Coordinates are left out unless they come from data, since a tile shares most of their work. */
+function countOperations(roots: readonly Expr[], formOf: (expr: Expr) => IndexForm): number {
+  const nodes = new Set(roots);
+  let count = 0;
+  for (const node of nodes) {
+    count += costOf(node);
+    for (const operand of operandsOf(node)) {
+      if (node.kind !== "read" || formOf(operand).regularity === "gather") {
+        nodes.add(operand);
+      }
+    }
+  }
+  return count;
+}
+
+function foldOf(
+  { id }: Func,
+  { args, values, predicates, packet }: Definition,
+): BinaryOp | undefined {
+  const [value, second] = values;
+  if (
+    value?.kind !== "binary" ||
+    second ||
+    packet ||
+    !FOLDS.includes(value.op) ||
+    value.type === "bool"
+  ) {
+    return undefined;
+  }
+  const isOld = (expr: Expr): boolean =>
+    expr.kind === "read" && expr.source === id && allEqual(expr.args, args);
+  const term = isOld(value.a) ? value.b : isOld(value.b) ? value.a : undefined;
+  const isApart =
+    term && readsIn([term, ...args, ...predicates]).every(({ source }) => source !== id);
+  return isApart ? value.op : undefined;
+}
+
+/** Whether every reduction variable is itself a coordinate, of the site and of each read of it. */
+function visitsEachSiteOnce({ id }: Func, definition: Definition): boolean {
+  const { args, domain, packet } = definition;
+  const isOwnSite = (read: Read): boolean => read.source !== id || allEqual(read.args, args);
+  return (
+    !packet &&
+    readsOf(definition).every(isOwnSite) &&
+    domain.every(({ variable }) =>
+      args.some((arg) => arg.kind === "var" && arg.variable === variable),
+    )
+  );
+}
+
+function accessesOf(
+  func: Func,
+  definition: Definition,
+  formOf: (expr: Expr) => IndexForm,
+): Access[] {
+  const distinct = new Map<Source, Map<number, Access>>();
+  for (const { source, args, type, hash } of readsOf(definition)) {
+    const known = distinct.get(source) ?? new Map<number, Access>();
+    known.set(hash, { source, args, indices: args.map(formOf), bytes: bytesOf(type) });
+    distinct.set(source, known);
+  }
+  distinct.delete(func.id);
+  return [...distinct.values()].flatMap((known) => [...known.values()]);
+}
+
+export function analyseStage(
+  func: Func,
+  index: number,
+  pure: readonly Axis[],
+  domain: readonly Axis[],
+): Omit<StageFacts, "reachableSites"> {
+  const { definition } = nth(func.stages, index);
+  const own = pure.filter((_, dimension) => isPureIn(func, definition, dimension));
+  const formOf = indexForms(new Set([...own, ...domain].map(({ variable }) => variable)));
+  const site = definition.args.map(formOf);
+  const placeOf = ({ variable }: Axis): number =>
+    site.findIndex(({ steps }) => steps.has(variable));
+  // Halide cannot fuse a Var with an RVar, and a grid has three dimensions.
+  const isSpread = visitsEachSiteOnce(func, definition) && own.length + domain.length <= 3;
+  return {
+    func,
+    index,
+    parallel: isSpread ? [...own, ...domain].sort((a, b) => placeOf(a) - placeOf(b)) : own,
+    serial: isSpread ? [] : domain,
+    accesses: accessesOf(func, definition, formOf),
+    site,
+    operations: countOperations([...definition.values, ...definition.predicates], formOf),
+    isPointwise: own.length === pure.length && !definition.packet,
+    fold: foldOf(func, definition),
+  };
+}

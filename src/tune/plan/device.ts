@@ -1,0 +1,80 @@
+// The time that a launch takes on a large desktop GPU. The figures are those of an NVIDIA H100; on
+// another GPU the times are wrong, but they put schedules in much the same order.
+
+import { GROUP_LIMIT, LOCAL_LIMIT } from "./plan.ts";
+
+export const WARP = 32;
+export const CACHE_LINE = 128;
+
+const PROCESSORS = 132;
+const CLOCK = 1.7e9;
+/** For each processor. */
+const WARP_INSTRUCTIONS_PER_CYCLE = 3.2;
+const RESIDENT_ITEMS = 2048;
+const RESIDENT_GROUPS = 32;
+const REGISTER_FILE = 65536;
+const LOCAL_MEMORY = 200 * 1024;
+const REGISTER_LIMIT = 168;
+
+const MEMORY_BYTES_PER_SECOND = 2.9e12;
+const CACHE_BYTES_PER_SECOND = 5e12;
+const CACHE_BYTES = 36e6;
+export const LAUNCH_SECONDS = 3e-6;
+/** From a group's start to its end, if it only loads once and stores. */
+const ROUND_TRIP_SECONDS = 0.9e-6;
+const CYCLES_BETWEEN_INSTRUCTIONS = 3;
+
+export const HOST_OPERATIONS_PER_SECOND = 2e9;
+export const TRANSFER_BYTES_PER_SECOND = 1e10;
+export const TRANSFER_SECONDS = 3e-5;
+
+export interface Launch {
+  readonly groups: number;
+  readonly groupSize: number;
+  /** For each work-item. */
+  readonly registers: number;
+  /** The rest are for one group. */
+  readonly localBytes: number;
+  readonly warpInstructions: number;
+  /** Passes through the first-level cache or local memory. */
+  readonly transactions: number;
+  /** What it fetches from the shared cache, and writes to it. */
+  readonly fetchedBytes: number;
+  /** How often it waits for memory, one wait after another. */
+  readonly waits: number;
+  /** Of the whole launch, each byte counted once. */
+  readonly touchedBytes: number;
+}
+
+/** The times that each part of the device would need, were it the only limit. */
+export function limitsOf(launch: Launch): number[] {
+  const { groups, groupSize, touchedBytes } = launch;
+  const warps = Math.ceil(groupSize / WARP);
+  const resident = Math.floor(
+    Math.min(
+      RESIDENT_GROUPS,
+      RESIDENT_ITEMS / (warps * WARP),
+      REGISTER_FILE / (launch.registers * warps * WARP),
+      LOCAL_MEMORY / launch.localBytes,
+    ),
+  );
+  const inTurn = Math.ceil(groups / PROCESSORS);
+  const ownCycles = (launch.warpInstructions / warps) * CYCLES_BETWEEN_INSTRUCTIONS;
+  const lifetime = launch.waits * ROUND_TRIP_SECONDS + ownCycles / CLOCK;
+  return [
+    touchedBytes > CACHE_BYTES ? touchedBytes / MEMORY_BYTES_PER_SECOND : 0,
+    (groups * launch.fetchedBytes) / CACHE_BYTES_PER_SECOND,
+    (inTurn * launch.transactions) / CLOCK,
+    (inTurn * launch.warpInstructions) / (WARP_INSTRUCTIONS_PER_CYCLE * CLOCK),
+    Math.ceil(inTurn / resident) * lifetime,
+  ];
+}
+
+/** The parts overlap, but not perfectly. Infinity if some device could not run the launch. */
+export function secondsFor(launch: Launch): number {
+  const { groupSize, localBytes, registers } = launch;
+  if (groupSize > GROUP_LIMIT || localBytes > LOCAL_LIMIT || registers > REGISTER_LIMIT) {
+    return Infinity;
+  }
+  return LAUNCH_SECONDS + Math.cbrt(limitsOf(launch).reduce((sum, limit) => sum + limit ** 3, 0));
+}

@@ -1,0 +1,188 @@
+// What one work-item does for its part of a stored Func. The device's compiler is trusted to
+// compute each inlined value, and to load each element, only once in straight-line code.
+
+import type { Source, Variable } from "../../ir/expr.ts";
+import { type Node, volumeOf } from "../analysis/graph.ts";
+import { extentOf } from "../analysis/index-form.ts";
+import type { StageFacts } from "../analysis/stage.ts";
+import { boxOf, type Demand, type Demands, isGather, type Sizes } from "./demand.ts";
+import { CACHE_LINE, WARP } from "./device.ts";
+import { type Kernel, loopsOf } from "./kernel.ts";
+import { placementOf } from "./plan.ts";
+
+export interface Effort {
+  instructions: number;
+  transactions: number;
+  /** Loads from global memory inside loops, which wait for each other. */
+  loopedLoads: number;
+  /** The registers that loads fill. */
+  loadedWords: number;
+  /** The size of the code, before the device's compiler shares anything. */
+  code: number;
+}
+
+/** A work-item's part. */
+export interface Share {
+  readonly stages: readonly StageFacts[];
+  readonly needs: Demands;
+  readonly sizes: Sizes;
+  /** The loop along which neighbouring work-items lie, and how many do. */
+  readonly along: Variable | undefined;
+  readonly across: number;
+  /** The distance between neighbours, and the width of their vectors. */
+  readonly spacing: number;
+  readonly lanes: number;
+  readonly destination: "registers" | "local" | "global";
+}
+
+const WIDEST_ACCESS = 16;
+const GATHER_TRANSACTIONS = 8;
+const ADDRESS_INSTRUCTIONS = 1;
+
+export function noEffort(): Effort {
+  return { instructions: 0, transactions: 0, loopedLoads: 0, loadedWords: 0, code: 0 };
+}
+
+function operationsOf(stages: readonly StageFacts[]): number {
+  return stages.reduce((sum, { operations, serial }) => sum + operations * volumeOf(serial), 0);
+}
+
+/** How many transactions a warp needs for one access by each of its work-items. */
+function spreadOf(
+  demand: Pick<Demand, "indices" | "bytes">,
+  share: Share,
+  isLocal: boolean,
+): number {
+  const [step = 0, ...others] = demand.indices.map(({ steps }) =>
+    share.along ? Math.abs(steps.get(share.along) ?? 0) : 0,
+  );
+  const inRow = Math.min(WARP, share.across);
+  if (isGather(demand)) {
+    return GATHER_TRANSACTIONS;
+  }
+  if (others.some((other) => other > 0)) {
+    return isLocal ? share.spacing : inRow;
+  }
+  const lines = Math.min(inRow, (inRow * step * share.spacing * demand.bytes) / CACHE_LINE);
+  return Math.max(1, lines) * (isLocal ? 1 : WARP / inRow);
+}
+
+/** The instructions and transactions for so many elements. */
+function accessCost(
+  demand: Pick<Demand, "indices" | "bytes">,
+  elements: number,
+  share: Share,
+  isLocal: boolean,
+): [number, number] {
+  const spread = spreadOf(demand, share, isLocal);
+  const [first, ...others] = demand.indices;
+  const { along, lanes } = share;
+  const isDense =
+    along && first?.steps.get(along) === 1 && !others.some(({ steps }) => steps.has(along));
+  if (!isDense || lanes === 1 || isGather(demand)) {
+    return [elements, elements * spread];
+  }
+  const width = Math.min(elements, extentOf(first, share.sizes));
+  const perVector = Math.ceil((lanes * demand.bytes) / WIDEST_ACCESS);
+  const accesses = (elements / width) * (Math.floor(width / lanes) * perVector + (width % lanes));
+  return [accesses, accesses * spread];
+}
+
+class Tally {
+  readonly #kernel: Kernel;
+  readonly #share: Share;
+  readonly #effort: Effort;
+  readonly #variables: readonly Variable[];
+  readonly #points: number;
+
+  constructor(kernel: Kernel, share: Share, effort: Effort) {
+    this.#kernel = kernel;
+    this.#share = share;
+    this.#effort = effort;
+    this.#variables = share.stages[0]?.parallel.map(({ variable }) => variable) ?? [];
+    this.#points = this.#pointsOver(this.#variables);
+  }
+
+  #pointsOver(variables: readonly Variable[]): number {
+    return variables.reduce((product, variable) => product * this.#share.sizes(variable), 1);
+  }
+
+  /** An inlined reduction runs its loop once for each vector, so its reads are not shared. */
+  #distinct(demand: Demand): number {
+    const ownLoops = this.#share.stages.flatMap(({ serial }) => serial);
+    if (isGather(demand) || demand.loops.some((loop) => !ownLoops.includes(loop))) {
+      return demand.count * this.#points;
+    }
+    const moving = this.#variables.filter((one) =>
+      demand.indices.some(({ steps }) => steps.has(one)),
+    );
+    return Math.min(demand.count * this.#pointsOver(moving), boxOf(demand, this.#share.sizes));
+  }
+
+  #addCode(size: number): void {
+    this.#effort.code += (size * this.#points) / this.#share.lanes;
+  }
+
+  #addInlined({ stages }: Node, demand: Demand): void {
+    this.#effort.instructions +=
+      this.#distinct(demand) * volumeOf(demand.loops) * operationsOf(stages);
+    this.#addCode(demand.count * stages.reduce((sum, { operations }) => sum + operations, 0));
+  }
+
+  #addLoads(demand: Demand, isLocal: boolean): void {
+    const elements = this.#distinct(demand);
+    const trips = volumeOf(demand.loops);
+    const [loads, transactions] = accessCost(demand, elements, this.#share, isLocal);
+    this.#effort.instructions += loads * trips * (isLocal ? 1 : 1 + ADDRESS_INSTRUCTIONS);
+    this.#effort.transactions += transactions * trips;
+    this.#effort.loadedWords += (elements * Math.max(demand.bytes, 2)) / 4;
+    this.#effort.loopedLoads = Math.max(this.#effort.loopedLoads, isLocal ? 0 : trips - 1);
+  }
+
+  addNeed(source: Source, demand: Demand): void {
+    const node = this.#kernel.graph.nodes.get(source);
+    const placement = placementOf(this.#kernel.placements, node);
+    if (node && placement === "inline") {
+      this.#addInlined(node, demand);
+      return;
+    }
+    this.#addCode(demand.count);
+    if (placement !== "registers") {
+      this.#addLoads(demand, placement === "local");
+    }
+  }
+
+  addOwnWork(stage: StageFacts): void {
+    const { destination } = this.#share;
+    const trips = volumeOf(loopsOf(this.#kernel.graph, stage));
+    this.#effort.instructions += this.#points * operationsOf([stage]) + 2 * (trips - 1);
+    this.#addCode(1 + operationsOf([stage]) / trips);
+    if (destination !== "registers") {
+      // A pointwise reduction keeps its running value in a register, if it has only one.
+      const visits = stage.isPointwise && this.#points === this.#share.lanes ? 1 : trips;
+      const bytes = this.#kernel.graph.nodes.get(stage.func.id)?.bytes ?? 0;
+      const site = { indices: stage.site, bytes };
+      const [stores, transactions] = accessCost(
+        site,
+        this.#points,
+        this.#share,
+        destination === "local",
+      );
+      this.#effort.instructions += stores * visits * (1 + ADDRESS_INSTRUCTIONS);
+      this.#effort.transactions += transactions * visits * (stage.index > 0 ? 2 : 1);
+    }
+  }
+}
+
+export function addEffort(effort: Effort, kernel: Kernel, share: Share): Effort {
+  const tally = new Tally(kernel, share, effort);
+  for (const stage of share.stages) {
+    tally.addOwnWork(stage);
+  }
+  for (const [source, demands] of share.needs) {
+    for (const demand of demands) {
+      tally.addNeed(source, demand);
+    }
+  }
+  return effort;
+}

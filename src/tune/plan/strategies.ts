@@ -1,0 +1,147 @@
+// The strategies that are legal for a stage: a few to start from, and the steps between them.
+
+import { isFloat, type ScalarType } from "../../ir/type.ts";
+import { nodeOf } from "../analysis/graph.ts";
+import { secondsOf } from "./cost.ts";
+import { allowsVectors, type Kernel } from "./kernel.ts";
+import { GROUP_LIMIT, type Strategy, type Tiles } from "./plan.ts";
+
+export interface Costed {
+  readonly strategy: Strategy;
+  readonly seconds: number;
+}
+
+const ATOMIC_TYPES: readonly ScalarType[] = ["i32", "u32", "f32"];
+const SMALLEST_GROUP = 32;
+/** For each setting, the least and the greatest value. */
+const RANGES: Readonly<Record<string, readonly [number, number]>> = {
+  lanes: [1, 16],
+  rows: [1, 16],
+  across: [1, GROUP_LIMIT],
+  down: [1, GROUP_LIMIT],
+  chunk: [4, 32],
+  slice: [1, 2 ** 20],
+  unrolled: [1, 16],
+};
+
+/** Why the terms of a stage cannot be shared among work-items, if they cannot. */
+export function obstacleToSharing({ graph, stage }: Kernel): string | undefined {
+  const [type = "bool"] = stage.func.id.types;
+  if (stage.serial.length === 0) {
+    return "its work lies in a reduction that has no Func of its own to schedule";
+  }
+  if (stage.fold === undefined) {
+    return "its steps must run in order, since it is no plain sum, product, minimum or maximum";
+  }
+  if (graph.isStrictFloat && isFloat(type)) {
+    return "strict_float fixes the order of its terms";
+  }
+  if (nodeOf(graph, stage).hasEffects) {
+    return "it prints or checks as it goes";
+  }
+  const hasAtomic =
+    ATOMIC_TYPES.includes(type) &&
+    (stage.fold === "add" || (!isFloat(type) && stage.fold !== "mul"));
+  return stage.isPointwise || hasAtomic
+    ? undefined
+    : "GPUs have no atomic operation of its kind and type";
+}
+
+function tilesToStartFrom(kernel: Kernel): Tiles[] {
+  const [across, down, rows] = kernel.sheet.y ? [32, 4, 4] : [128, 1, 1];
+  const plain: Tiles = { kind: "tiles", lanes: 1, rows: 1, across, down, chunk: 8 };
+  const square = { ...plain, lanes: 4, rows, across: 16, down: 16 };
+  const larger = [
+    { ...plain, rows },
+    { ...plain, lanes: 4, rows },
+    ...(kernel.chunking ? [square] : []),
+  ];
+  return [plain, ...(allowsVectors(kernel) ? larger : [])];
+}
+
+function sharingStrategies({ stage }: Kernel): Strategy[] {
+  const slice = stage.serial.length > 1 ? 8 : 2 ** 14;
+  if (!stage.isPointwise) {
+    const atomics: Strategy[] = stage.parallel.length === 0 ? [{ kind: "atomics" }] : [];
+    return [{ kind: "bins", slice, unrolled: 8 }, ...atomics];
+  }
+  // The third dimension of the grid is for the slices.
+  const slices =
+    stage.parallel.length === 0 ? [slice] : stage.parallel.length <= 2 ? [slice, Infinity] : [];
+  return slices.map((each) => ({ kind: "partials", across: 64, slice: each }));
+}
+
+/** One of each kind. The host is only for a stage with nothing to spread over work-items. */
+export function strategiesToStartFrom(kernel: Kernel): Strategy[] {
+  return [
+    ...(kernel.sheet.x
+      ? tilesToStartFrom(kernel)
+      : ([{ kind: "single" }, { kind: "host" }] as const)),
+    ...(obstacleToSharing(kernel) ? [] : sharingStrategies(kernel)),
+  ];
+}
+
+function isLegal(kernel: Kernel, strategy: Strategy): boolean {
+  if (strategy.kind === "partials") {
+    return strategy.across >= SMALLEST_GROUP;
+  }
+  if (strategy.kind !== "tiles") {
+    return true;
+  }
+  const { lanes, rows, across, down } = strategy;
+  const isFlat = rows === 1 && down === 1;
+  return (
+    across * down >= SMALLEST_GROUP &&
+    (kernel.sheet.y !== undefined || isFlat) &&
+    (lanes * rows === 1 || allowsVectors(kernel))
+  );
+}
+
+/** Pairs of settings of which one doubles as the other halves. */
+const TRADES = [
+  ["across", "down"],
+  ["lanes", "across"],
+  ["rows", "down"],
+  ["lanes", "rows"],
+];
+
+/** Those with one setting doubled or halved, or two traded. */
+export function strategiesNear(kernel: Kernel, strategy: Strategy): Strategy[] {
+  const settings = new Map<string, unknown>(Object.entries(strategy));
+  const names = Object.keys(RANGES).filter((name) => name !== "chunk" || kernel.chunking);
+  const moves = [...names.map((name) => [name]), ...TRADES].filter((move) =>
+    move.every((name) => Number.isFinite(settings.get(name))),
+  );
+  return moves.flatMap((move) =>
+    [2, 1 / 2].flatMap((factor) => {
+      const changes = move.map(
+        (name, index) => [name, Number(settings.get(name)) * factor ** (index ? -1 : 1)] as const,
+      );
+      const isInRange = changes.every(([name, value]) => {
+        const [least = 1, greatest = 1] = RANGES[name] ?? [];
+        return value >= least && value <= greatest;
+      });
+      const changed: Strategy = { ...strategy, ...Object.fromEntries(changes) };
+      return isInRange && isLegal(kernel, changed) ? changed : [];
+    }),
+  );
+}
+
+/** A step must gain this much, so that a tile grows only for a reason. */
+const WORTHWHILE = 0.985;
+
+export function bestStrategy(kernel: Kernel): Costed {
+  const known = new Map<string, number>();
+  const costed = (strategy: Strategy): Costed => {
+    const key = Object.values(strategy).join();
+    const seconds = known.get(key) ?? secondsOf(kernel, strategy);
+    known.set(key, seconds);
+    return { strategy, seconds };
+  };
+  const better = (a: Costed, b: Costed): Costed => (b.seconds < a.seconds * WORTHWHILE ? b : a);
+  const descend = (from: Costed): Costed => {
+    const next = strategiesNear(kernel, from.strategy).map(costed).reduce(better, from);
+    return next === from ? from : descend(next);
+  };
+  return strategiesToStartFrom(kernel).map(costed).map(descend).reduce(better);
+}

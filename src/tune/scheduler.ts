@@ -1,0 +1,63 @@
+// Gives a source the schedule of a plan. What comes back has been evaluated from the new text, so
+// the pipeline that is compiled or timed is always the one that the user can read.
+
+import { defined } from "../ir/assert.ts";
+import { type Diagnostic, DiagnosticError } from "../ir/diagnostic.ts";
+import type { Pipeline } from "../ir/pipeline.ts";
+import { analyse, type Graph } from "./analysis/graph.ts";
+import type { Expected } from "./analysis/regions.ts";
+import type { Plan } from "./plan/plan.ts";
+import { choosePlan } from "./plan/planner.ts";
+import { type Rewritten, type Source, Template } from "./source/template.ts";
+import { hostNotes, writePlan } from "./write/directives.ts";
+
+export interface Scheduled extends Rewritten {
+  /** Its spans lie in the rewritten files. */
+  readonly pipeline: Pipeline;
+  /** Why stages stay on the host. Their spans lie in the original files. */
+  readonly notes: readonly Diagnostic[];
+}
+
+export class Scheduler {
+  readonly graph: Graph;
+  readonly #source: Source;
+  readonly #template: Template;
+
+  /** Throws a DiagnosticError if the source's schedule cannot be taken out. */
+  constructor(source: Source, expected: Expected = {}) {
+    this.#source = source;
+    this.#template = new Template(source);
+    this.graph = analyse(this.#template.pipeline, this.#template.names, expected);
+  }
+
+  /** The cost model's choice. */
+  automaticPlan(): Plan {
+    return defined(choosePlan(this.graph), "a plan");
+  }
+
+  rewrite(plan: Plan): Rewritten {
+    return this.#template.fill((writer) => writePlan(writer, this.graph, plan));
+  }
+
+  schedule(plan: Plan): Scheduled {
+    const rewritten = this.rewrite(plan);
+    const notes = hostNotes(this.graph, plan).map((note) => ({
+      ...note,
+      span: this.#template.originalSpan(note.span),
+    }));
+    try {
+      return { ...rewritten, notes, pipeline: this.#source.evaluate(rewritten.files) };
+    } catch (error) {
+      if (!(error instanceof DiagnosticError)) {
+        throw error;
+      }
+      const { diagnostic } = error;
+      throw new DiagnosticError({ ...diagnostic, span: rewritten.originalSpan(diagnostic.span) });
+    }
+  }
+}
+
+export function scheduleAutomatically(source: Source, expected?: Expected): Scheduled {
+  const scheduler = new Scheduler(source, expected);
+  return scheduler.schedule(scheduler.automaticPlan());
+}

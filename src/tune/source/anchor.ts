@@ -1,0 +1,39 @@
+// Chooses the statement after which the new schedule stands: one that has finished between the
+// pipeline's last definition and its capture.
+
+import { nth } from "../../ir/assert.ts";
+import { isBareArm, type Program } from "./erase.ts";
+import { type Execution, lineageOf } from "./trace.ts";
+
+/** Whether another statement can be written after it, to run whenever it does. */
+export function canBeFollowed({ outline }: Execution, { language, texts }: Program): boolean {
+  const text = nth(texts, outline.span.file);
+  if (language === "python") {
+    return text.ownsLines(outline.span);
+  }
+  const isWhole = outline.kind === "control" || text.codeOf(outline.span).endsWith(";");
+  return isWhole && !isBareArm(text, outline.span);
+}
+
+/**
+ * The place of the old GPU schedule is best, since any test of the target then still applies.
+ * Otherwise the schedule follows the algorithm.
+ */
+export function chooseAnchor(program: Program): Execution | undefined {
+  const { trace, outputs } = program;
+  const lastDefinition = trace.definitions.findLast(({ func }) => trace.funcs.includes(func));
+  const oldLaunch = trace.events.findLast(
+    ({ directive, func }) => directive?.startsWith("gpu") && outputs.includes(func),
+  );
+  const earliest = lastDefinition ? trace.events.indexOf(lastDefinition) : 0;
+  const candidates = [
+    ...trace.probeRuns.toReversed(),
+    ...lineageOf(oldLaunch?.execution),
+    ...lineageOf(lastDefinition?.execution),
+  ].filter((one) => (one.after?.eventCount ?? 0) > earliest && canBeFollowed(one, program));
+
+  const seesOutputs = ({ after }: Execution): boolean =>
+    outputs.every((output) => [...(after?.objects.values() ?? [])].includes(output));
+  const once = candidates.filter((candidate) => trace.ranOnce(candidate));
+  return once.find(seesOutputs) ?? once[0] ?? candidates.find(seesOutputs);
+}

@@ -1,0 +1,157 @@
+// Takes the written schedule out of a source. A statement that did nothing else goes whole, and so
+// does an `if` or a loop that is left empty. From any other statement only the directives go.
+
+import type { Language, StatementOutline } from "../../frontend/frontend.ts";
+import type { FuncObject } from "../../halide/func/func.ts";
+import { nth } from "../../ir/assert.ts";
+import type { Span } from "../../ir/source.ts";
+import { contains, type Edit, keyOf, type SourceText } from "./text.ts";
+import { type Event, type Execution, lineageOf, MAKERS, type Trace } from "./trace.ts";
+
+export interface Program {
+  readonly language: Language;
+  readonly texts: readonly SourceText[];
+  readonly trace: Trace;
+  readonly outputs: readonly FuncObject[];
+}
+
+/** In C++: whether it is all that follows an `if`, an `else` or a loop's head. */
+export function isBareArm(text: SourceText, span: Span): boolean {
+  return /(\)|\belse|\bdo)$/.test(text.codeBefore(span).slice(-8));
+}
+
+/** Estimates, and the bounds of an output, describe the problem and not a schedule. */
+function describesProblem({ directive = "", func }: Event, { outputs }: Program): boolean {
+  return directive.startsWith("set_estimate") || (directive === "bound" && outputs.includes(func));
+}
+
+class Eraser {
+  readonly #program: Program;
+  /** The statement after which the new schedule will stand. */
+  readonly #anchor: Span;
+  readonly #directives: readonly Event[];
+  readonly #erased = new Map<string, StatementOutline>();
+
+  constructor(program: Program, anchor: Span) {
+    this.#program = program;
+    this.#anchor = anchor;
+    const { events, funcs } = program.trace;
+    const calls = events.filter(({ directive, func }) => directive && funcs.includes(func));
+    const kept = calls.filter((call) => describesProblem(call, program));
+    const keptSpans = new Set(kept.map(({ span }) => keyOf(span)));
+    this.#directives = calls.filter(({ span }) => !keptSpans.has(keyOf(span)));
+
+    const needed = [...kept, ...program.trace.definitions].flatMap(({ execution }) =>
+      lineageOf(execution).map(({ outline }) => keyOf(outline.span)),
+    );
+    this.#chooseStatements(new Set(needed));
+  }
+
+  #textOf({ file }: Span): SourceText {
+    return nth(this.#program.texts, file);
+  }
+
+  #chooseStatements(needed: ReadonlySet<string>): void {
+    const lastCalls = this.#directives.filter(
+      ({ execution, span }) => execution && this.#endsWith(execution.outline, span),
+    );
+    const outlinesOf = (executions: readonly (Execution | undefined)[]): StatementOutline[] =>
+      executions.flatMap((one) => (one && !needed.has(keyOf(one.outline.span)) ? one.outline : []));
+    const direct = new Set(outlinesOf(lastCalls.map(({ execution }) => execution)));
+    const around = new Set(outlinesOf(lastCalls.flatMap(({ execution }) => lineageOf(execution))));
+    // Each statement that goes may free a variable, or empty a loop.
+    for (let count = -1; count !== this.#erased.size; ) {
+      count = this.#erased.size;
+      for (const outline of around) {
+        if (direct.has(outline) ? this.#isOnlyDirectives(outline) : this.#isLeftEmpty(outline)) {
+          this.#erased.set(keyOf(outline.span), outline);
+        }
+      }
+    }
+  }
+
+  #endsWith({ span }: StatementOutline, call: Span): boolean {
+    return (
+      contains(span, call) && /^\s*;?$/.test(this.#textOf(span).code.slice(call.end, span.end))
+    );
+  }
+
+  #isOnlyDirectives(outline: StatementOutline): boolean {
+    if (outline.kind !== "binding") {
+      return outline.kind === "call" || outline.kind === "control";
+    }
+    const text = this.#textOf(outline.span);
+    const isWhole = this.#program.language === "python" || text.codeOf(outline.span).endsWith(";");
+    const gone = [outline, ...this.#erased.values()];
+    const uses = [...text.code.matchAll(/[\p{ID_Continue}"']+/gu)].filter(
+      ([word]) => word === outline.name,
+    );
+    const isGone = (start: number): boolean =>
+      gone.some(({ span }) => contains(span, { file: text.file, start, end: start }));
+    return isWhole && uses.every(({ index }) => isGone(index));
+  }
+
+  #isLeftEmpty(outline: StatementOutline): boolean {
+    const holdsAnchor =
+      contains(outline.span, this.#anchor) && !contains(this.#anchor, outline.span);
+    return (
+      outline.kind === "control" &&
+      !holdsAnchor &&
+      outline.parts.every((part) => this.#erased.has(keyOf(part)))
+    );
+  }
+
+  /** What must stand in a statement's place, for the code around it to stay legal. */
+  #placeholderFor({ span, block }: StatementOutline): string {
+    const text = this.#textOf(span);
+    if (this.#program.language === "cpp") {
+      return isBareArm(text, span) ? "{}" : "";
+    }
+    const isEmptied = block.every(
+      (other) => this.#erased.has(keyOf(other)) && keyOf(other) !== keyOf(this.#anchor),
+    );
+    return !text.ownsLines(span) || (isEmptied && block[0]?.start === span.start) ? "pass" : "";
+  }
+
+  #removeStatement(outline: StatementOutline): Edit {
+    const { span } = outline;
+    const text = this.#placeholderFor(outline);
+    const source = this.#textOf(span);
+    return text === "" && source.ownsLines(span) ? source.removeLines(span) : { ...span, text };
+  }
+
+  /** A wrapper that stays is inlined, and so changes nothing. A call from a macro has no dot. */
+  #removeCall({ directive, span, execution }: Event): Edit[] {
+    const isFactored = this.#directives.some(
+      (other) => other.directive === "rfactor" && other.execution === execution,
+    );
+    const stays = directive === "update" ? !isFactored : MAKERS.has(directive ?? "");
+    const before = this.#textOf(span).codeBefore(span);
+    if ((stays && directive !== "rfactor") || !before.endsWith(".")) {
+      return [];
+    }
+    const start = before.slice(0, -1).replace(/[\s\\]{1,200}$/, "").length;
+    return [{ ...span, start, text: "" }];
+  }
+
+  edits(): Edit[] {
+    const erased = [...this.#erased.values()];
+    const outermost = erased.filter(
+      (outline) => !erased.some((other) => other !== outline && contains(other.span, outline.span)),
+    );
+    const calls = new Map(this.#directives.map((call) => [keyOf(call.span), call]));
+    const trimmed = [...calls.values()]
+      .filter((call) => !erased.some(({ span }) => contains(span, call.span)))
+      .flatMap((call) => this.#removeCall(call));
+    return [
+      ...outermost.map((outline) => this.#removeStatement(outline)),
+      ...trimmed.filter(
+        (edit) => !trimmed.some((other) => other !== edit && contains(other, edit)),
+      ),
+    ];
+  }
+}
+
+export function eraseSchedule(program: Program, anchor: Span): Edit[] {
+  return new Eraser(program, anchor).edits();
+}

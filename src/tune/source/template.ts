@@ -1,0 +1,249 @@
+// A source with its schedule taken out and a place kept for another. The program is run to learn
+// where that place is, and run again to confirm that it still defines the same algorithm.
+
+import { Namer } from "../../emit/syntax/namer.ts";
+import type { Language, Observer } from "../../frontend/frontend.ts";
+import { nth } from "../../ir/assert.ts";
+import { type Diagnostic, DiagnosticError, refuse } from "../../ir/diagnostic.ts";
+import type { Pipeline } from "../../ir/pipeline.ts";
+import type { SourceFile, Span } from "../../ir/source.ts";
+import { nodesOf } from "../../ir/traverse.ts";
+import { expressionsOf } from "../../validate/reference/layers.ts";
+import { chooseAnchor } from "./anchor.ts";
+import { type Collector, collectorsFor } from "./collectors.ts";
+import { eraseSchedule, type Program } from "./erase.ts";
+import { type Names, namesOf } from "./names.ts";
+import { MARKS, type Spelling, spellingOf } from "./spelling.ts";
+import { applyEdits, type Edit, SourceText, spanBefore } from "./text.ts";
+import { Trace } from "./trace.ts";
+import { ScheduleWriter } from "./writer.ts";
+
+export interface Source {
+  readonly language: Language;
+  /** The main file, then its headers. */
+  readonly files: readonly SourceFile[];
+  /** Runs a version of the files as far as the pipeline that is meant. Throws its first error. */
+  evaluate(files: readonly SourceFile[], observer?: Observer): Pipeline;
+}
+
+export interface Rewritten {
+  readonly files: readonly SourceFile[];
+  /** Where a span of these files lies in the original ones. */
+  originalSpan(span: Span): Span;
+}
+
+/** A statement that does nothing in either language, and holds the schedule's place. */
+const PROBE = '"The schedule goes here."';
+
+const PYTHON_KEYWORDS =
+  `False None True as assert async await def del elif except finally from global
+  import in is lambda nonlocal pass raise with yield hl halide`.split(/\s+/);
+
+const OLD_BLOCK = new RegExp(
+  String.raw`(?:^[ \t]*\r?\n)?^([ \t]*)(?://|#) ${MARKS.begin}[^]*?(?://|#) ${MARKS.end}[ \t]*`,
+  "m",
+);
+const OLD_LINES = new RegExp(String.raw`^.*  (?://|#) ${MARKS.line}[ \t]*\r?\n`, "gm");
+
+/** Takes out a schedule of ours, but keeps its place. */
+function withoutMarked({ text }: SourceFile, file: number, language: Language): Edit[] {
+  const replacing = (match: RegExpExecArray, replacement: string): Edit => {
+    return { file, start: match.index, end: match.index + match[0].length, text: replacement };
+  };
+  const block = OLD_BLOCK.exec(text);
+  const probe = block && replacing(block, `${block[1]}${PROBE}${language === "cpp" ? ";" : ""}`);
+  return probe ? [probe, ...[...text.matchAll(OLD_LINES)].map((line) => replacing(line, ""))] : [];
+}
+
+function traceFor(files: readonly SourceFile[]): Trace {
+  const file = files.findIndex(({ text }) => text.includes(PROBE));
+  const start = files[file]?.text.indexOf(PROBE);
+  return new Trace(start === undefined ? undefined : { file, start, end: start });
+}
+
+/** Enough to notice a definition that an edit has lost or changed. */
+function outlineOfAlgorithm({ definitions, funcs }: Trace): string {
+  const defined = new Set(
+    definitions.map(({ func }) => func).filter((func) => funcs.includes(func)),
+  );
+  const stages = [...defined].flatMap((func) => func.stages);
+  return stages.map(({ definition }) => nodesOf(expressionsOf(definition)).size).join();
+}
+
+function leftoverDirective({ funcs }: Pipeline): Span | undefined {
+  for (const { stages, schedule } of funcs.values()) {
+    const traces = stages.flatMap(({ schedule: { splits, loops, specializations } }) => [
+      ...splits,
+      ...specializations,
+      ...loops.filter(({ mode }) => mode !== "serial"),
+    ]);
+    const first = traces[0] ?? schedule.computeAt ?? schedule.storeAt;
+    if (first) {
+      return first.span;
+    }
+  }
+  return undefined;
+}
+
+function refuseRewrite(span: Span, reason: string): never {
+  return refuse("cannot-reschedule", span, `The schedule cannot be replaced: ${reason}`);
+}
+
+export class Template {
+  /** The algorithm alone. Its spans lie in a text that nobody sees: map them with `originalSpan`. */
+  readonly pipeline: Pipeline;
+  readonly originalSpan: Rewritten["originalSpan"];
+  readonly names: Names;
+  readonly #source: Source;
+  readonly #unmarking: readonly Edit[];
+  readonly #files: readonly SourceFile[];
+  readonly #text: SourceText;
+  readonly #anchor: Span;
+  readonly #erasures: readonly Edit[];
+  readonly #spelling: Spelling;
+  readonly #namer = new Namer();
+  #collectors: readonly Collector[];
+
+  constructor(source: Source) {
+    const { language } = source;
+    this.#source = source;
+    this.#unmarking = source.files.flatMap((file, index) => withoutMarked(file, index, language));
+    this.#files = applyEdits(source.files, this.#unmarking);
+    const { program, span } = this.#observe();
+    const anchor =
+      chooseAnchor(program) ??
+      refuseRewrite(
+        spanBefore(this.#unmarking, span),
+        "no statement lies between the last definition and this use of the pipeline. Give the output a variable, on a line of its own.",
+      );
+    this.#anchor = anchor.outline.span;
+    this.#text = nth(program.texts, this.#anchor.file);
+    this.#spelling = spellingOf(language, this.#text);
+    const oldProbe = program.trace.probeRuns.includes(anchor) ? [this.#withoutProbe()] : [];
+    this.#erasures = [...eraseSchedule(program, this.#anchor), ...oldProbe];
+    this.#reserveWords(program.trace);
+
+    const visible = new Set(anchor.after?.objects.values());
+    const hidden = program.trace.funcs.filter((func) => !visible.has(func));
+    this.#collectors = collectorsFor(hidden, this.#anchor, program, this.#spelling, this.#namer);
+    const { pipeline, trace, rewritten } = this.#probe();
+    this.pipeline = pipeline;
+    this.originalSpan = rewritten.originalSpan;
+    this.names = this.#confirm(trace, program.trace);
+  }
+
+  #observe(): { program: Program; span: Span } {
+    const { language } = this.#source;
+    const trace = traceFor(this.#files);
+    const { funcs, outputs, span } = this.#source.evaluate(this.#files, trace);
+    const ids = [...funcs.keys()];
+    const program = {
+      language,
+      texts: this.#files.map((file, index) => new SourceText(file, index, language)),
+      trace,
+      outputs: outputs.map(({ func }) => nth(trace.funcs, ids.indexOf(func))),
+    };
+    return { program, span };
+  }
+
+  #withoutProbe(): Edit {
+    const { file, start, end } = this.#anchor;
+    return { file, start: this.#text.lineStart(start), end: this.#text.nextLine(end), text: "" };
+  }
+
+  /** Our names hide none of the source's, and our Vars differ from all that it defines Funcs over. */
+  #reserveWords({ funcs }: Trace): void {
+    for (const [index, file] of applyEdits(this.#files, this.#erasures).entries()) {
+      const { code } = new SourceText(file, index, this.#source.language);
+      this.#namer.reserve(...new Set(code.match(/\w+/g)));
+    }
+    const variables = funcs.flatMap((func) => func.variables);
+    this.#namer.reserve(...PYTHON_KEYWORDS, ...variables.map(({ name }) => name));
+  }
+
+  /** Runs the bare algorithm. A collector that does not compile, given no Func, is dropped. */
+  #probe(): { pipeline: Pipeline; trace: Trace; rewritten: Rewritten } {
+    const rewritten = this.#rewrite([this.#spelling.statement(PROBE)], this.#collectors);
+    const trace = traceFor(rewritten.files);
+    try {
+      return { pipeline: this.#source.evaluate(rewritten.files, trace), trace, rewritten };
+    } catch (error) {
+      if (!(error instanceof DiagnosticError)) {
+        throw error;
+      }
+      const { span, message } = error.diagnostic;
+      const others = this.#collectorsAwayFrom(error.diagnostic, rewritten.files);
+      if (others.length === this.#collectors.length) {
+        refuseRewrite(rewritten.originalSpan(span), `without it, the program fails. ${message}`);
+      }
+      this.#collectors = others;
+      return this.#probe();
+    }
+  }
+
+  #collectorsAwayFrom({ span }: Diagnostic, files: readonly SourceFile[]): Collector[] {
+    const text = new SourceText(nth(files, span.file), span.file, this.#source.language);
+    const line = text.text.slice(text.lineStart(span.start), text.nextLine(span.start));
+    return this.#collectors.filter(({ list }) => !line.includes(list));
+  }
+
+  #confirm(trace: Trace, before: Trace): Names {
+    const { pipeline, originalSpan } = this;
+    const leftover = leftoverDirective(pipeline);
+    if (leftover) {
+      refuseRewrite(
+        originalSpan(leftover),
+        "this directive cannot be taken out of the code around it.",
+      );
+    }
+    const isSame = outlineOfAlgorithm(trace) === outlineOfAlgorithm(before);
+    const sees = ({ after }: Trace["probeRuns"][0]): boolean =>
+      [...(after?.objects.values() ?? [])].some((object) => object === trace.funcs.at(-1));
+    const objects = (trace.probeRuns.findLast(sees) ?? trace.probeRuns.at(-1))?.after?.objects;
+    if (!isSame || !objects) {
+      refuseRewrite(
+        originalSpan(pipeline.span),
+        "without it, the program defines another pipeline.",
+      );
+    }
+    const isCollected = (text: string): boolean =>
+      this.#collectors.some(({ list }) => text.startsWith(`${list}[`));
+    return namesOf(pipeline, trace, objects, isCollected);
+  }
+
+  #rewrite(block: readonly string[], collectors: Iterable<Collector>): Rewritten {
+    const edits = [...this.#erasures, ...[...collectors].flatMap((collector) => collector.edits)];
+    const insertion = this.#text.insertAfter(this.#anchor, block);
+    const all = [...edits, this.#setOff(insertion, edits, block)];
+    return {
+      files: applyEdits(this.#files, all),
+      originalSpan: (span) => spanBefore(this.#unmarking, spanBefore(all, span)),
+    };
+  }
+
+  /** A blank line goes before the block, unless it opens a scope or already follows one. */
+  #setOff(insertion: Edit, edits: readonly Edit[], block: readonly string[]): Edit {
+    const marked = applyEdits(this.#files, [...edits, { ...insertion, text: PROBE }]);
+    const { text } = nth(marked, insertion.file);
+    const before = text.slice(0, text.indexOf(PROBE)).slice(-200);
+    const isSetOff = /(\n|[{:])[ \t]*\r?\n$/.test(before);
+    return isSetOff ? insertion : this.#text.insertAfter(this.#anchor, ["", ...block]);
+  }
+
+  /** The source, with the schedule that `write` gives. */
+  fill(write: (writer: ScheduleWriter) => void): Rewritten {
+    const constants = this.#text.code.matchAll(
+      /\bconst\s+(?:Halide::)?(?:Func|auto)\s*&?\s*(\w+)/g,
+    );
+    const constNames = new Set([...constants].map(([, name]) => name));
+    const context = {
+      names: this.names,
+      spelling: this.#spelling,
+      collectors: this.#collectors,
+      isConst: (text: string): boolean => constNames.has(text),
+    };
+    const writer = new ScheduleWriter(context, new Namer(this.#namer));
+    write(writer);
+    return this.#rewrite(writer.lines(), writer.usedCollectors);
+  }
+}

@@ -1,0 +1,216 @@
+// Writes the directives of a tiled kernel, and of the Funcs in its registers and local memory.
+
+import { defined, nth } from "../../ir/assert.ts";
+import type { Axis } from "../analysis/stage.ts";
+import { isUnrolled } from "../plan/demand.ts";
+import type { Chunking, Kernel } from "../plan/kernel.ts";
+import { type LocalTile, layOut, type RegisterTile } from "../plan/layout.ts";
+import type { Tiles } from "../plan/plan.ts";
+import { directive, type ScheduleWriter } from "../source/writer.ts";
+import { StageWriter } from "./stage-writer.ts";
+
+function each(name: string, loops: readonly string[]): string[] {
+  return loops.map((loop) => directive(name, loop));
+}
+
+/** The loops of a tile: those in one work-item, over work-items, and over work-groups. */
+interface Cut {
+  readonly splits: string[];
+  readonly lane: string[];
+  readonly row: string[];
+  readonly items: string[];
+  readonly groups: string[];
+}
+
+function cut(names: StageWriter, x: Axis, y: Axis | undefined, tiles: Tiles): Cut {
+  const { lanes, rows, across, down } = tiles;
+  const groups = names.loops(y ? [x, y] : [x]);
+  const items = [names.made("itemX", x), ...(y ? [names.made("itemY", y)] : [])];
+  const lane = lanes > 1 ? [names.made("lane", x)] : [];
+  const row = y && rows > 1 ? [names.made("row", y)] : [];
+  const [itemX, itemY = ""] = [nth(items, 0), items[1]];
+  const outer = y
+    ? directive("tile", ...groups, ...items, across * lanes, down * rows, names.guard)
+    : names.split(nth(groups, 0), nth(groups, 0), itemX, across * lanes);
+  const inner =
+    lane.length + row.length === 2
+      ? [directive("tile", ...items, ...lane, ...row, lanes, rows)]
+      : [
+          ...lane.map((name) => directive("split", itemX, itemX, name, lanes)),
+          ...row.map((name) => directive("split", itemY, itemY, name, rows)),
+        ];
+  return { splits: [outer, ...inner], lane, row, items, groups };
+}
+
+function tilingDirectives(kernel: Kernel, names: StageWriter, tiles: Tiles): string[] {
+  const { sheet, stage, graph } = kernel;
+  const { splits, lane, row, items, groups } = cut(names, defined(sheet.x), sheet.y, tiles);
+  const [small, serial, rest] = [
+    names.loops(sheet.small),
+    names.loops(stage.serial),
+    names.loops(sheet.rest),
+  ];
+  const [plane, ...further] = rest;
+  const isInOrder = small.length + serial.length === 0 && row.length <= lane.length;
+  if (isInOrder && lane.length + rest.length === 0) {
+    const sizes = sheet.y ? [tiles.across, tiles.down] : [tiles.across];
+    return [directive("gpu_tile", ...groups, ...items, ...sizes, names.guard)];
+  }
+  const order = [...lane, ...row, ...small, ...serial, ...items, ...groups, ...rest];
+  const isPlain = isInOrder && stage.isPointwise && stage.index === 0;
+  return [
+    ...splits,
+    ...(isPlain ? [] : [directive("reorder", ...order)]),
+    ...further.map((loop) => directive("fuse", defined(plane), loop, defined(plane))),
+    directive("gpu_blocks", ...groups, ...rest.slice(0, 1)),
+    directive("gpu_threads", ...items),
+    ...each("vectorize", lane),
+    ...each("unroll", [...row, ...small, ...(isUnrolled(graph, stage) ? serial : [])]),
+  ];
+}
+
+function writeRegisters(
+  kernel: Kernel,
+  writer: ScheduleWriter,
+  tile: RegisterTile,
+  level: string,
+): void {
+  const { node } = tile.member;
+  for (const stage of node.stages) {
+    const names = new StageWriter(writer, stage);
+    const [pure, serial] = [names.loops(node.axes), names.loops(stage.serial)];
+    const lane = tile.lanes > 1 ? [names.made("lane")] : [];
+    const [first = ""] = pure;
+    const widths = tile.extents.map((extent, index) =>
+      index === 0 ? extent / tile.lanes : extent,
+    );
+    writer.apply(names.subject, [
+      ...(stage.index === 0 ? [level] : []),
+      ...lane.map((name) => names.split(first, first, name, tile.lanes)),
+      ...(serial.length > 0 && pure.length > 0
+        ? [directive("reorder", ...lane, ...pure, ...serial)]
+        : []),
+      ...each("vectorize", lane),
+      ...each(
+        "unroll",
+        pure.filter((_, index) => nth(widths, index) > 1 || (index === 0 && lane.length > 0)),
+      ),
+      ...each("unroll", isUnrolled(kernel.graph, stage) ? serial : []),
+    ]);
+  }
+}
+
+function writeLocal(writer: ScheduleWriter, tile: LocalTile, level: string): void {
+  const { member, lanes, rows, turns, across, second } = tile;
+  const { func, stages, axes, copy } = member.node;
+  if (copy) {
+    writer.wrapImage(func.id, copy.image, copy.reader);
+  }
+  const names = new StageWriter(writer, nth(stages, 0));
+  const loops = names.loops(axes);
+  const items = loops.filter((_, dimension) => dimension === 0 || dimension === second);
+  const [x = "", y = ""] = items;
+  const lane = lanes > 1 ? [names.made("lane")] : [];
+  const turn = turns > 1 ? [names.made("turn")] : [];
+  const row = rows > 1 ? [names.made("row")] : [];
+  const inside = [...lane, ...turn, ...row, ...loops.filter((loop) => !items.includes(loop))];
+  writer.apply(names.subject, [
+    level,
+    ...lane.map((name) => names.split(x, x, name, lanes)),
+    ...turn.map((name) => names.split(x, name, x, across)),
+    ...row.map((name) => names.split(y, y, name, rows)),
+    ...(inside.length > lane.length ? [directive("reorder", ...inside, ...items)] : []),
+    ...(items.length > 0 ? [directive("gpu_threads", ...items)] : []),
+    ...each("vectorize", lane),
+    ...each("unroll", [...turn, ...row]),
+  ]);
+}
+
+/** Gives the level at which the reduction's operands are staged. */
+function writeChunked(
+  writer: ScheduleWriter,
+  { member, axis }: Chunking,
+  tiles: Tiles,
+  kernel: Kernel,
+  level: string,
+): string {
+  const { node } = member;
+  const counterpart = (own: Axis | undefined): Axis | undefined =>
+    own && node.axes[kernel.stage.parallel.indexOf(own)];
+  const [x, y] = [defined(counterpart(kernel.sheet.x)), counterpart(kernel.sheet.y)];
+  const update = new StageWriter(writer, nth(node.stages, 1));
+  const [chunk, step] = [update.reductionLoop("ro"), update.reductionLoop("ri")];
+  for (const stage of node.stages) {
+    const names = new StageWriter(writer, stage);
+    const items = names.loops(y ? [x, y] : [x]);
+    const [lane, row] = [names.made("lane"), y ? [names.made("row")] : []];
+    const others = names.loops(node.axes.filter((other) => other !== x && other !== y));
+    const steps = stage.index === 0 ? [] : [...names.loops(stage.serial.slice(0, -1)), step];
+    const storage = directive("store_in", writer.member("MemoryType", "Register"));
+    writer.apply(names.subject, [
+      ...(stage.index === 0
+        ? [level, storage]
+        : [names.split(names.loop(axis), chunk, step, tiles.chunk)]),
+      names.split(nth(items, 0), nth(items, 0), lane, tiles.lanes),
+      ...row.map((name) => names.split(nth(items, 1), nth(items, 1), name, tiles.rows)),
+      directive(
+        "reorder",
+        lane,
+        ...row,
+        ...others,
+        ...steps,
+        ...items,
+        ...(stage.index === 0 ? [] : [chunk]),
+      ),
+      directive("gpu_threads", ...items),
+      directive(tiles.lanes > 1 ? "vectorize" : "unroll", lane),
+      ...each("unroll", [...row, ...others]),
+    ]);
+  }
+  return directive("compute_at", update.func, chunk);
+}
+
+function describe({ sheet }: Kernel, { lanes, rows, across, down }: Tiles): string {
+  const size = (width: number, height: number): string =>
+    sheet.y ? `${width}x${height}` : `${width}`;
+  const part = lanes * rows > 1 ? `, and a work-item ${size(lanes, rows)}` : "";
+  return `A work-group computes ${size(across * lanes, down * rows)} elements${part}.`;
+}
+
+export function writeTiles(
+  writer: ScheduleWriter,
+  kernel: Kernel,
+  tiles: Tiles,
+  opening: readonly string[],
+): void {
+  const { sheet, chunking } = kernel;
+  const names = new StageWriter(writer, kernel.stage);
+  const x = defined(sheet.x);
+  const { registers, locals } = layOut(kernel, tiles);
+  writer.comment(describe(kernel, tiles));
+  writer.apply(names.subject, [...opening, ...tilingDirectives(kernel, names, tiles)]);
+  let groupLevel = directive("compute_at", names.func, names.loop(x));
+  if (registers.length > 0) {
+    writer.comment("In registers:", false);
+  }
+  if (chunking) {
+    groupLevel = writeChunked(writer, chunking, tiles, kernel, groupLevel);
+  }
+  for (const tile of chunking ? [] : registers.toReversed()) {
+    writeRegisters(
+      kernel,
+      writer,
+      tile,
+      directive("compute_at", names.func, names.made("itemX", x)),
+    );
+  }
+  if (locals.length > 0) {
+    writer.comment(
+      chunking ? `In local memory, ${tiles.chunk} steps at a time:` : "In local memory:",
+      false,
+    );
+  }
+  for (const tile of locals.toReversed()) {
+    writeLocal(writer, tile, groupLevel);
+  }
+}
