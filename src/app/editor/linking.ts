@@ -26,7 +26,7 @@ const STICKINESS = editor.TrackedRangeStickiness.NeverGrowsWhenTypingAtEdges;
 /** Marks counterparts beside the scroll bar too, so that those out of sight can be found. */
 const RULER_MARK = {
   color: { id: "editorOverviewRuler.rangeHighlightForeground" },
-  position: editor.OverviewRulerLane.Full,
+  position: editor.OverviewRulerLane.Right,
 };
 
 function rangeOf({ start, end }: Anchor): Range {

@@ -1,5 +1,4 @@
-// A 3x3 blur in two passes. Paste your own pipeline
-// here, or change this one: the other panes follow.
+// A 3x3 blur in two passes. Change it, or paste your own.
 #include "Halide.h"
 using namespace Halide;
 
@@ -14,14 +13,11 @@ public:
     Func rows("rows");
 
     // The algorithm: what is computed.
-    rows(x, y) = cast<uint16_t>(in(x - 1, y)) +
-                 in(x, y) + in(x + 1, y);
-    Expr total = rows(x, y - 1) + rows(x, y) +
-                 rows(x, y + 1);
+    rows(x, y) = cast<uint16_t>(in(x - 1, y)) + in(x, y) + in(x + 1, y);
+    Expr total = rows(x, y - 1) + rows(x, y) + rows(x, y + 1);
     blur(x, y) = cast<uint8_t>(total / 9);
 
-    // The schedule: where it is computed. Each
-    // work-group stages its rows in local memory.
+    // The schedule: each work-group keeps its rows in local memory.
     blur.gpu_tile(x, y, xi, yi, 16, 8);
     rows.compute_at(blur, x).gpu_threads(x, y);
   }

@@ -24,7 +24,7 @@ export function TopBar(): ReactElement {
       <IconButton icon={CodeXml} label="Embed in a course page" onClick={copyEmbedHtml} />
       <button type="button" title="Copy a link to this work" onClick={share}>
         <Link size={14} />
-        Share
+        <span className="wordy">Share</span>
       </button>
       <button
         type="button"
@@ -34,7 +34,7 @@ export function TopBar(): ReactElement {
         onClick={download}
       >
         {isDownloading ? <LoaderCircle size={14} className="spin" /> : <Download size={14} />}
-        Download
+        <span className="wordy">Download</span>
       </button>
     </header>
   );

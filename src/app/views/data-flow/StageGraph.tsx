@@ -9,7 +9,6 @@ import { useStageClass } from "../stage-colors.tsx";
 import {
   type Edge,
   GRAPH_HEIGHT,
-  HOST_LANE_HEIGHT,
   layOutGraph,
   NODE_HEIGHT,
   NODE_WIDTH,
@@ -88,43 +87,43 @@ export function StageGraph({ nodes, steps }: Props): ReactElement {
       aria-label="Stages"
       style={{ minWidth: width, minHeight: GRAPH_HEIGHT }}
     >
-      <div className="lane" style={{ height: HOST_LANE_HEIGHT }}>
-        Host
-      </div>
+      <div className="lane">Host</div>
       <div className="lane">Device</div>
-      <svg width={width} height={GRAPH_HEIGHT} aria-hidden="true">
-        <marker
-          id={arrow}
-          refX="7"
-          refY="4"
-          markerWidth="8"
-          markerHeight="8"
-          markerUnits="userSpaceOnUse"
-          orient="auto"
-        >
-          <path d="M0 0.5L8 4L0 7.5z" />
-        </marker>
-        {edges.map((edge) => (
-          <path
-            key={edge.path}
-            d={edge.path}
-            data-copy={isCopy(edge)}
-            markerEnd={`url(#${arrow})`}
-          />
+      <div className="graph-layer" style={{ width, height: GRAPH_HEIGHT }}>
+        <svg width={width} height={GRAPH_HEIGHT} aria-hidden="true">
+          <marker
+            id={arrow}
+            refX="7"
+            refY="4"
+            markerWidth="8"
+            markerHeight="8"
+            markerUnits="userSpaceOnUse"
+            orient="auto"
+          >
+            <path d="M0 0.5L8 4L0 7.5z" />
+          </marker>
+          {edges.map((edge) => (
+            <path
+              key={edge.path}
+              d={edge.path}
+              data-copy={isCopy(edge)}
+              markerEnd={`url(#${arrow})`}
+            />
+          ))}
+        </svg>
+        {layout.nodes.map((placed) => (
+          <Node key={`${placed.x} ${placed.y}`} {...placed} />
         ))}
-      </svg>
-      {layout.nodes.map((placed) => (
-        <Node key={`${placed.x} ${placed.y}`} {...placed} />
-      ))}
-      {labelled.map((edge) => (
-        <span
-          key={edge.path}
-          className="copy-size"
-          style={{ left: edge.middle.x, top: edge.middle.y }}
-        >
-          {formatBytes(copiedBytes(edge, steps))}
-        </span>
-      ))}
+        {labelled.map((edge) => (
+          <span
+            key={edge.path}
+            className="copy-size"
+            style={{ left: edge.middle.x, top: edge.middle.y }}
+          >
+            {formatBytes(copiedBytes(edge, steps))}
+          </span>
+        ))}
+      </div>
     </figure>
   );
 }

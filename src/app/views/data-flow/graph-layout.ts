@@ -13,7 +13,7 @@ const OUTER_ROOM = 42;
 const GAP = 76;
 const ROWS = { host: OUTER_ROOM, device: OUTER_ROOM + NODE_HEIGHT + GAP };
 
-export const HOST_LANE_HEIGHT = ROWS.device - GAP / 2;
+const HOST_LANE_HEIGHT = ROWS.device - GAP / 2;
 export const GRAPH_HEIGHT = 2 * HOST_LANE_HEIGHT;
 
 interface Point {

@@ -13,8 +13,12 @@ function factsOf(card: KernelCard): (readonly [string, string, string])[] {
   const warps = plural(Math.ceil(items / WARP_SIZE), "warp");
   const times = launches === 1 ? "" : ` in the first of ${launches} launches`;
   return [
-    ["Grid", formatGrid(groups), `work-groups${times}`],
-    ["Work-group", formatGrid(groupSize), `${plural(items, "work-item")}, ${warps}`],
+    [
+      "Grid",
+      formatGrid(groups),
+      `work-group${groups.every((count) => count === 1) ? "" : "s"}${times}`,
+    ],
+    ["Work-group", formatGrid(groupSize), `work-item${items === 1 ? "" : "s"}, in ${warps}`],
     ["Local memory", formatBytes(localBytes), "for each group"],
     ["Private arrays", formatBytes(privateBytes), "for each work-item"],
     ["Barriers", formatNumber(barriers), "passed by a work-item"],
