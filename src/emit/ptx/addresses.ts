@@ -60,8 +60,9 @@ export class Addresses {
     const { varying, constant } = this.#split(index);
     const parts =
       varying === undefined ? [] : start.type === "i64" ? rowAndColumn(varying) : [varying];
+    const inBytes = (part: Expr): Expr => (elementBytes === 1 ? part : mul(part, elementBytes));
     const base = parts.reduce(
-      (pointer, part) => add(pointer, mul(cast(start.type, part), elementBytes)),
+      (pointer, part) => add(pointer, inBytes(cast(start.type, part))),
       start,
     );
     return { base, offset: constant * elementBytes };

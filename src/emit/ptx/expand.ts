@@ -7,6 +7,7 @@ import { nth } from "../../ir/assert.ts";
 import * as b from "../../ir/build.ts";
 import type { Binary, Call, Cast, Expr } from "../../ir/expr.ts";
 import { bitsOf, isFloat, isInteger, isSigned, toUnsigned } from "../../ir/type.ts";
+import { divisionByConstant } from "./division.ts";
 import { isNarrowInteger, widened } from "./types.ts";
 
 export interface Knowledge {
@@ -84,7 +85,10 @@ function expandBinary(expr: Binary, knowledge: Knowledge): Expr | undefined {
   if (isNarrowInteger(type)) {
     return b.cast(type, inWideType());
   }
-  return op === "div" || op === "mod" ? euclidean(expr) : undefined;
+  if (op === "div" || op === "mod") {
+    return divisionByConstant(expr, knowledge.facts) ?? euclidean(expr);
+  }
+  return op === "quot" || op === "rem" ? divisionByConstant(expr, knowledge.facts) : undefined;
 }
 
 function expandCast({ type, value }: Cast): Expr | undefined {

@@ -71,17 +71,28 @@ function divide(values: Values, expr: Binary): Instruction {
   return zeroIf(values, eq(b, 0), expr, [opcode, values.operand(a), values.register(b)]);
 }
 
-function multiplyAndAdd(values: Values, { a, b, type }: Binary, addend: Expr): Instruction {
-  const isWidening =
-    type === "i64" &&
-    a.kind === "cast" &&
-    a.value.type === "i32" &&
-    b.kind === "const" &&
-    fitsType(values.facts.rangeOf(b), "i32");
-  const [opcode, factor] = isWidening
-    ? ["mad.wide.s32", a.value]
-    : [`mad.lo.${valueSuffix(type)}`, a];
-  return [opcode, ...[factor, b, addend].map(values.operand)];
+/** The 32-bit factor of a 64-bit product with a small constant. */
+function narrowFactor({ a, b, type }: Binary, { facts }: Values): Expr | undefined {
+  const narrow = type === "i64" ? "i32" : "u32";
+  const isWidened = bitsOf(type) === 64 && a.kind === "cast" && a.value.type === narrow;
+  return isWidened && b.kind === "const" && fitsType(facts.rangeOf(b), narrow)
+    ? a.value
+    : undefined;
+}
+
+function multiply(values: Values, product: Binary): Instruction {
+  const { a, b, type } = product;
+  const factor = narrowFactor(product, values);
+  const form = factor ? `wide.${valueSuffix(factor.type)}` : `lo.${valueSuffix(type)}`;
+  return [`mul.${form}`, values.operand(factor ?? a), values.operand(b)];
+}
+
+/** Not for 64 bits: of `mul.wide` and `add`, the assembler makes better code than of `mad.wide`. */
+function multiplyAndAdd(values: Values, { a, b, type }: Binary): Instruction | undefined {
+  const [product, addend] = isProduct(b) ? [b, a] : [a, b];
+  return isProduct(product) && registerType(type) === "b32"
+    ? [`mad.lo.${valueSuffix(type)}`, ...[product.a, product.b, addend].map(values.operand)]
+    : undefined;
 }
 
 function binaryOpcode({ op, type }: Binary, { mayContract }: Values): string {
@@ -89,7 +100,7 @@ function binaryOpcode({ op, type }: Binary, { mayContract }: Values): string {
     return `${op}.${registerType(type)}`;
   }
   if (!isFloat(type) || op === "min" || op === "max") {
-    return `${op === "mul" ? "mul.lo" : op}.${valueSuffix(type)}`;
+    return `${op}.${valueSuffix(type)}`;
   }
   // The assembler fuses no operation that names its rounding.
   return mayContract && op !== "div" ? `${op}.${type}` : `${op}.rn.${type}`;
@@ -104,13 +115,11 @@ function arithmetic(values: Values, expr: Binary): Instruction {
     const suffix = op === "shl" ? registerType(type) : valueSuffix(type);
     return [`${op}.${suffix}`, values.operand(a), values.operand(cast("u32", b))];
   }
-  if (op === "add" && isInteger(type) && isProduct(b)) {
-    return multiplyAndAdd(values, b, a);
+  if (op === "mul" && isInteger(type)) {
+    return multiply(values, expr);
   }
-  if (op === "add" && isInteger(type) && isProduct(a)) {
-    return multiplyAndAdd(values, a, b);
-  }
-  return [binaryOpcode(expr, values), values.operand(a), values.operand(b)];
+  const fused = op === "add" ? multiplyAndAdd(values, expr) : undefined;
+  return fused ?? [binaryOpcode(expr, values), values.operand(a), values.operand(b)];
 }
 
 function callOpcode({ name, args }: Call): string {

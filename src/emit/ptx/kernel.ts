@@ -53,6 +53,7 @@ function readIds(writer: BodyWriter, kernel: Kernel, used: ReadonlySet<Variable>
       values.facts.assume(ge(ref(id), 0));
     }
   }
+  routine.origin = kernel.itemOrigin ?? kernel.origin;
   for (const [d, id] of kernel.localIds.entries()) {
     if (used.has(id)) {
       routine.emit("mov.u32", writer.declare(id), `%tid.${nth(AXES, d)}`);
@@ -74,7 +75,7 @@ export function writeKernel(writer: BodyWriter, kernel: Kernel): Listing {
     head.line(origin, `    .param .${parameterType(parameter)} ${name}_param${comma}`);
     loadParameter(writer, parameter, name);
   }
-  head.line(origin, `) .reqntid ${kernel.groupSize.join(", ")}`);
+  head.line(kernel.itemOrigin ?? origin, `) .reqntid ${kernel.groupSize.join(", ")}`);
 
   const body = withoutDeadCode(kernel.body);
   readIds(writer, kernel, usesOf(body).variables);

@@ -226,7 +226,7 @@ function inverseHyperbolic(recipe: Recipe, x: Expr, lessOne: Expr): Expr {
     gt(x, 2 ** 28),
     "Where the square might overflow, the result is log(x) + log(2).",
   );
-  const logarithm = logOfOnePlus(recipe, select(isHuge, x, lessOne));
+  const logarithm = logOfOnePlus(recipe, select(isHuge, sub(x, 1), lessOne));
   return add(logarithm, select(isHuge, like(x, Math.LN2), like(x, 0)));
 }
 
