@@ -27,11 +27,60 @@ test("a frozen link with an edited kernel still fits the host's launch", async (
   await explorer.expectPassOnWebGpu();
 });
 
-test("frozen saved work opens", async ({ explorer }) => {
-  await explorer.page.addInitScript((items) => Object.assign(localStorage, items), FROZEN.storage);
+test("frozen saved work, progress and tabs open, and no draft is dropped", async ({ explorer }) => {
+  const { page } = explorer;
+  const [key, draft] = Object.entries(FROZEN.storage)[0];
+  const older = Array.from({ length: 30 }, (_, index) => [`${key}${index}`, draft]);
+  const items = { ...FROZEN.storage, ...Object.fromEntries(older), [`${key}-torn`]: '{"savedAt' };
+  await page.addInitScript((items) => Object.assign(localStorage, items), items);
   await explorer.open();
   await expect(explorer.region("Pipeline")).toContainText("Saved by version 1");
   await explorer.expectPassOnWebGpu();
+
+  await page.addInitScript((items) => Object.assign(sessionStorage, items), FROZEN.session);
+  await page.reload();
+  await expect(explorer.region("Pipeline")).toContainText("A tab of version 1");
+  await page.getByRole("tab", { name: "Lessons" }).click();
+  await expect(explorer.button("What copies cost passed")).toBeVisible();
+
+  // The tab's own draft is not in storage, as if another tab had edited it since.
+  await explorer.button("The first kernel").click();
+  await explorer.button("Examples").click();
+  await expect(explorer.button("A tab of version 1")).toBeVisible();
+  await expect(explorer.button("Saved by version 1")).toHaveCount(31);
+
+  page.once("dialog", (dialog) => dialog.accept());
+  await explorer.button("Delete this draft").last().click();
+  await expect(explorer.button("Saved by version 1")).toHaveCount(30);
+});
+
+test("a link and a reload restore the work and how it is arranged", async ({ explorer }) => {
+  const { page } = explorer;
+  const expectArranged = async () => {
+    await expect(explorer.status).toContainText("gain = 5");
+    await expect(explorer.region("Kernels")).toContainText("struct Arguments");
+    await expect(page.getByRole("tabpanel", { name: "Kernel card" })).toBeVisible();
+    await expect(explorer.region("Loop nest")).toHaveCount(0);
+  };
+  await explorer.switchOffWebGpu();
+  await explorer.open(FROZEN.generatorLink);
+  await page.getByRole("tab", { name: "WGSL" }).click();
+  await page.getByRole("tab", { name: "Kernel card" }).click();
+  await explorer.region("Loop nest").getByRole("button", { name: "Hide" }).click();
+  await explorer.button("Share").click();
+  const link = page.url();
+
+  await explorer.open(linkTo({ language: "cpp", source: INVERT, view: {} }));
+  await expect(explorer.region("Loop nest")).toContainText("inverted");
+  await expect(page.getByRole("tabpanel")).toHaveCount(0);
+  await page.goto(link);
+  await expectArranged();
+
+  await explorer.region("Pipeline").locator(".view-lines").click();
+  await page.keyboard.press("ControlOrMeta+End");
+  await page.keyboard.insertText("// Edited, so the address holds no link.");
+  await page.reload();
+  await expectArranged();
 });
 
 test("work survives a reload, a damaged link, a good link and an example", async ({ explorer }) => {
@@ -77,14 +126,40 @@ test("two tabs keep their own work", async ({ explorer, context }) => {
   await expect(other.button("Second")).toBeVisible();
 });
 
-test("full storage is reported, and the page goes on", async ({ explorer }) => {
-  await explorer.page.addInitScript(() => {
+const BROKEN_STORAGE = {
+  full: () => {
     Storage.prototype.setItem = () => {
       throw new DOMException("full", "QuotaExceededError");
     };
+  },
+  disabled: () => {
+    const get = () => {
+      throw new DOMException("disabled", "SecurityError");
+    };
+    Object.defineProperties(window, { localStorage: { get }, sessionStorage: { get } });
+  },
+};
+
+for (const [state, breakStorage] of Object.entries(BROKEN_STORAGE)) {
+  test(`${state} storage is reported, and work outlasts a lesson`, async ({ explorer }) => {
+    const { page } = explorer;
+    await page.addInitScript(breakStorage);
+    await explorer.switchOffWebGpu();
+    await explorer.open();
+    await explorer.paste(`// Unsaved\n${INVERT}`);
+    await expect(page.getByRole("alert", { name: "Notice" })).toContainText("storage");
+    await expect(explorer.region("Kernels")).toContainText("inverted");
+
+    await explorer.open("#lesson/copies");
+    await expect(explorer.region("Pipeline")).toContainText("squared");
+    await explorer.button("Examples").click();
+    await explorer.button("Unsaved Not saved").click();
+    await expect(explorer.region("Kernels")).toContainText("inverted");
+
+    const closing = page.close({ runBeforeUnload: true });
+    const warning = await page.waitForEvent("dialog");
+    expect(warning.type()).toBe("beforeunload");
+    await warning.dismiss();
+    await closing;
   });
-  await explorer.open();
-  await explorer.paste(INVERT);
-  await expect(explorer.page.getByRole("alert", { name: "Notice" })).toContainText("storage");
-  await expect(explorer.region("Kernels")).toContainText("inverted");
-});
+}

@@ -2,7 +2,7 @@
 // elsewhere says what is missing and fails, so that no test is ever left out.
 
 import { spawnSync } from "node:child_process";
-import { findChromium, findProgram, runOrExit } from "./tools.js";
+import { findChromium, findFirefox, findProgram, runOrExit } from "./tools.js";
 
 function succeeds(command, input) {
   return spawnSync(command, { shell: true, input }).status === 0;
@@ -17,6 +17,7 @@ const TOOLS = [
   { name: "unzip", packages: "unzip", isPresent: () => findProgram("unzip") },
   { name: "Oclgrind", packages: "oclgrind", isPresent: () => findProgram("oclgrind") },
   { name: "Chromium (or set CHROMIUM)", packages: "chromium", isPresent: findChromium },
+  { name: "Firefox (or set FIREFOX)", packages: "firefox-esr", isPresent: findFirefox },
   {
     name: "the OpenCL headers and library",
     packages: "opencl-c-headers ocl-icd-opencl-dev",

@@ -14,6 +14,10 @@ export function findChromium() {
   return process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome");
 }
 
+export function findFirefox() {
+  return process.env.FIREFOX ?? findProgram("firefox-esr", "firefox");
+}
+
 /** How Playwright starts Chromium: with WebGPU, and with no traffic of the browser's own. */
 export function chromiumLaunchOptions() {
   return {

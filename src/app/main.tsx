@@ -14,8 +14,8 @@ import "./styles/panes.css";
 
 startSession();
 startEngine();
-startOffline();
 
 void import("./views/App.tsx").then(({ App }) => {
   createRoot(defined(document.getElementById("root") ?? undefined)).render(<App />);
+  startOffline();
 });

@@ -14,6 +14,7 @@ task: |
   and watch the loop nest.
 hint: |
   `f.compute_root()` computes all that is needed of `f`, and stores it, before any consumer runs.
+panes: [Loop nest]
 algorithm: |
   ImageParam input(UInt(8), 2, "input");
   Var x("x"), y("y");
@@ -21,10 +22,8 @@ algorithm: |
 
   // The algorithm. Leave it as it is.
   Func rows("rows"), blur("blur");
-  rows(x, y) = cast<uint16_t>(in(x - 1, y)) +
-               in(x, y) + in(x + 1, y);
-  blur(x, y) = (rows(x, y - 1) + rows(x, y) +
-                rows(x, y + 1)) / 9;
+  rows(x, y) = cast<uint16_t>(in(x - 1, y)) + in(x, y) + in(x + 1, y);
+  blur(x, y) = (rows(x, y - 1) + rows(x, y) + rows(x, y + 1)) / 9;
 start:
   schedule: |
     // The schedule. Write yours here.

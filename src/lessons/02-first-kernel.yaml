@@ -16,6 +16,7 @@ task: |
 hint: |
   `f.gpu_tile(x, y, xi, yi, 16, 16)` cuts `f` into tiles of 16×16, and gives every point of every
   tile a work-item.
+panes: [Host code, Kernels]
 algorithm: |
   ImageParam input(UInt(8), 2, "input");
   Var x("x"), y("y"), xi("xi"), yi("yi");

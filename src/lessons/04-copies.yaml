@@ -8,13 +8,15 @@ text: |
   other side. So the placing of stages decides what crosses the bus, and a buffer that passes from
   one kernel to the next stays on the device.
 
-  Each copy in *Host code* has a comment that says why it is there.
+  Each copy in *Host code* has a comment that says why it is there, and
+  [Data flow](#panel/Data%20flow) draws them all.
 task: |
   `squared` runs on the host, between two kernels, so two buffers of floats cross the bus. Copy
   nothing but the input and the output, a byte each for a pixel.
 hint: |
   A stage with `compute_root()` and no GPU loop runs on the host. Schedule `squared` like its
   neighbours.
+panes: [Host code]
 algorithm: |
   ImageParam input(UInt(8), 2, "input");
   Var x("x"), y("y"), xi("xi"), yi("yi");

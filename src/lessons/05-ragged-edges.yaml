@@ -4,12 +4,10 @@ text: |
   All groups of a launch have one size, and an image is rarely a multiple of it. A split's **tail
   strategy** says what the last tile does.
 
-  - `ShiftInwards`, the default, slides it back inside the image. The kernel needs no test, but the
+  - `ShiftInwards`, the default, slides it back inside the image. It needs no guard, but the
     overlap is computed twice, and the image must be at least one tile large.
   - `GuardWithIf` lets it overhang, and the work-items outside do nothing. Any size works.
   - `RoundUp` lets it overhang and computes it all, so the buffer must have room for whole tiles.
-
-  Find the `min` in the kernel that shifts the last tile.
 task: |
   The image is 37×19, so tiles of 16×16 store each pixel more than twice on average. Keep groups of
   256 work-items, and store each pixel once.
@@ -29,10 +27,9 @@ start:
 solution:
   schedule: |
     // The schedule.
-    capped.gpu_tile(x, y, xi, yi, 16, 16,
-                    TailStrategy::GuardWithIf);
+    capped.gpu_tile(x, y, xi, yi, 16, 16, TailStrategy::GuardWithIf);
   why: |
-    An `if` has replaced the `min`. As many work-items start as before, but those outside the image
+    An `if` has replaced the `min` that shifted the tile. As many work-items start as before, but those outside the image
     are idle. On a large image either cost is small; the guard matters most where doing a pixel
     twice would be wrong, as in `f(x) += 1`.
 inputs: { input: [37, 19] }

@@ -10,25 +10,23 @@ text: |
   So look at how a stage is read. If each value is read once, fusing is free. If a **stencil** reads
   each value five times, fusing does the stage's work, loads included, five times.
 task: |
-  Three kernels make just over 12 global loads for a pixel, and a single kernel makes twice as many.
-  Fuse only where it pays.
+  Three kernels make just over 12 global loads for a pixel, and a single kernel makes twice as
+  many. Fuse only where it pays.
 hint: |
   `down` reads five values of `across`, and `detail` reads one value of `down`. To inline a stage,
   delete its schedule.
+panes: [Loop nest]
 algorithm: |
   ImageParam input(UInt(8), 2, "input");
   Var x("x"), y("y"), xi("xi"), yi("yi");
   Func in = BoundaryConditions::repeat_edge(input);
 
   // The algorithm. Leave it as it is.
-  Func across("across"), down("down");
-  Func detail("detail");
-  across(x, y) = cast<int>(in(x - 2, y)) +
-                 in(x - 1, y) + in(x, y) +
+  Func across("across"), down("down"), detail("detail");
+  across(x, y) = cast<int>(in(x - 2, y)) + in(x - 1, y) + in(x, y) +
                  in(x + 1, y) + in(x + 2, y);
-  down(x, y) = across(x, y - 2) + across(x, y - 1) +
-               across(x, y) + across(x, y + 1) +
-               across(x, y + 2);
+  down(x, y) = across(x, y - 2) + across(x, y - 1) + across(x, y) +
+               across(x, y + 1) + across(x, y + 2);
   detail(x, y) = in(x, y) - down(x, y) / 25;
 start:
   schedule: |

@@ -23,8 +23,7 @@ algorithm: |
   Func in("in"), rows("rows"), blur("blur");
   in(x, y) = cast<int>(edge(x, y));
   rows(x, y) = in(x - 1, y) + in(x, y) + in(x + 1, y);
-  blur(x, y) = (rows(x, y - 1) + rows(x, y) +
-                rows(x, y + 1)) / 9;
+  blur(x, y) = (rows(x, y - 1) + rows(x, y) + rows(x, y + 1)) / 9;
 start:
   schedule: |
     // The schedule.
@@ -37,6 +36,7 @@ solution:
   why: |
     A group loads 18×18 pixels to make 16×16, which is 1.27 for each. Larger tiles waste less on
     the halo, until they run out of work-items or of local memory.
+    [Who computes what](#panel/Who%20computes%20what) draws each tile's halo.
 inputs: { input: [64, 64] }
 outputs: { blur: [64, 64] }
 goals:

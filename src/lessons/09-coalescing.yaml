@@ -33,7 +33,8 @@ solution:
     doubled.gpu_tile(x, y, xi, yi, 32, 8);
   why: |
     The kernel makes the same loads and stores, in a thirty-second of the transactions. Only which
-    work-item takes which pixel has changed.
+    work-item takes which pixel has changed. The [Kernel card](#panel/Kernel%20card) counts
+    transactions for each line.
 inputs: { input: [64, 64] }
 outputs: { doubled: [64, 64] }
 goals:

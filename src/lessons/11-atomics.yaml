@@ -35,9 +35,7 @@ solution:
   schedule: |
     // The schedule.
     counts.gpu_tile(bin, bi, 64);
-    counts.update()
-        .atomic()
-        .gpu_tile(r.x, r.y, xi, yi, 16, 16);
+    counts.update().atomic().gpu_tile(r.x, r.y, xi, yi, 16, 16);
   why: |
     The loops are gone, and the addition is an atomic one. Clearing the bins is a launch of its
     own, because nothing can make the groups of one launch wait for each other.

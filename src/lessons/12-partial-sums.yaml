@@ -29,16 +29,13 @@ start:
   schedule: |
     // The schedule.
     total.gpu_single_thread();
-    total.update()
-        .atomic()
-        .gpu_tile(r.x, r.y, xi, yi, 16, 16);
+    total.update().atomic().gpu_tile(r.x, r.y, xi, yi, 16, 16);
 solution:
   schedule: |
     // The schedule.
     Func columns = total.update().rfactor(r.x, u);
     columns.compute_root().gpu_tile(u, ui, 64);
     columns.update().gpu_tile(u, ui, 64);
-
     total.gpu_single_thread();
     total.update().atomic().gpu_tile(r.x, xi, 64);
   why: |

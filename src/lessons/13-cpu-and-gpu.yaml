@@ -14,12 +14,11 @@ task: |
   narrow, and let nothing as large as the image cross the bus but the input and the output.
 hint: |
   A stage with `compute_root()` and no GPU directive runs on the host. Only `below` should.
+panes: [Loop nest]
 algorithm: |
   ImageParam input(UInt(8), 2, "input");
-  Var x("x"), y("y"), xi("xi"), yi("yi");
-  Var v("v"), vi("vi");
-  RDom r(0, input.width(), 0, input.height(), "r");
-  RDom k(1, 255, "k");
+  Var x("x"), y("y"), xi("xi"), yi("yi"), v("v"), vi("vi");
+  RDom r(0, input.width(), 0, input.height(), "r"), k(1, 255, "k");
   RVar rx("rx"), ry("ry");
 
   // The algorithm. Leave it as it is.
@@ -29,14 +28,12 @@ algorithm: |
   below(v) = 0;
   below(k) = below(k - 1) + counts(k - 1);
   Expr pixels = input.width() * input.height();
-  even(x, y) =
-      cast<uint8_t>(below(input(x, y)) * 255 / pixels);
+  even(x, y) = cast<uint8_t>(below(input(x, y)) * 255 / pixels);
 start:
   schedule: |
     // The schedule.
     counts.compute_root().gpu_tile(v, vi, 64);
-    counts.update().atomic()
-        .gpu_tile(r.x, r.y, rx, ry, 16, 16);
+    counts.update().atomic().gpu_tile(r.x, r.y, rx, ry, 16, 16);
     below.compute_root().gpu_tile(v, vi, 64);
     below.update().gpu_single_thread();
     even.gpu_tile(x, y, xi, yi, 16, 16);
@@ -44,8 +41,7 @@ solution:
   schedule: |
     // The schedule.
     counts.compute_root().gpu_tile(v, vi, 64);
-    counts.update().atomic()
-        .gpu_tile(r.x, r.y, rx, ry, 16, 16);
+    counts.update().atomic().gpu_tile(r.x, r.y, rx, ry, 16, 16);
     below.compute_root();
     even.gpu_tile(x, y, xi, yi, 16, 16);
   why: |

@@ -24,6 +24,7 @@ import "monaco-editor/languages/definitions/python/register";
 import "monaco-editor/languages/definitions/wgsl/register";
 import { registerAssistance } from "./assistance.ts";
 import { registerLanguages } from "./languages.ts";
+import { letTabLeave } from "./tab-key.ts";
 import { DARK, LIGHT } from "./themes.ts";
 
 export const EDITOR_OPTIONS: editor.IStandaloneEditorConstructionOptions = {
@@ -46,6 +47,7 @@ export const EDITOR_OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   renderLineHighlightOnlyWhenFocus: true,
   renderValidationDecorations: "on",
   fixedOverflowWidgets: true,
+  tabFocusMode: true,
   // Text that arrives as keystrokes, as from a remote desktop, must arrive unchanged.
   autoIndent: "keep",
   autoClosingBrackets: "never",
@@ -60,6 +62,7 @@ export const EDITOR_OPTIONS: editor.IStandaloneEditorConstructionOptions = {
 export function setUpMonaco(): void {
   self.MonacoEnvironment = { getWorker: () => new EditorWorker() };
   registerLanguages();
+  editor.onDidCreateEditor(letTabLeave);
   registerAssistance();
 
   editor.defineTheme("light", LIGHT);

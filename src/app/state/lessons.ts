@@ -2,12 +2,14 @@
 
 import { create } from "zustand";
 import { shallow } from "zustand/shallow";
-import { type LessonReference, workspaceOf } from "../../driver/lessons/course.ts";
+import { findLesson, type LessonReference, workspaceOf } from "../../driver/lessons/course.ts";
 import { LessonError } from "../../driver/lessons/lesson.ts";
 import { listDrafts } from "./drafts.ts";
+import { PANE_NAMES, type PaneName, useLayout } from "./layout.ts";
 import { open } from "./session.ts";
 import { KEY_PREFIX, localKeys, storeLocally } from "./storage.ts";
 import { complain } from "./store.ts";
+import type { Opened } from "./tab.ts";
 
 /** Each lesson has a key of its own, so that two tabs cannot undo each other's progress. */
 const PASSED_PREFIX = `${KEY_PREFIX}passed/`;
@@ -36,10 +38,13 @@ export function forgetProgress(): void {
   usePassed.setState(new Set(), true);
 }
 
-/** An attempt that was on the screen stays among the drafts. */
-export function openLessonCode(reference: LessonReference, part: "start" | "solution"): void {
+/** With only the panes that the lesson is about. What was on the screen stays among the drafts. */
+function openWith(reference: LessonReference, choose: () => Opened): void {
   try {
-    open({ workspace: workspaceOf(reference, part) });
+    const shown = new Set<PaneName>(["Pipeline", ...findLesson(reference).panes]);
+    const hidden = PANE_NAMES.filter((name) => !shown.has(name));
+    const { dockPercent } = useLayout.getState();
+    open({ ...choose(), view: { panel: "Lessons", hidden, dockPercent } });
   } catch (error) {
     if (!(error instanceof LessonError)) {
       throw error;
@@ -48,14 +53,14 @@ export function openLessonCode(reference: LessonReference, part: "start" | "solu
   }
 }
 
+export function openLessonCode(reference: LessonReference, part: "start" | "solution"): void {
+  openWith(reference, () => ({ workspace: workspaceOf(reference, part) }));
+}
+
 /** On the latest attempt at it, if there is one. */
 export function openLesson(reference: LessonReference): void {
   const attempt = listDrafts().find(({ workspace }) => shallow(workspace.lesson, reference));
-  if (attempt) {
-    open({ key: attempt.key, workspace: { ...attempt.workspace, lesson: reference } });
-  } else {
-    openLessonCode(reference, "start");
-  }
+  openWith(reference, () => attempt ?? { workspace: workspaceOf(reference, "start") });
 }
 
 export async function openLessonFile(file: File): Promise<void> {

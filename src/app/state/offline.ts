@@ -21,10 +21,12 @@ export function startOffline(): void {
   if (IS_EMBEDDED) {
     return;
   }
-  const stop = useStore.subscribe(({ outcome }) => {
-    if (outcome) {
+  const registerIfSettled = (): void => {
+    if (useStore.getState().outcome) {
       stop();
       register();
     }
-  });
+  };
+  const stop = useStore.subscribe(registerIfSettled);
+  registerIfSettled();
 }

@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { findLesson } from "../../driver/lessons/course.ts";
 import { decodePermalink, encodePermalink, LinkError } from "./permalink.ts";
 
 const linkTo = (json) => `#v1/${deflateRawSync(json).toString("base64url")}`;
@@ -45,4 +47,26 @@ test.for([
 test("the inflated size has a limit, and no link is made that passes it", () => {
   expect(() => decodePermalink(linkTo(Buffer.alloc(2 ** 26)))).toThrow(/limit of 4 MB/);
   expect(() => encodePermalink({ language: "cpp", source: " ".repeat(2 ** 22) })).toThrow(/4 MB/);
+});
+
+const FROZEN = JSON.parse(readFileSync("e2e/frozen-v1.json", "utf8"));
+
+test.for(Object.keys(FROZEN).filter((name) => name.endsWith("Link")))(
+  "the frozen %s loses no field",
+  (name) => {
+    const json = inflateRawSync(Buffer.from(FROZEN[name].slice(4), "base64url")).toString();
+    expect(decodePermalink(FROZEN[name])).toEqual(JSON.parse(json));
+  },
+);
+
+test("the lesson in a frozen link is still read", () => {
+  expect(findLesson(decodePermalink(FROZEN.lessonLink).lesson).title).toBe("Turn it up");
+});
+
+test.for([
+  [{ panel: "Data", hidden: ["A later pane"], dockPercent: 1e9 }, { panel: "Data" }],
+  ["no table", undefined],
+])("the view %j is no reason to refuse a link", ([view, kept]) => {
+  const link = linkTo(JSON.stringify({ language: "cpp", source: "", view }));
+  expect(decodePermalink(link).view).toEqual(kept);
 });

@@ -27,9 +27,13 @@ function keepShownWork(): void {
 /** Leaves the address bar as it is. */
 export function show({ workspace, key, view }: Opened): void {
   keepShownWork();
+  const isLeavingLesson = useStore.getState().workspace.lesson && !workspace.lesson;
   useStore.setState({ workspace, draftKey: key, openFile: undefined, discarded: undefined });
   if (view) {
     restoreView(view);
+  } else if (isLeavingLesson) {
+    // The lesson hid some of the panes.
+    restoreView({});
   }
   rememberTab();
 }

@@ -3,7 +3,6 @@
 import { EXAMPLES } from "../examples/examples.ts";
 import { hasUnstoredDrafts, listDrafts } from "./drafts.ts";
 import { embedHtml, IS_EMBEDDED, pageUrl } from "./embedding.ts";
-import { openPanel } from "./layout.ts";
 import { decodePermalink, encodePermalink, isPermalink, LinkError } from "./permalink.ts";
 import { dropLink, show } from "./session.ts";
 import { complain, useStore } from "./store.ts";
@@ -39,7 +38,6 @@ function targetOf(hash: string): Opened | undefined {
 async function followLessonLink(name: string): Promise<void> {
   const { openLesson } = await import("./lessons.ts");
   openLesson({ name });
-  openPanel("Lessons");
 }
 
 export function followLink(): void {

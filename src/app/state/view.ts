@@ -7,7 +7,7 @@ import { useStore } from "./store.ts";
 
 function lenient<Value>(
   schema: v.GenericSchema<Value>,
-): v.OptionalSchema<v.GenericSchema<unknown, Value | undefined>, undefined> {
+): v.OptionalSchema<v.GenericSchema<unknown, NoInfer<Value> | undefined>, undefined> {
   return v.optional(v.fallback(v.optional(schema), undefined));
 }
 
@@ -34,13 +34,7 @@ export function restoreView(view: View): void {
   const usual = { ...useLayout.getInitialState(), ...useStore.getInitialState() };
   const { panel, hidden = usual.hidden, dockPercent = usual.dockPercent } = view;
   const { openFile, kernelsTab = usual.kernelsTab } = view;
-  const isShown =
-    view.maximised === "dock" ? panel : !hidden.some((name) => name === view.maximised);
-  useLayout.setState({
-    panel,
-    hidden,
-    maximised: isShown ? view.maximised : undefined,
-    dockPercent,
-  });
+  const maximised = hidden.some((name) => name === view.maximised) ? undefined : view.maximised;
+  useLayout.setState({ panel, hidden, maximised, dockPercent });
   useStore.setState({ openFile, kernelsTab });
 }

@@ -55,10 +55,14 @@ function columnsFor(width: number): Column[] {
 
 /** The others take the room of a hidden pane, and of a column that it leaves empty. */
 export function arrange(width: number, hidden: readonly PaneName[]): Column[] {
-  return columnsFor(width)
+  const columns = columnsFor(width)
     .map(({ share, panes }) => ({
       share,
       panes: panes.filter(({ name }) => !hidden.includes(name)),
     }))
     .filter(({ panes }) => panes.length > 0);
+  // Panes are stacked only if there are too many to stand side by side.
+  const panes = columns.flatMap((each) => each.panes);
+  const isStackNeedless = columns.length < panes.length && panes.length <= columnCountFor(width);
+  return isStackNeedless ? panes.map(({ name }) => column(1, [name, 1])) : columns;
 }

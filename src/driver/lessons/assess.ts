@@ -133,7 +133,7 @@ function judgeState(label: string, target: string, actual: string | undefined): 
 
 function judgeVerdict(verdict: Verdict | undefined): Criterion {
   const isMet = verdict !== undefined && isPass(verdict);
-  return { label: "Result", target: "right", actual: verdict?.replace("-", " "), isMet };
+  return { label: "Result", target: "correct", actual: verdict?.replace("-", " "), isMet };
 }
 
 /** For a workspace that has a lesson. Throws a LessonError if the lesson itself is at fault. */

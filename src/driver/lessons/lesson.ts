@@ -12,6 +12,7 @@ export class LessonError extends ArgumentError {}
 const VERSION = 1;
 /** Every keystroke is checked, with counters on. */
 const MAX_ELEMENTS = 2 ** 18;
+const PANES = ["Loop nest", "Host code", "Kernels"] as const;
 const MEASURE_NAMES = Object.keys(MEASURES) as MeasureName[];
 
 const Text = v.pipe(v.string("must be text"), v.nonEmpty("must not be empty"));
@@ -73,6 +74,10 @@ const LessonSchema = v.pipe(
     task: Text,
     hint: Text,
     language: v.optional(v.picklist(["cpp", "python"], "must be cpp or python"), "cpp"),
+    panes: v.optional(
+      v.array(v.picklist(PANES, `must be one of ${PANES.join(", ")}`), "must be a list"),
+      ["Kernels"],
+    ),
     algorithm: Text,
     start: fields({ schedule: Text, kernels: v.optional(Text) }),
     solution: fields({ why: Text, schedule: v.optional(Text), kernels: v.optional(Text) }),

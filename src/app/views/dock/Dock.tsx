@@ -51,7 +51,7 @@ function HiddenPanes(): ReactElement[] {
 
 export function Dock(): ReactElement {
   const open = useOpenPanel();
-  const isMaximised = useLayout((layout) => layout.maximised === "dock");
+  const isMaximised = useLayout((layout) => layout.maximised === "dock") && open !== undefined;
   const style = { "--height": `${useLayout((layout) => layout.dockPercent)}%` } as CSSProperties;
   return (
     <div className="dock" style={style} data-open={open !== undefined} data-maximised={isMaximised}>
