@@ -22,7 +22,7 @@ function hasGpuLoops({ loops, specializations }: StageSchedule): boolean {
   );
 }
 
-function usesGpu(pipeline: Pipeline): boolean {
+export function usesGpu(pipeline: Pipeline): boolean {
   return [...pipeline.funcs.values()].some(({ stages }) =>
     stages.some(({ schedule }) => hasGpuLoops(schedule)),
   );

@@ -8,7 +8,7 @@ import type { Pipeline } from "../ir/pipeline.ts";
 import type { SourceFile } from "../ir/source.ts";
 import { lower } from "../lower/lower.ts";
 import { inferInputs } from "../validate/runner/infer-inputs.ts";
-import { Captures, type Choice } from "./captures.ts";
+import { Captures, type Choice, usesGpu } from "./captures.ts";
 import { Realizer } from "./realizer.ts";
 
 /** Ends an endless loop in a program that runs for the sake of its pipeline. */
@@ -44,6 +44,8 @@ export interface Selection {
   readonly pipeline: Pipeline | undefined;
   /** How many calls had marked a pipeline before the one that marked this. */
   readonly turn: number;
+  /** The GPU feature under which the source gave it. */
+  readonly gpu: DeviceTarget | undefined;
 }
 
 export function isError(diagnostic: Pick<Diagnostic, "severity">): boolean {
@@ -111,8 +113,7 @@ export function diagnosticsOf(evaluation: Evaluation, captures: Captures): reado
   return last ? [...diagnostics, last] : diagnostics;
 }
 
-/** Runs a program until it is certain which pipeline is meant. */
-export function selectPipeline(program: Program): Selection {
+function selectOnce(program: Program): Selection {
   const captures = new Captures(program.choice);
   const realizer = realizerFor(program);
   const turns = new WeakMap<Pipeline, number>();
@@ -132,5 +133,31 @@ export function selectPipeline(program: Program): Selection {
     diagnostics,
     pipeline,
     turn: (pipeline && turns.get(pipeline)) ?? 0,
+    gpu: program.gpu,
   };
+}
+
+/**
+ * Runs a program until it is certain which pipeline is meant. Many sources put their GPU schedule
+ * under a test for OpenCL alone: if CUDA gets none, it takes that one.
+ */
+export function selectPipeline(program: Program): Selection {
+  const selection = selectOnce(program);
+  const lacksGpuLoops = selection.pipeline
+    ? !usesGpu(selection.pipeline)
+    : selection.diagnostics.some(({ code }) => code === "no-pipeline");
+  if (program.gpu !== "cuda" || program.offload === "parallel" || !lacksGpuLoops) {
+    return selection;
+  }
+  const other = selectOnce({ ...program, gpu: "opencl" });
+  if (!other.pipeline || !usesGpu(other.pipeline)) {
+    return selection;
+  }
+  return { ...other, diagnostics: [...other.diagnostics, borrowedScheduleNote(other.pipeline)] };
+}
+
+export function borrowedScheduleNote({ span }: Pipeline): Diagnostic {
+  const message =
+    "The source has GPU loops only for a target with OpenCL, so CUDA uses that schedule.";
+  return { severity: "note", code: "opencl-schedule", message, span };
 }
