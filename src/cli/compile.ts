@@ -2,11 +2,11 @@
 
 import { makeProject } from "../driver/project.ts";
 import type { Target } from "../ir/module.ts";
-import { lower } from "../lower/lower.ts";
+import { type ChoiceOptions, lower } from "../lower/lower.ts";
 import { type SourceOptions, withPipeline } from "./source.ts";
 import { writeProject } from "./write-project.ts";
 
-export interface CompileOptions extends Required<Pick<SourceOptions, "offload">> {
+export interface CompileOptions extends Required<Pick<SourceOptions, "offload">>, ChoiceOptions {
   readonly output: string;
   readonly target: Target;
   readonly sample: boolean;
@@ -16,7 +16,7 @@ export interface CompileOptions extends Required<Pick<SourceOptions, "offload">>
 export function compile(path: string, options: SourceOptions & CompileOptions): Promise<number> {
   const { output, target, offload, sample, force = false } = options;
   return withPipeline(path, options, (pipeline, reporter) => {
-    const { module, diagnostics, offersParallelOffload } = lower(pipeline, { target, offload });
+    const { module, diagnostics, offersParallelOffload } = lower(pipeline, options);
     reporter.print(diagnostics);
     const { project, warning } = makeProject({ pipeline, module, omitsSample: !sample });
     reporter.print(warning ? [warning] : []);

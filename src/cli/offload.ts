@@ -5,6 +5,7 @@ import { description, version } from "../../package.json";
 import { ArgumentError } from "../driver/arguments.ts";
 import { MAX_CAPTURES } from "../driver/captures.ts";
 import { FileError } from "../driver/data/npy.ts";
+import { ALL_ON_GPU, DEFAULT_SETTINGS, VARIANTS } from "../ir/choices.ts";
 import { DeviceError } from "../opencl/device.ts";
 import { compile } from "./compile.ts";
 import { exec } from "./exec.ts";
@@ -57,6 +58,8 @@ function sourceCommand(parent: Command, name: string, summary: string): Command 
 function pipelineCommand(parent: Command, name: string, summary: string): Command {
   return sourceCommand(parent, name, summary)
     .addOption(choice("--offload <mode>", "which other loops become kernels", ["none", "parallel"]))
+    .option("--hybrid", "cut stages between the GPU and the CPU, at a ratio chosen at run time")
+    .option("--local-variants", "give stencil kernels a second version, which uses local memory")
     .option(
       "--pipeline <n>",
       "the nth pipeline that the program marks (default: the first with GPU loops, else the last)",
@@ -86,6 +89,17 @@ function commandLine(finish: (status: number) => void): Command {
     .addOption(choice("--on <device>", "what runs the pipeline", ["simulator", "reference"]))
     .option("--kernels <file>", "edited OpenCL C, to simulate in place of the generated kernels")
     .option("--output_extents <[name:][W,H]>", "the size of all outputs, or of one", collect)
+    .option(
+      "--gpu_ratio <k>",
+      `with --hybrid: the eighths that the GPU takes (default: ${DEFAULT_SETTINGS.gpuRatio})`,
+      integerBetween(0, ALL_ON_GPU),
+    )
+    .addOption(
+      new Option(
+        "--variant <name>",
+        `with --local-variants: which kernels run (default: ${DEFAULT_SETTINGS.variant})`,
+      ).choices(VARIANTS),
+    )
     .addHelpText("after", RUN_ARGUMENTS)
     .action(async (file, args, options) => finish(await run(file, args, options)));
 

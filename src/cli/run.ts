@@ -9,9 +9,10 @@ import { explainWrongStage, findWrongStage } from "../driver/wrong-stage.ts";
 import { emitKernels } from "../emit/kernels.ts";
 import { encodeNpy } from "../emit/npy.ts";
 import { defined } from "../ir/assert.ts";
+import type { Variant } from "../ir/choices.ts";
 import { listingText } from "../ir/listing.ts";
 import type { Pipeline } from "../ir/pipeline.ts";
-import { lower } from "../lower/lower.ts";
+import { type ChoiceOptions, lower } from "../lower/lower.ts";
 import { compileKernels } from "../opencl/compile.ts";
 import { diagnosticsOf } from "../simulator/findings.ts";
 import type { Arrays } from "../validate/problem/problem.ts";
@@ -20,11 +21,13 @@ import { attempt, misuse, refusal } from "./failure.ts";
 import { type RunArguments, readRunArguments } from "./run-arguments.ts";
 import { type Reporter, readSource, type SourceOptions, withPipeline } from "./source.ts";
 
-export interface RunOptions extends SourceOptions {
+export interface RunOptions extends SourceOptions, ChoiceOptions {
   readonly offload: Offload;
   readonly on: "simulator" | "reference";
   /** The path of edited kernels. */
   readonly kernels?: string;
+  readonly gpu_ratio?: number;
+  readonly variant?: Variant;
   readonly output_extents?: readonly string[];
 }
 
@@ -54,10 +57,15 @@ function conclude(name: string, { verdict, summary, findings }: Simulation): voi
 async function runOnSimulator(
   pipeline: Pipeline,
   { problem, destinations }: RunArguments,
-  { offload, kernels }: RunOptions,
+  options: RunOptions,
   reporter: Reporter,
 ): Promise<void> {
-  const { module, diagnostics: warnings } = lower(pipeline, { target: "opencl", offload });
+  const { kernels, gpu_ratio: gpuRatio, variant } = options;
+  const { module: general, diagnostics: warnings } = lower(pipeline, {
+    ...options,
+    target: "opencl",
+  });
+  const module = { ...general, settings: { gpuRatio, variant } };
   const file =
     kernels === undefined
       ? { name: KERNELS_FILE, text: listingText(emitKernels(module)) }
@@ -85,6 +93,12 @@ async function runOnSimulator(
 export function run(path: string, args: readonly string[], options: RunOptions): Promise<number> {
   if (options.on === "reference" && options.kernels !== undefined) {
     throw misuse("the reference runs no kernels; leave out --kernels or --on reference");
+  }
+  if (options.gpu_ratio !== undefined && !options.hybrid) {
+    throw misuse("--gpu_ratio needs --hybrid");
+  }
+  if (options.variant !== undefined && !options.localVariants) {
+    throw misuse("--variant needs --local-variants");
   }
   return withPipeline(path, options, async (pipeline, reporter) => {
     const given = readRunArguments(pipeline, args, options.output_extents ?? []);

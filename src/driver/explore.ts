@@ -8,7 +8,7 @@ import type { Evaluation, Frontend } from "../frontend/frontend.ts";
 import { type Diagnostic, DiagnosticError } from "../ir/diagnostic.ts";
 import type { Pipeline } from "../ir/pipeline.ts";
 import type { SourceFile } from "../ir/source.ts";
-import { lower } from "../lower/lower.ts";
+import { type ChoiceOptions, lower } from "../lower/lower.ts";
 import { Captures } from "./captures.ts";
 import { controlsOf } from "./data/controls.ts";
 import { diagnosticsOf, evaluate, type Offload, realizerFor } from "./evaluate.ts";
@@ -26,9 +26,10 @@ interface Compiled {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-function compile(pipeline: Pipeline, offload: Offload): Compiled {
+function compile(pipeline: Pipeline, offload: Offload, choices: ChoiceOptions): Compiled {
   try {
-    const lowered = lower(pipeline, { target: "opencl", offload });
+    const { hybrid, localVariants } = choices;
+    const lowered = lower(pipeline, { target: "opencl", offload, hybrid, localVariants });
     const { module, diagnostics, offersParallelOffload } = lowered;
     const generated = {
       loopNest: emitLoopNest(lowered),
@@ -92,7 +93,7 @@ export function explore(
   const report = (evaluation?: Evaluation): Report => {
     const { all, chosen } = captures;
     if (chosen && chosen !== compiled?.pipeline) {
-      compiled = compile(chosen, program.offload);
+      compiled = compile(chosen, program.offload, workspace);
     }
     const diagnostics = withoutRepeats([
       ...(evaluation ? diagnosticsOf(evaluation, captures) : notices),

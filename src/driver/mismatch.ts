@@ -4,10 +4,10 @@
 import type { NdArray } from "../ir/array.ts";
 import { defined, nth } from "../ir/assert.ts";
 import type { Position } from "../ir/source.ts";
-import type { Side } from "../ir/stmt.ts";
 import type { Scalar } from "../ir/type.ts";
 import type { WorkItem } from "../simulator/findings.ts";
 import { offsetOf } from "../validate/arrays.ts";
+import type { Writer } from "../validate/runner/device-session.ts";
 import { STANDINGS, type Standing } from "../validate/verdict/verdict.ts";
 
 /** A line of the kernels, as run by one launch. */
@@ -20,7 +20,7 @@ export interface Mismatch {
   readonly name: string;
   /** The names of the Func's dimensions. */
   readonly axes: readonly string[];
-  readonly writtenOn: Side;
+  readonly writtenOn: Writer;
   /** The stages before it, which are right. */
   readonly earlier: readonly string[];
   /** These count in the whole stage. */

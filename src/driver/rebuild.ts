@@ -26,8 +26,15 @@ export function rebuild(workspace: Workspace, frontend: Frontend): Rebuilt {
   if (!pipeline) {
     throw new DiagnosticError(defined(diagnostics.find(isError)));
   }
-  const lowered = lower(pipeline, { target: "opencl", offload: program.offload });
+  const { hybrid, localVariants, gpuRatio, variant } = workspace;
+  const lowered = lower(pipeline, {
+    target: "opencl",
+    offload: program.offload,
+    hybrid,
+    localVariants,
+  });
+  const module = { ...lowered.module, settings: { gpuRatio, variant } };
   const { params = {}, extents = {} } = workspace;
   const given = resolveGiven(pipeline, Object.entries(params), Object.entries(extents));
-  return { pipeline, module: lowered.module, lowered, given };
+  return { pipeline, module, lowered, given };
 }

@@ -2,6 +2,7 @@
 // added if it is optional, and none may ever change its meaning.
 
 import * as v from "valibot";
+import { ALL_ON_GPU, VARIANTS } from "../ir/choices.ts";
 
 /** Keeps every key, since `constructor` and `__proto__` are legal names for a parameter. */
 function table<Value>(value: v.GenericSchema<Value>): v.GenericSchema<Record<string, Value>> {
@@ -26,6 +27,11 @@ export const WorkspaceSchema = v.object({
   offload: v.optional(v.picklist(["none", "parallel"])),
   /** What the host code, the kernels and the download are for. The default is OpenCL. */
   target: v.optional(v.picklist(["opencl", "cuda"])),
+  /** Which choices are left to run time, and the settings to validate them with. */
+  hybrid: v.optional(v.boolean()),
+  localVariants: v.optional(v.boolean()),
+  gpuRatio: v.optional(v.pipe(Count, v.maxValue(ALL_ON_GPU))),
+  variant: v.optional(v.picklist(VARIANTS)),
   /** Which of the captured pipelines is shown, counting from 0. */
   pipeline: v.optional(Count),
   /** The scalar inputs and the sizes of outputs to validate with. */

@@ -61,7 +61,7 @@ export function findWrongStage(
   }
   const { name, actual, writtenOn } = stage;
   const writerAt = (coordinates: readonly number[]): Access | undefined => {
-    const offset = writtenOn === "device" ? offsetOf(actual.dims, coordinates) : undefined;
+    const offset = writtenOn === "host" ? undefined : offsetOf(actual.dims, coordinates);
     return offset === undefined ? undefined : simulator.writerOf(name, offset);
   };
   return { ...stage, writerAt };

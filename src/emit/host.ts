@@ -47,6 +47,19 @@ function unpack(host: HostWriter, named: NamedBuffer): void {
   }
 }
 
+function readChoices(host: HostWriter, { choices, origin }: Module): void {
+  const getters = [
+    [choices.gpuRatio, "offload_gpu_ratio"],
+    [choices.usesLocal, "offload_uses_local_variant"],
+  ] as const;
+  for (const [variable, getter] of getters) {
+    if (variable && host.plan.variables.has(variable)) {
+      const initializer = `${host.declare(variable, origin)} = ${getter}(context)`;
+      host.constants(origin, host.printer.spell(variable.type), [initializer]);
+    }
+  }
+}
+
 function deliver(host: HostWriter, { buffer, descriptor, span }: NamedBuffer): void {
   host.writer.blank();
   host.comment({ span }, `${buffer.name} comes back, unless the caller keeps it on the device.`);
@@ -68,6 +81,7 @@ function writeRun(host: HostWriter, module: Module, api: Interface, body: Block)
     for (const named of api.buffers) {
       unpack(host, named);
     }
+    readChoices(host, module);
     host.writer.blank();
     host.statements(body);
     for (const named of api.buffers.filter(({ buffer }) => plan.writtenOnDevice.has(buffer))) {

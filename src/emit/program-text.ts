@@ -13,7 +13,12 @@ import { plainName, sketchExpr } from "./loop-nest-text.ts";
 const MAX_LINES = 4000;
 const MAX_NODES = 250;
 
-const TRANSFERS = { copy: "copy to", reserve: "reserve on", written: "written on" };
+const TRANSFERS = {
+  copy: "copy to",
+  join: "join on",
+  reserve: "reserve on",
+  written: "written on",
+};
 
 function text(expr: Expr): string {
   return sketchExpr(expr, MAX_NODES);
@@ -62,7 +67,11 @@ function headOf(stmt: Stmt): string {
     case "free":
       return `free ${stmt.buffer.name}`;
     case "transfer":
-      return `${TRANSFERS[stmt.action]} ${stmt.side}: ${stmt.buffer.name}  # ${stmt.why}`;
+    case "move": {
+      const { name } = stmt.kind === "move" ? stmt.source : stmt.buffer;
+      const rows = stmt.rows ? ` [${text(stmt.rows.first)} to ${text(stmt.rows.last)}]` : "";
+      return `${TRANSFERS[stmt.action]} ${stmt.side}: ${name}${rows}  # ${stmt.why}`;
+    }
     case "launch":
       return launchHead(stmt);
     case "barrier":

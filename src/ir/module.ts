@@ -1,6 +1,7 @@
 // A lowered pipeline: a host program and the kernels that it launches. It holds only FinalStmts,
 // and no Read, Undef or Effect. Shared values are already `let`s, so expressions print as trees.
 
+import type { Choices, Settings } from "./choices.ts";
 import type { Buffer, Variable } from "./expr.ts";
 import type { BufferArgument, Input } from "./pipeline.ts";
 import type { Block, Box, Origin } from "./stmt.ts";
@@ -39,14 +40,6 @@ export interface Kernel {
   readonly itemOrigin?: Origin;
 }
 
-/** The host program's free variables that hold a run-time choice, where it has that choice. */
-export interface ChoiceVariables {
-  /** An int32 from 0 to 8: the eighths of each cut stage that the GPU takes. */
-  readonly gpuRatio?: Variable;
-  /** A bool: whether stencil kernels run in their local variant. */
-  readonly usesLocal?: Variable;
-}
-
 export interface Module {
   readonly name: string;
   readonly target: Target;
@@ -64,7 +57,9 @@ export interface Module {
    * variables. These may be DAGs. An input that is never read has no entry.
    */
   readonly footprints: ReadonlyMap<Buffer, Box>;
-  readonly choices: ChoiceVariables;
+  readonly choices: Choices;
+  /** What a run on the simulator or on WebGPU takes for the choices. Generated code ignores it. */
+  readonly settings?: Settings;
   readonly strictFloat: boolean;
   readonly origin: Origin;
 }

@@ -2,7 +2,8 @@
 // Each Variable and Buffer is bound once on any path.
 
 import type { Elements } from "./array.ts";
-import type { Buffer, Expr, FuncId, Message, Variable } from "./expr.ts";
+import type { Variant } from "./choices.ts";
+import type { Buffer, Expr, FuncId, Message, Source, Variable } from "./expr.ts";
 import type { Kernel } from "./module.ts";
 import type { LoopMode } from "./schedule.ts";
 import type { Span } from "./source.ts";
@@ -13,6 +14,8 @@ export interface Origin {
   readonly func?: FuncId;
   /** 0 is the pure definition. */
   readonly stage?: number;
+  /** Of a kernel that comes in two versions. */
+  readonly variant?: Variant;
   /** Further directives that shaped it. */
   readonly related?: readonly Span[];
 }
@@ -68,6 +71,8 @@ export interface If extends Node {
   readonly ifFalse: Block;
   /** Until barriers are placed: marks work that each work-item does on its own. */
   readonly isSolo?: boolean;
+  /** On the host: a part of a stage that is cut between the sides, whose transfers are placed already. */
+  readonly isHalf?: boolean;
   /**
    * In a kernel: both branches do the same work, and the first does it faster where it can. The
    * condition of one for `vectors` is not complete until they are aligned.
@@ -138,13 +143,34 @@ export interface Free extends Node {
 /**
  * Keeps the two sides of a caller's buffer or a mirrored one in step. `copy` makes `side` current,
  * and transfers nothing if it already is. `reserve` only gives `side` memory. `written` records
- * that `side` alone is current now.
+ * that `side` alone is current now. `join` copies the rows that the device wrote to the host, which
+ * wrote the others and is then alone current.
  */
 export interface Transfer extends Node {
   readonly kind: "transfer";
-  readonly action: "copy" | "reserve" | "written";
+  readonly action: "copy" | "reserve" | "written" | "join";
   readonly buffer: Buffer;
   readonly side: Side;
+  /** Limits a copy. Unless that leaves the whole buffer, `side` does not become current. */
+  readonly rows?: Rows;
+  readonly why: string;
+}
+
+/**
+ * A range of one dimension, with both ends included; what lies outside the buffer is ignored. Of an
+ * allocation, dimension 0 is the innermost, and coordinates start at 0.
+ */
+export interface Rows {
+  readonly dimension: number;
+  readonly first: Expr;
+  readonly last: Expr;
+}
+
+/** A buffer that a kernel writes, and when the host gets its values. */
+export interface KernelResult {
+  readonly buffer: Buffer;
+  readonly copyBack: "never" | "at once" | "lazily";
+  /** A sentence that says so. */
   readonly why: string;
 }
 
@@ -156,6 +182,8 @@ export interface Launch extends Node {
   readonly groups: readonly Expr[];
   /** One for each of the kernel's parameters. */
   readonly args: readonly LaunchArgument[];
+  /** Set once all transfers are known. */
+  readonly results?: readonly KernelResult[];
 }
 
 export type LaunchArgument =
@@ -244,6 +272,13 @@ export interface Provide extends Node {
   readonly atomic: boolean;
 }
 
-export type Stmt = FinalStmt | Realize | Produce | Provide;
+/** A Transfer of one element of a source that has no memory yet. Lowering makes it one. */
+export interface Move extends Omit<Transfer, "kind" | "buffer"> {
+  readonly kind: "move";
+  readonly source: Source;
+  readonly element: number;
+}
+
+export type Stmt = FinalStmt | Realize | Produce | Provide | Move;
 
 export type Block = readonly Stmt[];

@@ -72,8 +72,14 @@ export function mapExprs(stmt: Stmt, change: (expr: Expr) => Expr): Stmt {
     }
     case "provide":
       return { ...stmt, args: all(stmt.args), values: all(stmt.values) };
-    case "free":
     case "transfer":
+    case "move": {
+      const { rows } = stmt;
+      return rows
+        ? { ...stmt, rows: { ...rows, first: change(rows.first), last: change(rows.last) } }
+        : stmt;
+    }
+    case "free":
     case "barrier":
     case "return":
     case "comment":

@@ -7,10 +7,10 @@ import type { Pipeline } from "../ir/pipeline.ts";
 import type { Block } from "../ir/stmt.ts";
 import { someStmt, statementsOf } from "../ir/traverse-stmt.ts";
 import { GENERATING, SCHEDULING } from "./passes.ts";
-import type { LowerOptions, Pass, PassContext, Program } from "./program.ts";
+import type { ChoiceOptions, LowerOptions, Pass, PassContext, Program } from "./program.ts";
 import { hasGpuLoop } from "./statements.ts";
 
-export type { LowerOptions };
+export type { ChoiceOptions, LowerOptions };
 
 export interface Snapshot {
   readonly name: string;
@@ -69,6 +69,7 @@ function runPasses(pipeline: Pipeline, options: LowerOptions): Lowered {
     tiles: new Map(),
     layoutVariables: new Map(),
     images: new Map(),
+    bandings: new Map(),
     choices: {},
   };
   const scheduled = SCHEDULING.reduce(apply, start);

@@ -6,6 +6,9 @@ import { checkArguments } from "./bounds/arguments.ts";
 import { checkFootprints } from "./bounds/footprints.ts";
 import { inferStorageBounds } from "./bounds/storage-bounds.ts";
 import { clampDataIndices } from "./bounds/values.ts";
+import { explainCopyBack } from "./choices/copy-back.ts";
+import { cutStages } from "./choices/hybrid.ts";
+import { addLocalVariants } from "./choices/variants.ts";
 import { legalize } from "./finish/legalize.ts";
 import { mergeLets } from "./finish/merge-lets.ts";
 import { shareValues } from "./finish/share-values.ts";
@@ -62,7 +65,13 @@ export const SCHEDULING: readonly Pass[] = [
   { name: "nesting", why: "Refuse GPU loops that no launch can express", run: checkGpuNesting },
   { name: "sides", why: "Settle which side runs each loop", run: assignSides },
   { name: "effects", why: "Make statements of printing and requiring", run: extractEffects },
+  { name: "hybrid", why: "Cut stages between the GPU and the host, if asked", run: cutStages },
   { name: "simplify", why: "Fold what the schedule made constant", run: simplifyProgram },
+  {
+    name: "variants",
+    why: "Give stencils a version with local tiles, if asked",
+    run: addLocalVariants,
+  },
 ];
 
 /** From the loop nest to a host program and its kernels. */
@@ -90,4 +99,5 @@ export const GENERATING: readonly Pass[] = [
   { name: "legalize", why: "Use C's division where it is Halide's", run: legalize },
   { name: "share", why: "Name the values that are used more than once", run: shareValues },
   { name: "kernels", why: "Lift GPU loops into kernels", run: extractKernels },
+  { name: "copy back", why: "Say when each kernel's results reach the host", run: explainCopyBack },
 ];

@@ -1,12 +1,22 @@
 // What passes take and return.
 
+import type { Choices } from "../ir/choices.ts";
 import type { Diagnostic } from "../ir/diagnostic.ts";
 import type { Buffer, Expr, Variable } from "../ir/expr.ts";
-import type { ChoiceVariables, Target } from "../ir/module.ts";
+import type { Target } from "../ir/module.ts";
 import type { Pipeline } from "../ir/pipeline.ts";
 import type { Block, Box, Origin } from "../ir/stmt.ts";
+import type { Banding } from "./schedule/bands.ts";
 
-export interface LowerOptions {
+/** Which choices the program leaves to run time. */
+export interface ChoiceOptions {
+  /** Cut stages between the GPU and the host. */
+  readonly hybrid?: boolean;
+  /** Give stencil kernels a second version, which stages their inputs in local memory. */
+  readonly localVariants?: boolean;
+}
+
+export interface LowerOptions extends ChoiceOptions {
   readonly target: Target;
   readonly offload: "none" | "parallel";
 }
@@ -23,7 +33,9 @@ export interface Program {
   readonly layoutVariables: ReadonlyMap<Variable, LayoutVariable>;
   /** The rank of each buffer that is an image on the device. */
   readonly images: ReadonlyMap<Buffer, number>;
-  readonly choices: ChoiceVariables;
+  /** How loops walk their stage's rows, by their variables, until the nest is simplified. */
+  readonly bandings: ReadonlyMap<Variable, Banding>;
+  readonly choices: Choices;
 }
 
 export interface LayoutVariable {

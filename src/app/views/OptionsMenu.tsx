@@ -6,6 +6,7 @@ import type { Workspace } from "../../driver/workspace.ts";
 import { edit } from "../state/session.ts";
 import { useStore } from "../state/store.ts";
 import { Menu } from "./Menu.tsx";
+import { RunTimeChoices, SWITCHES } from "./RunTimeChoices.tsx";
 
 interface Option {
   readonly field: keyof Workspace;
@@ -61,6 +62,7 @@ export function OptionsMenu(): ReactElement {
   const unusual = useStore(({ workspace }) =>
     OPTIONS.flatMap((option) => option.choices.slice(1)[chosenIndex(option, workspace) - 1] ?? [])
       .map(({ label }) => label)
+      .concat(SWITCHES.flatMap(({ field, title }) => (workspace[field] ? [title] : [])))
       .join(", "),
   );
   const label = (
@@ -75,6 +77,7 @@ export function OptionsMenu(): ReactElement {
       {OPTIONS.map((option) => (
         <OptionRow key={option.field} option={option} />
       ))}
+      <RunTimeChoices />
     </Menu>
   );
 }

@@ -13,6 +13,7 @@ const QUESTIONS = {
   footprint: async () => (await import("../data/footprint.ts")).footprint,
   groupTrace: async () => (await import("../data/group-trace.ts")).groupTrace,
   assess: async () => (await import("../lessons/assess.ts")).assess,
+  cuts: async () => (await import("./cuts.ts")).cuts,
   passes: async () => (await import("./passes.ts")).passes,
   stageGraph: async () => (await import("./stage-graph.ts")).stageGraph,
   timeline: async () => (await import("./timeline.ts")).timeline,

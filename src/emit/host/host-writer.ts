@@ -165,6 +165,9 @@ export class HostWriter extends StatementWriter {
     this.line(stmt.origin, "{");
     this.writer.indented(() => this.scoped(() => writeCalls(this, stmt)));
     this.line(stmt.origin, "}");
+    for (const { why } of stmt.results ?? []) {
+      this.comment(stmt.origin, why);
+    }
   }
 
   #check({ condition, failure, message, origin }: Check): void {
@@ -219,7 +222,7 @@ export class HostWriter extends StatementWriter {
     }
   }
 
-  #transfer({ action, buffer, side, why, origin }: Transfer): void {
+  #transfer({ action, buffer, side, rows, why, origin }: Transfer): void {
     const storage = this.storageOf(buffer);
     const explained = (name: string, args: readonly Doc[]): void => {
       this.comment(origin, why);
@@ -237,6 +240,11 @@ export class HostWriter extends StatementWriter {
       if (action === "copy") {
         this.attempt(origin, "offload_upload", [storage.descriptor]);
       }
+    } else if (rows) {
+      const ends = [rows.first, rows.last].map((end) => this.printer.assigned(end));
+      const [name, ...to] =
+        action === "join" ? ["offload_join_rows"] : ["offload_copy_rows", PLACES[side]];
+      explained(name, [this.#descriptor(buffer), ...to, String(rows.dimension), ...ends]);
     } else if (action === "copy") {
       const name = side === "host" ? "offload_copy_to_host" : "offload_upload";
       explained(name, [this.#descriptor(buffer)]);

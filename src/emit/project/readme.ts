@@ -21,6 +21,18 @@ const DEVICE_NOTES = `It takes the first GPU that it finds; \`./pipeline --list_
 \`make resources\` builds the kernels alone, and prints what each of them uses.
 \`make EMBED=1\` builds the kernels into the program.`;
 
+function choiceNotes({ choices }: Module): string {
+  const notes = [
+    choices.gpuRatio &&
+      "With `--gpu_ratio=K` the GPU takes K eighths of the rows, and the CPU the rest at the same time.",
+    choices.usesLocal &&
+      "`--variant=local` and `--variant=nolocal` pick the version of each stencil kernel.",
+  ].filter((note) => note !== undefined);
+  const tuning =
+    "`make tune` times the choices, and saves the fastest in `tuning.txt`, which `./pipeline` reads.";
+  return notes.length > 0 ? `\n${[...notes, tuning].join("\n")}\n` : "";
+}
+
 export function readmeText(module: Module, api: Interface, sample?: SampleFiles): string {
   const backEnd = backEndOf(module);
   const outputs = api.buffers.filter((named) => named.isOutput);
@@ -46,7 +58,7 @@ make${sample ? "\nmake check    # compares the results for the sample data with 
 ${backEnd ? `${backEnd.notes}\n${DEVICE_NOTES}` : "It needs a C99 compiler and pthreads."}
 Add \`--benchmarks=all\` to time it, or \`--profile\` to see builds, copies and kernels apart.
 Files may be \`.npy\`, PGM, PPM or, with libpng, PNG. See \`./pipeline --help\`.
-
+${choiceNotes(module)}
 | Argument | What it is |
 |---|---|
 ${api.args.map((arg) => `| \`${arg.identifier}\` | ${describeArgument(arg)} |`).join("\n")}

@@ -12,9 +12,13 @@ export function benchmarkSource(name: string) {
   return readFileSync(new URL(`../../../bench/pipelines/${name}.cpp`, import.meta.url), "utf8");
 }
 
-export async function compiled(source: string, target: Target = "opencl"): Promise<ProjectOptions> {
+export async function compiled(
+  source: string,
+  target: Target = "opencl",
+  choices = {},
+): Promise<ProjectOptions> {
   const pipeline = await capturePipeline(source);
-  const { module } = lower(pipeline, { target, offload: "none" });
+  const { module } = lower(pipeline, { target, offload: "none", ...choices });
   const problem = chooseProblem(pipeline, module);
   const { inputs, params } = problem;
   return { module, sample: { inputs, params, outputs: expectationsOf(pipeline, problem) } };

@@ -106,11 +106,12 @@ class Extractor {
     return guarded(origin, allOf(uncertain), [{ kind: "launch", origin, kernel, groups, args }]);
   }
 
-  #name({ func, stage }: Origin): string {
+  #name({ func, stage, variant }: Origin): string {
     const stem = `compute_${func?.name.replace(/[^A-Za-z0-9]+/g, "_")}${stage ? `_update${stage - 1}` : ""}`;
-    let name = stem;
+    const ending = variant ? `_${variant}` : "";
+    let name = `${stem}${ending}`;
     for (let count = 2; this.#names.has(name); count++) {
-      name = `${stem}_${count}`;
+      name = `${stem}_${count}${ending}`;
     }
     this.#names.add(name);
     return name;

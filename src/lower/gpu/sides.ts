@@ -19,6 +19,12 @@ function withoutParallelLoops(block: Block): Block {
   return serialize(block, ({ mode }) => mode === "parallel");
 }
 
+/** A kernel as host loops, of which the outermost is parallel. */
+export function onHostThreads(kernel: For): For {
+  const body = serialize(withoutParallelLoops(kernel.body), ({ mode }) => isGpuMode(mode));
+  return { ...kernel, mode: "parallel", body };
+}
+
 /** One work-item for each iteration. */
 function offloadLoop({ origin, variable, min, extent, body, name }: For): For {
   const group = newVariable(`${variable.name}_group`);
@@ -35,10 +41,9 @@ function offloadLoop({ origin, variable, min, extent, body, name }: For): For {
 export function assignSides(program: Program, { options, report }: PassContext): Program {
   const assign = (stmt: Stmt): Stmt => {
     if (stmt.kind === "for" && stmt.mode === "gpuBlock") {
-      const body = withoutParallelLoops(stmt.body);
       return options.target === "cpu"
-        ? { ...stmt, mode: "parallel", body: serialize(body, ({ mode }) => isGpuMode(mode)) }
-        : { ...stmt, body };
+        ? onHostThreads(stmt)
+        : { ...stmt, body: withoutParallelLoops(stmt.body) };
     }
     const isParallel = stmt.kind === "for" && stmt.mode === "parallel" && options.target !== "cpu";
     if (isParallel && hasGpuLoop(stmt.body)) {

@@ -16,6 +16,7 @@ import { type Footprints, Sweep } from "../bounds/sweep.ts";
 import { assuming, learn, simplifierFor } from "../knowing.ts";
 import type { Program } from "../program.ts";
 import { extentOf, ifStmt, isOrdered } from "../statements.ts";
+import type { Banding } from "./bands.ts";
 import { type Level, type LevelPlan, type Production, planLevel, type Relation } from "./level.ts";
 import { checkPlacement, checkReachable } from "./placement.ts";
 import { provideAll } from "./provide.ts";
@@ -66,6 +67,7 @@ function sweepOf(loops: readonly PlannedLoop[], simplifier: Simplifier): Sweep {
 
 class NestBuilder {
   readonly tileChecks: Check[] = [];
+  readonly bandings = new Map<Variable, Banding>();
   readonly #pipeline: Pipeline;
   readonly #simplifier: Simplifier;
   readonly #scheduledLevels: readonly LoopLevel[];
@@ -208,7 +210,10 @@ class NestBuilder {
     if (!loop) {
       return this.#innermost(owner, outer);
     }
-    const { variable, min, extent, mode, name } = loop;
+    const { variable, min, extent, mode, name, banding } = loop;
+    if (banding) {
+      this.bandings.set(variable, banding);
+    }
     const isGuarded = owner.plan.loops.some(({ steps }) =>
       steps.some((step) => step.kind === "guard"),
     );
@@ -322,5 +327,6 @@ export function buildLoopNest(program: Program): Program {
   const builder = new NestBuilder(pipeline, simplifier);
   const nest = builder.root();
   checkPlacement(pipeline, nest);
-  return { ...program, body: [...program.body, ...nest], tileChecks: builder.tileChecks };
+  const { tileChecks, bandings } = builder;
+  return { ...program, body: [...program.body, ...nest], tileChecks, bandings };
 }

@@ -11,6 +11,7 @@ import type { Loop, Split } from "../../ir/schedule.ts";
 import type { Span } from "../../ir/source.ts";
 import { substituter, variablesOf } from "../../ir/traverse.ts";
 import { stageName } from "../algorithm/graph.ts";
+import { type Banding, inheritBanding } from "./bands.ts";
 import { inherit, type Lineage, type PlainSplit, resolveTail, type Tail } from "./tails.ts";
 
 export interface Extent {
@@ -32,6 +33,7 @@ export type Step =
 export interface PlannedLoop extends Extent, Loop {
   readonly name: string;
   readonly isReduction: boolean;
+  readonly banding: Banding | undefined;
   /** What follows the loop's header: each step stands as far out as it can. */
   readonly steps: readonly Step[];
 }
@@ -70,6 +72,7 @@ class Planner {
   readonly #simplifier: Simplifier;
   readonly #extents = new Map<Variable, Extent>();
   readonly #lineages = new Map<Variable, Lineage>();
+  readonly #bandings = new Map<Variable, Banding>();
   /** Each use of a stage binds variables of its own, in place of the schedule's. */
   readonly #fresh = new Map<Variable, Variable>();
   readonly #ownNames = new Set<string>();
@@ -86,6 +89,7 @@ class Planner {
     for (const [dimension, variable] of func.variables.entries()) {
       if (isPureIn(func, stage.definition, dimension)) {
         this.#start(variable, nth(region, dimension), exactDimensions.has(dimension), false);
+        this.#bandings.set(variable, { dimension, ...this.#extentOf(variable), scales: [] });
       }
     }
     for (const { variable, ...extent } of stage.definition.domain) {
@@ -93,6 +97,7 @@ class Planner {
     }
     for (const split of stage.schedule.splits) {
       this.#apply(split);
+      inheritBanding(this.#bandings, split, (variable) => this.#extentOf(variable).extent);
     }
     const renaming = new Map([...this.#fresh].map(([old, fresh]) => [old, ref(fresh)]));
     const definition = mapDefinition(stage.definition, substituter(renaming));
@@ -204,6 +209,7 @@ class Planner {
       name: loop.variable.name,
       variable: this.#variableFor(loop.variable),
       isReduction: this.#lineageOf(loop.variable).isReduction,
+      banding: this.#bandings.get(loop.variable),
       steps: [] as Step[],
     }));
     const depths = new Map(loops.map((loop, depth) => [loop.variable, depth]));

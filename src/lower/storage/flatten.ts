@@ -1,5 +1,5 @@
 // Gives every Func its memory, and turns coordinates into indices. Afterwards there is no Realize,
-// Produce, Provide or Read. Flat memory is marked `host` until transfers are planned.
+// Produce, Provide, Move or Read. Flat memory is marked `host` until transfers are planned.
 
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { defined, nth } from "../../ir/assert.ts";
@@ -88,6 +88,14 @@ class Flattener {
     if (original.kind === "produce") {
       return this.#produce(original);
     }
+    if (original.kind === "move") {
+      const { source, element, ...transfer } = original;
+      return {
+        ...transfer,
+        kind: "transfer",
+        buffer: nth(this.#layoutOf(source).buffers, element),
+      };
+    }
     if (isBlockLoop(original)) {
       return this.#kernelLoops(original);
     }
@@ -150,10 +158,10 @@ class Flattener {
   #placeOnHost(realize: Realize, ownAxes: readonly Axis[]): Placed {
     const { memory, hoistStorageAt } = funcOf(this.#pipeline, realize.func).schedule;
     const wantsHeap = memory?.type === "Heap";
+    // The host's half of a cut stage stores the Funcs that the kernel stores, but launches nothing.
+    const isOnDevice = this.#onDevice.has(realize.func) && !this.#hoister.isInParallelLoop;
     const extents =
-      wantsHeap || this.#onDevice.has(realize.func)
-        ? undefined
-        : constantExtents(ownAxes, this.#simplifier);
+      wantsHeap || isOnDevice ? undefined : constantExtents(ownAxes, this.#simplifier);
     if (extents && product(extents) * elementBytes(realize) <= STACK_BYTES_LIMIT) {
       return arrayStorage(realize, "stack", ownAxes, extents);
     }

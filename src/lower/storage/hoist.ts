@@ -21,6 +21,10 @@ export class Hoister {
     return this.#open.length > 0;
   }
 
+  get isInParallelLoop(): boolean {
+    return this.#open.some(({ loop }) => loop.mode === "parallel");
+  }
+
   around(loop: For, lowerLoop: () => Stmt): Block {
     const before: Stmt[] = [];
     this.#open.push({ loop, before });

@@ -4,20 +4,12 @@
 import type { Facts } from "../../ir/algebra/facts.ts";
 import { nth } from "../../ir/assert.ts";
 import { int, mul } from "../../ir/build.ts";
-import type { Expr, Variable } from "../../ir/expr.ts";
+import type { Expr } from "../../ir/expr.ts";
 import type { Pipeline } from "../../ir/pipeline.ts";
 import type { Block, Holding, Realize } from "../../ir/stmt.ts";
-import { finder, mapOperands, memoize } from "../../ir/traverse.ts";
-import { bufferArguments, funcOf } from "../algorithm/graph.ts";
+import { funcOf } from "../algorithm/graph.ts";
+import { closerFor } from "../bounds/closed.ts";
 import type { Axis } from "./layout.ts";
-
-function freeVariables(pipeline: Pipeline): Set<Variable> {
-  const dims = bufferArguments(pipeline).flatMap(({ buffer }) => buffer.dims);
-  return new Set([
-    ...pipeline.inputs.flatMap((input) => (input.kind === "scalar" ? [input.variable] : [])),
-    ...dims.flatMap(({ min, extent, stride }) => [min, extent, stride]),
-  ]);
-}
 
 function dimsOf(pipeline: Pipeline, { func }: Realize, axes: readonly Axis[]): Holding["dims"] {
   const { storage } = funcOf(pipeline, func).schedule;
@@ -41,25 +33,16 @@ export function markHoldings(
   axes: readonly Axis[],
   facts: Facts,
 ): Block {
-  const expand = memoize<Expr>((expr, recur) => {
-    const value = expr.kind === "var" ? facts.valueOf(expr.variable) : undefined;
-    return value ? recur(value) : mapOperands(expr, recur);
+  const close = closerFor(pipeline, facts);
+  const own = dimsOf(pipeline, realize, axes);
+  const dims = own.flatMap((dim) => {
+    const [min, extent, stride] = [dim.min, dim.extent, dim.stride].map(close);
+    return min && extent && stride ? [{ min, extent, stride }] : [];
   });
-  const free = freeVariables(pipeline);
-  const needsRun = finder((node) =>
-    node.kind === "var" ? !free.has(node.variable) : node.kind === "read" || node.kind === "load",
-  );
-  const expanded = axes.map((axis) => ({
-    ...axis,
-    min: expand(axis.min),
-    extent: expand(axis.extent),
-    pitch: axis.pitch && expand(axis.pitch),
-  }));
   const isCircular = realize.folds.some((fold) => fold !== undefined);
-  if (isCircular || expanded.some(({ min, extent }) => needsRun(min) || needsRun(extent))) {
+  if (isCircular || dims.length < own.length) {
     return allocations;
   }
-  const dims = dimsOf(pipeline, realize, expanded);
   return allocations.map((stmt, element) =>
     stmt.kind === "allocate" ? { ...stmt, holds: { func: realize.func, element, dims } } : stmt,
   );

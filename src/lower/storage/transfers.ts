@@ -5,7 +5,7 @@ import type { Buffer, Source } from "../../ir/expr.ts";
 import type { Pipeline } from "../../ir/pipeline.ts";
 import type { Allocate, Block, Side, Stmt, Transfer } from "../../ir/stmt.ts";
 import { nodesOf } from "../../ir/traverse.ts";
-import { blocksOf, mapBlocks } from "../../ir/traverse-stmt.ts";
+import { blocksOf, mapBlocks, someStmt } from "../../ir/traverse-stmt.ts";
 import { bufferArguments, definitionsOf, funcOf } from "../algorithm/graph.ts";
 import type { PassContext, Program } from "../program.ts";
 import { accessesOf, hasGpuLoop, isBlockLoop } from "../statements.ts";
@@ -24,6 +24,10 @@ type States = Map<Buffer, State>;
 
 const NAMES: Readonly<Record<Side, string>> = { host: "the host", device: "the device" };
 
+function isHalf(stmt: Stmt): boolean {
+  return stmt.kind === "if" && stmt.isHalf === true;
+}
+
 function isCurrent(state: State | undefined, side: Side): boolean {
   return state === "both" || state === `${side} only` || state === `${side} at least`;
 }
@@ -38,9 +42,20 @@ function meet(a: State, b: State | undefined): State {
   return side ? `${side} at least` : "unknown";
 }
 
+/** What is still certain after a half of a cut stage, which may have copied the buffer or not. */
+function afterHalf(state: State, uses: readonly Use[]): State {
+  return uses.some(({ isWrite }) => isWrite)
+    ? "unknown"
+    : meet(state, state === "empty" ? state : "both");
+}
+
 /** Every use of every buffer in a statement, in order. */
 function usesOf(stmt: Stmt, found = new Map<Source, Use[]>()): Map<Source, Use[]> {
-  const isLeaf = isBlockLoop(stmt) || !hasGpuLoop([stmt]);
+  if (stmt.kind === "transfer") {
+    const use = { side: stmt.side, isWrite: false, stmt };
+    return found.set(stmt.buffer, [...(found.get(stmt.buffer) ?? []), use]);
+  }
+  const isLeaf = isBlockLoop(stmt) || !(hasGpuLoop([stmt]) || isHalf(stmt));
   const side = isBlockLoop(stmt) ? "device" : "host";
   const { reads, writes } = accessesOf([isLeaf ? stmt : mapBlocks(stmt, () => [])]);
   for (const source of new Set([...reads, ...writes])) {
@@ -116,7 +131,9 @@ class TransferPlanner {
       if (!first) {
         continue;
       }
-      if (uses.every(({ side }) => side === first.side)) {
+      if (isHalf(stmt)) {
+        states.set(buffer, afterHalf(state, uses));
+      } else if (uses.every(({ side }) => side === first.side) && !someStmt([stmt], isHalf)) {
         states.set(buffer, this.#prepare(buffer, state, uses, before, after));
       } else if (stmt.kind === "for") {
         mixed.set(buffer, this.#beforeLoop(buffer, state, uses, before));

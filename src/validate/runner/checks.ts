@@ -8,6 +8,7 @@ import { exprsOf, mapBlocks } from "../../ir/traverse-stmt.ts";
 import type { Bindings } from "../javascript/evaluate.ts";
 import { Refusal } from "../refusal.ts";
 import { compileHost } from "./host-writer.ts";
+import { withSettings } from "./settings.ts";
 
 const KEPT: ReadonlySet<Stmt["kind"]> = new Set(["let", "if", "check", "return"]);
 
@@ -32,7 +33,12 @@ function checksIn(host: Block): Block {
 
 export function findRefusal(module: Module, bindings: Bindings): Refusal | undefined {
   try {
-    compileHost(checksIn(module.host), { bindings, memory: new Map(), print: () => {} })();
+    const context = {
+      bindings: withSettings(bindings, module),
+      memory: new Map(),
+      print: () => {},
+    };
+    compileHost(checksIn(module.host), context)();
     return undefined;
   } catch (error) {
     if (error instanceof Refusal) {

@@ -1,13 +1,14 @@
 // What one run of a host program does on a device. The two sides of a buffer are separate, and only
 // Transfer statements move data, so a missing one leaves stale values or poison in the result.
 
-import { allocateElements, type Elements } from "../../ir/array.ts";
+import { type ArrayDim, allocateElements, type Elements } from "../../ir/array.ts";
 import { defined, nth } from "../../ir/assert.ts";
 import type { Buffer } from "../../ir/expr.ts";
-import type { Launch, Origin, Side, Transfer } from "../../ir/stmt.ts";
+import type { KernelResult, Launch, Origin, Side, Transfer } from "../../ir/stmt.ts";
 import { bytesOf, type Scalar } from "../../ir/type.ts";
-import type { Device, DeviceMemory, ImageDims, KernelArgument } from "../../opencl/device.ts";
+import type { Device, DeviceMemory, KernelArgument } from "../../opencl/device.ts";
 import { bytesIn, poison } from "../arrays.ts";
+import { clipRows, copyRows, countRows, type RowRange } from "./rows.ts";
 
 /** Something that a run asked of the device. */
 export type TraceEvent = { readonly origin: Origin } & (
@@ -18,24 +19,30 @@ export type TraceEvent = { readonly origin: Origin } & (
       readonly to: Side;
       readonly bytes: number;
       readonly why: string;
+      /** Set if only some rows go. */
+      readonly rows?: RowRange;
     }
   | {
       readonly kind: "launch";
       readonly kernel: string;
       readonly groups: readonly number[];
       readonly groupSize: readonly number[];
+      readonly results: readonly (Omit<KernelResult, "buffer"> & { readonly buffer: string })[];
     }
 );
 
 /** Stands around each copy and launch, and must run the action. */
 export type Watcher = (event: TraceEvent, action: () => Promise<void>) => Promise<void>;
 
+/** The last is for a stage that was cut. */
+export type Writer = Side | "host and the device";
+
 /** An embedded table counts as an input. */
 export type BufferUse = "input" | "output" | "scratch";
 
 interface Mirror {
   readonly host: Elements;
-  readonly dims: ImageDims;
+  readonly dims: readonly ArrayDim[];
   readonly use: BufferUse;
   /** False while it holds nothing but poison. */
   hasValues: boolean;
@@ -47,7 +54,7 @@ interface Mirror {
 export class DeviceSession {
   readonly trace: TraceEvent[] = [];
   /** The side that last wrote each buffer that has two. An entry outlives its buffer. */
-  readonly writtenOn = new Map<Buffer, Side>();
+  readonly writtenOn = new Map<Buffer, Writer>();
   readonly #device: Device;
   readonly #watch: Watcher;
   readonly #mirrors = new Map<Buffer, Mirror>();
@@ -58,7 +65,7 @@ export class DeviceSession {
   }
 
   /** Starts to follow a buffer whose host side is `host`. */
-  track(buffer: Buffer, host: Elements, use: BufferUse, dims: ImageDims): void {
+  track(buffer: Buffer, host: Elements, use: BufferUse, dims: readonly ArrayDim[]): void {
     this.free(buffer);
     const current = use === "scratch" ? "nowhere" : "host";
     this.#mirrors.set(buffer, {
@@ -86,20 +93,24 @@ export class DeviceSession {
     return mirror.device;
   }
 
-  async transfer({ action, buffer, side, origin, why }: Omit<Transfer, "kind">): Promise<void> {
+  /** `range` holds the values of the statement's rows, if it has any. */
+  async transfer(stmt: Omit<Transfer, "kind">, range?: RowRange): Promise<void> {
+    const { action, buffer, side, origin } = stmt;
     const mirror = this.#mirrorOf(buffer);
     if (side === "device") {
       this.#reserve(buffer, origin);
     }
-    if (action === "written") {
+    const rows = range && clipRows(mirror.dims, range);
+    const isStale = mirror.current === (side === "host" ? "device" : "host");
+    if (action === "join" || (action === "copy" && isStale)) {
+      await this.#copy(stmt, rows);
+      mirror.current = rows ? mirror.current : "both";
+    }
+    if (action === "written" || action === "join") {
+      const isShared = range !== undefined && range.first <= range.last;
       mirror.current = side;
       mirror.hasValues = true;
-      this.writtenOn.set(buffer, side);
-    } else if (action === "copy" && mirror.current === (side === "host" ? "device" : "host")) {
-      const bytes = mirror.host.byteLength;
-      const event = { kind: "copy", buffer: buffer.name, to: side, bytes, why, origin } as const;
-      await this.#perform(event, () => this.#copy(mirror, side));
-      mirror.current = "both";
+      this.writtenOn.set(buffer, isShared ? "host and the device" : side);
     }
   }
 
@@ -120,7 +131,8 @@ export class DeviceSession {
       return { kind: "scalar", type: type === "bool" ? "u8" : type, value };
     });
     const shape = { kernel: kernel.name, groups, groupSize: kernel.groupSize };
-    await this.#perform({ kind: "launch", ...shape, origin }, () =>
+    const results = (stmt.results ?? []).map((each) => ({ ...each, buffer: each.buffer.name }));
+    await this.#perform({ kind: "launch", ...shape, results, origin }, () =>
       this.#device.launch({ ...shape, args }),
     );
   }
@@ -148,15 +160,46 @@ export class DeviceSession {
     return defined(this.#mirrors.get(buffer), `the memory of ${buffer.name}`);
   }
 
-  async #copy({ host, device, hasValues }: Mirror, to: Side): Promise<void> {
-    if (host.length === 0) {
-      return;
+  async #copy(
+    { buffer, side, why, origin }: Omit<Transfer, "kind">,
+    rows?: RowRange,
+  ): Promise<void> {
+    const mirror = this.#mirrorOf(buffer);
+    const bytes = rows
+      ? countRows(mirror.dims, rows) * bytesOf(buffer.type)
+      : mirror.host.byteLength;
+    if (bytes > 0) {
+      const event = {
+        kind: "copy",
+        buffer: buffer.name,
+        to: side,
+        bytes,
+        rows,
+        why,
+        origin,
+      } as const;
+      await this.#perform(event, async () =>
+        side === "device" ? this.#upload(mirror, rows) : this.#download(mirror, rows),
+      );
     }
-    if (to === "device") {
-      // The device may take the values later, by when the host may have changed them.
-      this.#device.write(defined(device), host.slice(), !hasValues);
+  }
+
+  /** The other rows get poison, since the device's copy of them is stale. */
+  #upload({ host, dims, device, hasValues }: Mirror, rows?: RowRange): void {
+    // The device may take the values later, by when the host may have changed them.
+    const values = host.slice();
+    if (rows) {
+      copyRows(host, poison(values), dims, rows);
+    }
+    this.#device.write(defined(device), values, !hasValues);
+  }
+
+  async #download({ host, dims, device }: Mirror, rows?: RowRange): Promise<void> {
+    const values = await this.#device.read(defined(device));
+    if (rows) {
+      copyRows(values, host, dims, rows);
     } else {
-      bytesIn(host).set(bytesIn(await this.#device.read(defined(device))));
+      bytesIn(host).set(bytesIn(values));
     }
   }
 }

@@ -6,7 +6,17 @@ import { assert, defined, nth, unreachable } from "../../ir/assert.ts";
 import * as build from "../../ir/build.ts";
 import { refuse } from "../../ir/diagnostic.ts";
 import type { Buffer, Expr, Message, Variable } from "../../ir/expr.ts";
-import type { Allocate, Atomic, Block, For, Launch, Origin, Stmt, Store } from "../../ir/stmt.ts";
+import type {
+  Allocate,
+  Atomic,
+  Block,
+  For,
+  Launch,
+  Origin,
+  Stmt,
+  Store,
+  Transfer,
+} from "../../ir/stmt.ts";
 import { substitute } from "../../ir/traverse.ts";
 import { someStmt } from "../../ir/traverse-stmt.ts";
 import type { Scalar } from "../../ir/type.ts";
@@ -127,7 +137,7 @@ class HostWriter {
         this.#tellDevice(`free(${script.capture(stmt.buffer)})`);
         break;
       case "transfer":
-        this.#tellDevice(`transfer(${script.capture(stmt)})`, "await");
+        this.#transfer(stmt);
         break;
       case "launch":
         this.#launch(stmt);
@@ -153,6 +163,7 @@ class HostWriter {
       case "realize":
       case "produce":
       case "provide":
+      case "move":
         throw new Error(`a host program holds a ${stmt.kind}`);
       default:
         unreachable(stmt);
@@ -223,6 +234,16 @@ class HostWriter {
     } else {
       this.#arrayExtents.delete(buffer);
     }
+  }
+
+  #transfer(stmt: Transfer): void {
+    this.#with(stmt, (compute) => {
+      const { rows } = stmt;
+      const range =
+        rows &&
+        `{dimension: ${rows.dimension}, first: ${compute(rows.first)}, last: ${compute(rows.last)}}`;
+      this.#tellDevice(`transfer(${this.#script.capture(stmt)}, ${range})`, "await");
+    });
   }
 
   #launch(stmt: Launch): void {

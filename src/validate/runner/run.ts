@@ -4,7 +4,7 @@ import type { ArrayDim, Elements, NdArray } from "../../ir/array.ts";
 import { defined, nth } from "../../ir/assert.ts";
 import type { Buffer } from "../../ir/expr.ts";
 import type { Module } from "../../ir/module.ts";
-import type { Allocate, Holding, Side } from "../../ir/stmt.ts";
+import type { Allocate, Holding } from "../../ir/stmt.ts";
 import type { Device } from "../../opencl/device.ts";
 import { poisonedArray } from "../arrays.ts";
 import { type Bindings, compileExpressions } from "../javascript/evaluate.ts";
@@ -15,8 +15,9 @@ import {
   outputShape,
   type Problem,
 } from "../problem/problem.ts";
-import { DeviceSession, type TraceEvent, type Watcher } from "./device-session.ts";
+import { DeviceSession, type TraceEvent, type Watcher, type Writer } from "./device-session.ts";
 import { compileHost, type HostContext } from "./host-writer.ts";
+import { withSettings } from "./settings.ts";
 
 export type Print = (text: string) => void;
 
@@ -32,7 +33,7 @@ export interface StageMemory {
   readonly buffer: Buffer;
   /** The host's side, which lacks a kernel's values unless they were copied. */
   readonly array: NdArray;
-  readonly writtenOn: Side;
+  readonly writtenOn: Writer;
   /** Undefined for an output. */
   readonly holds?: Holding;
 }
@@ -49,7 +50,7 @@ function poisonedOutputs(module: Module, problem: Problem): Arrays {
 }
 
 function contextOf(module: Module, problem: Problem, outputs: Arrays, print: Print): HostContext {
-  const bindings = bindProblem(module, problem);
+  const bindings = withSettings(bindProblem(module, problem), module);
   const memory = new Map<Buffer, Elements>();
   for (const { buffer } of [...bufferInputs(module), ...module.outputs]) {
     const array = problem.inputs.get(buffer.name) ?? outputs.get(buffer.name);
@@ -104,7 +105,7 @@ export async function runOnDevice(
   } finally {
     session.freeAll();
   }
-  const writerOf = (buffer: Buffer): Side => session.writtenOn.get(buffer) ?? "host";
+  const writerOf = (buffer: Buffer): Writer => session.writtenOn.get(buffer) ?? "host";
   const stages = [
     ...[...held].map(([{ buffer, memory, holds }, elements]): StageMemory => {
       const array = {

@@ -6,7 +6,6 @@ import { allocateElements, type Elements, type NdArray } from "../../ir/array.ts
 import { defined } from "../../ir/assert.ts";
 import type { FuncId } from "../../ir/expr.ts";
 import type { Func, Pipeline } from "../../ir/pipeline.ts";
-import type { Side } from "../../ir/stmt.ts";
 import type { Scalar } from "../../ir/type.ts";
 import { forEachElement, offsetOf } from "../arrays.ts";
 import type { Problem } from "../problem/problem.ts";
@@ -22,7 +21,7 @@ export interface StageComparison {
   /** The buffer's. */
   readonly name: string;
   readonly func: Func;
-  readonly writtenOn: Side;
+  readonly writtenOn: StageMemory["writtenOn"];
   readonly actual: NdArray;
   /** These two are laid out as `actual` is. The standings index STANDINGS. */
   readonly expected: NdArray;

@@ -8,8 +8,8 @@ import {
   nextWrong,
 } from "../../../driver/mismatch.ts";
 import { KERNELS_FILE } from "../../../driver/report.ts";
-import type { Side } from "../../../ir/stmt.ts";
 import { describeWorkItem } from "../../../simulator/findings.ts";
+import type { Writer as Side } from "../../../validate/runner/device-session.ts";
 import { showScalar } from "../../../validate/verdict/summary.ts";
 import { revealInKernels } from "../../state/kernels.ts";
 import { Coordinates } from "../picture/Coordinates.tsx";
@@ -24,7 +24,7 @@ const STANDING_WORDS = {
 
 function Writer({ writer, side }: Pick<ElementReport, "writer"> & { side: Side }): ReactElement {
   if (!writer) {
-    return <dd>{side === "host" ? "the host program" : "no work-item"}</dd>;
+    return <dd>{side === "device" ? "no work-item" : "the host program"}</dd>;
   }
   const { kernel, start, code } = writer;
   return (

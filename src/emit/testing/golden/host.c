@@ -90,6 +90,8 @@ static offload_status run(offload_context *context,
     TRY_CL(clEnqueueNDRangeKernel(offload_cl_queue(context), kernel, 3, NULL,
         global_size, group_size, 0, NULL, offload_cl_launch_event(context)));
   }
+  // output is copied back at once, or lazily if the caller keeps it on the
+  // device.
   // Only the device has the current output now.
   output_buffer->current = OFFLOAD_ON_DEVICE;
 

@@ -26,7 +26,7 @@ export async function randomCase(seed: number, language: "cpp" | "python" = "cpp
 
 /** Runs the text of the kernels on the simulator. Returns what went wrong, or nothing. */
 export async function faultsOf(pipeline, problem, options): Promise<string[]> {
-  const { module } = lower(pipeline, options);
+  const module = { ...lower(pipeline, options).module, settings: options.settings };
   const { program, diagnostics } = compileKernels(listingText(emitKernels(module)));
   if (!program) {
     return diagnostics.map(({ message }) => message);
