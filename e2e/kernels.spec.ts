@@ -2,6 +2,7 @@
 
 import { expect, type Locator } from "@playwright/test";
 import { type Explorer, linkTo, test } from "./explorer.ts";
+import { clickElement, colourAt } from "./pictures.ts";
 import { INVERT } from "./pipelines.ts";
 
 const TWO_STAGES = `Var x("x"), y("y"), xi("xi"), yi("yi");
@@ -33,15 +34,6 @@ function facts(explorer: Explorer): Locator {
   return explorer.region("Difference").getByRole("definition");
 }
 
-function colourAt(picture: Locator, x: number, y: number): Promise<number[]> {
-  return picture.locator("canvas").evaluate(
-    (canvas: HTMLCanvasElement, at) => {
-      return [...(canvas.getContext("2d")?.getImageData(at.x, at.y, 1, 1).data ?? [])];
-    },
-    { x, y },
-  );
-}
-
 test("a wrong kernel shows its stage, an image, and who wrote each element", async ({
   explorer,
 }) => {
@@ -62,8 +54,7 @@ test("a wrong kernel shows its stage, an image, and who wrote each element", asy
   expect(red).toBeGreaterThan(3 * Number(green));
   expect((await colourAt(image, 39, 9))[0]).toBeLessThan(150);
 
-  const { width = 0, height = 0 } = (await image.boundingBox()) ?? {};
-  await image.click({ position: { x: (width * 39.5) / 67, y: (height * 9.5) / 45 } });
+  await clickElement(image, 39, 9);
   await expect(facts(explorer).first()).toHaveText("ramp(39, 9) exact");
   await page.keyboard.press("ArrowRight");
   await page.keyboard.press("ArrowDown");

@@ -34,10 +34,8 @@ export interface Memory {
 /** A place in the kernels' text. */
 export interface Quote {
   readonly start: Position;
-  /** Its line, cut in three. */
-  readonly before: string;
+  /** On one line. */
   readonly text: string;
-  readonly after: string;
 }
 
 /** One access in the text, by all the work-items that reach it in the same iteration. */
@@ -100,11 +98,8 @@ function memoryOf({ buffer, layout }: Region, datasets: readonly Dataset[]): Mem
 }
 
 function quoteOf({ span }: AccessSite, kernels: string): Quote {
-  const start = positionAt(kernels, span.start);
-  const line = nth(kernels.split("\n"), start.line - 1);
-  const [from, to] = [start.column - 1, start.column - 1 + span.end - span.start];
-  const [before, after] = [line.slice(0, from).trimStart(), line.slice(to).trimEnd()];
-  return { start, before, text: line.slice(from, to), after };
+  const text = kernels.slice(span.start, span.end).replace(/\s+/g, " ");
+  return { start: positionAt(kernels, span.start), text };
 }
 
 function stepOf(accesses: readonly TracedAccess[], memory: number, quote: Quote): AccessStep {

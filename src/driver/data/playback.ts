@@ -14,6 +14,9 @@ import {
 import { countElements } from "../../validate/arrays.ts";
 import type { AccessStep, GroupTrace, Memory, Step } from "./group-trace.ts";
 
+/** So many lanes that share an address, or a run of them, decide what an access is called. */
+const MANY = 4;
+
 export function accessesTo(steps: readonly Step[], memory: number): AccessStep[] {
   return steps.flatMap((step) => (step.kind !== "barrier" && step.memory === memory ? step : []));
 }
@@ -91,26 +94,33 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${count} ${count === 1 ? noun : plural}`;
 }
 
-function globalCost(addresses: readonly number[], size: number, blocks: number[]): WarpCost {
-  const used = blocksOf(addresses, size, 1).size;
-  const count = blocks.length;
-  const fewest = Math.ceil(used / SEGMENT_BYTES);
-  const share = Math.round((100 * used) / (count * SEGMENT_BYTES));
-  const detail = `${counted(count, "segment")} of ${SEGMENT_BYTES} bytes for ${counted(addresses.length, "work-item")}, ${share}% used.`;
-  if (count === fewest) {
-    const isBroadcast = addresses.length > 1 && used === size;
-    return {
-      blocks,
-      count,
-      verdict: "good",
-      title: isBroadcast ? "Broadcast" : "Coalesced",
-      detail,
-    };
+type Judgement = Pick<WarpCost, "verdict" | "title">;
+
+function judgeGlobal(addresses: readonly number[], size: number, count: number): Judgement {
+  const distinct = new Set(addresses);
+  const runs = [...distinct].filter((address) => !distinct.has(address - size)).length;
+  if (distinct.size === 1 && addresses.length > 1) {
+    return { verdict: "good", title: "Broadcast" };
   }
-  // Rows that are not aligned straddle segments, but neighbours still share them.
-  return count <= Math.max(2 * fewest, addresses.length / 8)
-    ? { blocks, count, verdict: "fair", title: "Mostly coalesced", detail }
-    : { blocks, count, verdict: "poor", title: "Scattered", detail };
+  if (count <= Math.ceil((distinct.size * size) / SEGMENT_BYTES)) {
+    return { verdict: "good", title: "Coalesced" };
+  }
+  // A few rows, or a row that is not aligned: neighbours still share segments.
+  if (runs <= Math.ceil(distinct.size / MANY)) {
+    return { verdict: "fair", title: "Mostly coalesced" };
+  }
+  if (distinct.size <= addresses.length / MANY) {
+    return { verdict: "fair", title: "Mostly broadcast" };
+  }
+  return { verdict: "poor", title: count <= distinct.size / 2 ? "Strided" : "Scattered" };
+}
+
+function globalCost(addresses: readonly number[], size: number, blocks: number[]): WarpCost {
+  const count = blocks.length;
+  const share = Math.round((100 * blocksOf(addresses, size, 1).size) / (count * SEGMENT_BYTES));
+  const segments = `${counted(count, "segment")} of ${SEGMENT_BYTES} bytes`;
+  const detail = `${segments} for ${counted(addresses.length, "work-item")}, ${share}% used.`;
+  return { blocks, count, detail, ...judgeGlobal(addresses, size, count) };
 }
 
 function localCost(addresses: readonly number[], size: number, blocks: number[]): WarpCost {
@@ -125,9 +135,19 @@ function localCost(addresses: readonly number[], size: number, blocks: number[])
 }
 
 /** There must be a lane. It counts as the simulator's profiler does. */
-export function warpCost(lanes: readonly Lane[], size: number, isLocal: boolean): WarpCost {
+export function warpCost(
+  { kind, size }: AccessStep,
+  lanes: readonly Lane[],
+  isLocal: boolean,
+): WarpCost {
   const addresses = lanes.map(({ offset }) => offset);
   const blocks = [...blocksOf(addresses, size, isLocal ? BANK_BYTES : SEGMENT_BYTES)];
   blocks.sort((a, b) => a - b);
-  return (isLocal ? localCost : globalCost)(addresses, size, blocks);
+  const cost = (isLocal ? localCost : globalCost)(addresses, size, blocks);
+  const rivals = Math.max(...addresses.map((a) => addresses.filter((b) => a === b).length));
+  if (kind !== "atomic" || rivals === 1) {
+    return cost;
+  }
+  const detail = `${rivals} work-items update one element, and must take turns.`;
+  return { ...cost, verdict: rivals < MANY ? "fair" : "poor", title: "Contended", detail };
 }

@@ -120,13 +120,16 @@ test.for([
   ["out[l] = in[l];", "Coalesced", 1],
   ["out[l] = in[7];", "Broadcast", 1],
   ["out[l] = in[l + 1];", "Mostly coalesced", 2],
+  ["out[l] = in[l / 16 * 64];", "Mostly broadcast", 2],
+  ["out[l] = in[4 * l];", "Strided", 4],
+  ["atomic_inc((global int *)out + l % 2);", "Contended", 1],
   ["out[l] = in[64 * l];", "Scattered", 32],
   ["local float t[2048]; t[32 * l] = 1;", "32-way bank conflict", 32],
   ["local float t[2112]; t[33 * l] = 1;", "No bank conflict", 1],
 ])("a warp that runs %s is %s", async ([body, title, count]) => {
   const { steps, memories } = await groupTrace(await withBody(body), FIRST_GROUP);
   const [step] = steps;
-  const cost = warpCost(lanesOf(step, 1), step.size, memories[step.memory].isLocal);
+  const cost = warpCost(step, lanesOf(step, 1), memories[step.memory].isLocal);
   expect(cost).toMatchObject({ title, count });
 });
 

@@ -58,8 +58,8 @@ export async function readUpload(
     }
     return { file, kind: "array", array };
   }
-  const format = /\.(png|jpe?g)$/i.exec(file)?.[1]?.toUpperCase();
-  if (format === undefined) {
+  const format = /\.png$/i.test(file) ? "PNG" : "JPEG";
+  if (!/\.(png|jpe?g)$/i.test(file)) {
     throw new FileError(`${file} is not named as a PNG, JPEG or .npy file`);
   }
   let pixels: Pixels;

@@ -1,5 +1,5 @@
-// Every array of the run side by side, or one beside the reference. Arrays of the same rank share
-// their picked element and their zoom.
+// Every array of the run side by side, or one beside the reference. Images share their picked
+// element and their zoom, and so do plots.
 
 import { type ReactElement, useMemo, useState } from "react";
 import { centreOf, clampTo } from "../../../driver/data/axes.ts";
@@ -12,8 +12,14 @@ import { DifferenceFigure, type Link, ValueFigure } from "../picture/array-figur
 import { Coordinates } from "../picture/Coordinates.tsx";
 import { FigureGrid } from "../picture/Figure.tsx";
 import { Objections } from "../picture/Objections.tsx";
-import { type Compared, canBeColour, looksLikeColour } from "../picture/sheet.ts";
-import type { Rect } from "../picture/viewport.ts";
+import {
+  type Compared,
+  canBeColour,
+  looksLikeColour,
+  placedAt,
+  pointOf,
+} from "../picture/sheet.ts";
+import type { Point, Rect } from "../picture/viewport.ts";
 
 /** Inlined Funcs are shown unasked only among so few. */
 const FEW = 4;
@@ -86,27 +92,45 @@ function Toggle(props: {
   );
 }
 
-/** A zoom is forgotten when the sizes change, since it may then lie outside them. */
+/** Scalars, plots and images. */
+function familyOf({ actual: { dims } }: Dataset): number {
+  return Math.min(dims.length, 2);
+}
+
+interface Focus {
+  readonly sizes: string;
+  /** By family. */
+  readonly points: ReadonlyMap<number, Point>;
+  readonly views: ReadonlyMap<number, Rect | undefined>;
+  /** By rank, coordinates that lie in the slice. */
+  readonly slices: ReadonlyMap<number, readonly number[]>;
+}
+
+/** All is forgotten when the sizes change, since it may then lie outside them. */
 function useLinks(
   datasets: readonly Dataset[],
   colour: boolean | undefined,
   onTouch: (name: string) => void,
 ): (dataset: Dataset) => Link {
   const sizes = datasets.map(describe).join();
-  const [picks, setPicks] = useState(new Map<number, readonly number[]>());
-  const [zoom, setZoom] = useState({ sizes, views: new Map<number, Rect | undefined>() });
-  const views = zoom.sizes === sizes ? zoom.views : new Map<number, Rect | undefined>();
-  return ({ name, axes, actual: { dims } }) => {
-    const rank = dims.length;
-    const last = datasets.findLast(({ actual }) => actual.dims.length === rank);
+  const [kept, keep] = useState<Focus>();
+  const fresh: Focus = { sizes, points: new Map(), views: new Map(), slices: new Map() };
+  const focus = kept?.sizes === sizes ? kept : fresh;
+  return (dataset) => {
+    const { dims } = dataset.actual;
+    const family = familyOf(dataset);
+    const last = (datasets.findLast((other) => familyOf(other) === family) ?? dataset).actual.dims;
+    const point = focus.points.get(family) ?? pointOf(last, centreOf(last));
     return {
-      at: picks.get(rank) ?? centreOf(last?.actual.dims ?? dims),
-      isColour: colour ?? looksLikeColour(dims, axes),
-      view: views.get(rank),
-      onView: (view) => setZoom({ sizes, views: new Map(views).set(rank, view) }),
-      onPick(coordinates) {
-        setPicks(new Map(picks).set(rank, clampTo(dims, coordinates)));
-        onTouch(name);
+      at: placedAt(dims, focus.slices.get(dims.length) ?? centreOf(dims), point),
+      isColour: colour ?? looksLikeColour(dims, dataset.axes),
+      view: focus.views.get(family),
+      onView: (view) => keep({ ...focus, views: new Map(focus.views).set(family, view) }),
+      onPick(wanted) {
+        const at = clampTo(dims, wanted);
+        const points = new Map(focus.points).set(family, pointOf(dims, at));
+        keep({ ...focus, points, slices: new Map(focus.slices).set(dims.length, at) });
+        onTouch(dataset.name);
       },
     };
   };
@@ -164,9 +188,8 @@ export function Pictures({ survey }: { readonly survey: Survey }): ReactElement 
         {!single && datasets.some(({ role }) => role === "inlined") && (
           <Toggle name="Inlined Funcs" isOn={showsInlined} set={setInlined} />
         )}
-        <span className="spacer" />
         <p
-          className="tally"
+          className="agreement"
           data-standing={tally.worst}
           title="The verdict below is on random data."
         >

@@ -9,6 +9,13 @@ export function rectPath({ left, top, width, height }: Rect): string {
   return `M${left} ${top}h${width}v${height}h${-width}z`;
 }
 
+/** The lines between all rows and all columns. */
+export function gridPath({ left, top, width, height }: Rect): string {
+  const columns = Array.from({ length: width }, (_, x) => `M${left + x} ${top}v${height}`);
+  const rows = Array.from({ length: height }, (_, y) => `M${left} ${top + y}h${width}`);
+  return [...columns, ...rows].join("");
+}
+
 /** The lines between neighbours that belong to different owners. */
 export function bordersPath(box: Rect, ownerAt: (point: Point) => number): string {
   const lines: string[] = [];

@@ -74,13 +74,17 @@ export function pointOf(dims: readonly ArrayDim[], coordinates: readonly number[
   return { x: coordinates[across] ?? 0, y: coordinates[down] ?? 0 };
 }
 
-/** The nearest element to a point, in the slice through `at`. */
-export function movedTo(dims: readonly ArrayDim[], at: readonly number[], point: Point): number[] {
+/** The coordinates of a point in the slice through `at`. They may lie outside the array. */
+export function placedAt(dims: readonly ArrayDim[], at: readonly number[], point: Point): number[] {
   const { across, down } = axesOf(dims);
-  const moved = dims.map((_, dimension) =>
+  return dims.map((_, dimension) =>
     dimension === across ? point.x : dimension === down ? point.y : (at[dimension] ?? 0),
   );
-  return clampTo(dims, moved);
+}
+
+/** The nearest element to that. */
+export function movedTo(dims: readonly ArrayDim[], at: readonly number[], point: Point): number[] {
+  return clampTo(dims, placedAt(dims, at, point));
 }
 
 /** Gives the offsets that a point of the slice stands for: one, or one for each channel. */
@@ -98,7 +102,7 @@ export function slicer(dims: readonly ArrayDim[], cut: Cut): (point: Point) => n
   return ({ x, y }) => starts.map((start) => start + (x - left) * column + (y - top) * row);
 }
 
-function pointsIn({ left, top, width, height }: Rect): Point[] {
+export function pointsIn({ left, top, width, height }: Rect): Point[] {
   return Array.from({ length: width * height }, (_, index) => ({
     x: left + (index % width),
     y: top + Math.floor(index / width),
@@ -172,10 +176,11 @@ export function differenceSheet(compared: Compared, cut: Cut): Sheet {
       .map((offset) => (differs(offset) ? briefText(type, differenceAt(compared, offset)) : "0"));
 
   if (dims.length === 1) {
-    const heights = Float32Array.from(samples, ({ rank, size }) =>
-      TINTS.has(nth(STANDINGS, rank)) ? Math.max(strengthOf(size), SHORTEST) : Number.NaN,
-    );
     const worst = samples.reduce((most, { rank }) => Math.max(most, rank), 0);
+    const flat = TINTS.has(nth(STANDINGS, worst)) ? Number.NaN : 0;
+    const heights = Float32Array.from(samples, ({ rank, size }) =>
+      TINTS.has(nth(STANDINGS, rank)) ? Math.max(strengthOf(size), SHORTEST) : flat,
+    );
     return { kind: "plot", box, textAt, heights, zero: 0, standing: nth(STANDINGS, worst) };
   }
   const pixels = paint(box, (_, index) => {

@@ -32,6 +32,15 @@ export function contains({ left, top, width, height }: Rect, { x, y }: Point): b
   return x >= left && x < left + width && y >= top && y < top + height;
 }
 
+export function widened({ left, top, width, height }: Rect, margin: number): Rect {
+  return {
+    left: left - margin,
+    top: top - margin,
+    width: width + 2 * margin,
+    height: height + 2 * margin,
+  };
+}
+
 /** The least rectangle around them all. There must be one. */
 export function unionOf(rects: readonly Rect[]): Rect {
   const left = Math.min(...rects.map((rect) => rect.left));

@@ -10,6 +10,7 @@ import { describeWorkItem } from "../../../simulator/findings.ts";
 import { WARP_SIZE } from "../../../simulator/observe/warps.ts";
 import { denseShape } from "../../../validate/problem/shapes.ts";
 import { revealInKernels } from "../../state/kernels.ts";
+import { MARKS } from "./marks.tsx";
 import type { Author, Target } from "./targets.ts";
 import { WarpDiagram } from "./WarpDiagram.tsx";
 
@@ -22,9 +23,11 @@ function nameOf({ group, groupSize }: Author, item: number): string {
 function Legend({ hasGroup }: { readonly hasGroup: boolean }): ReactElement {
   return (
     <ul className="legend">
-      <li data-mark="needed">What the element needs, by the algorithm</li>
-      {hasGroup && <li data-mark="own">What the work-item reads and writes</li>}
-      {hasGroup && <li data-mark="reach">What its work-group reads and writes</li>}
+      {MARKS.filter(({ mark }) => hasGroup || mark === "needed").map(({ mark, meaning }) => (
+        <li key={mark} data-mark={mark}>
+          {meaning}
+        </li>
+      ))}
     </ul>
   );
 }
@@ -78,12 +81,12 @@ export function ElementCommentary(props: ElementProps): ReactElement {
   );
 }
 
-function Code({ quote: { start, before, text, after } }: { readonly quote: Quote }): ReactElement {
+function Code({ quote: { start, text } }: { readonly quote: Quote }): ReactElement {
   return (
     <button
       type="button"
       className="place quote"
-      title={before + text + after}
+      title={text}
       onClick={() => revealInKernels(start)}
     >
       {KERNELS_FILE}:{start.line} <code>{text}</code>
@@ -102,7 +105,7 @@ function Access({ trace, step, item }: StepProps & { readonly step: AccessStep }
   const { name, isLocal } = nth(trace.memories, step.memory);
   const warp = Math.floor(item / WARP_SIZE);
   const lanes = lanesOf(step, warp);
-  const cost = lanes.length > 0 ? warpCost(lanes, size, isLocal) : undefined;
+  const cost = lanes.length > 0 ? warpCost(step, lanes, isLocal) : undefined;
   return (
     <>
       <p>

@@ -10,7 +10,7 @@ import { denseShape } from "../../../validate/problem/shapes.ts";
 import { bordersPath, Cells } from "../picture/cells.ts";
 import { Figure } from "../picture/Figure.tsx";
 import { boxOf, type Sheet } from "../picture/sheet.ts";
-import { clamp, type Point, type Rect } from "../picture/viewport.ts";
+import { clamp, type Point, type Rect, widened } from "../picture/viewport.ts";
 import type { Moment } from "./MemoryCard.tsx";
 import { laneColour } from "./marks.tsx";
 import type { Author } from "./targets.ts";
@@ -50,6 +50,7 @@ export function GroupCard({ author, moment, onPick }: Props): ReactElement {
       name="Work-group"
       note={`(${group.group.slice(0, group.rank).join(", ")})`}
       sheet={sheet}
+      home={widened(sheet.box, 1)}
       view={view}
       onView={setView}
       cursor={{ x: item % width, y: Math.floor(item / width) }}
@@ -66,7 +67,7 @@ export function GroupCard({ author, moment, onPick }: Props): ReactElement {
       }
       footer={
         <span>
-          {groupSize.slice(0, group.rank).join("×")} work-items in{" "}
+          {groupSize.join("×").replace(/(×1)+$/, "")} work-items in{" "}
           {counted(Math.ceil(count / WARP_SIZE), "warp")}
         </span>
       }

@@ -8,14 +8,14 @@ import { accessesTo, elementsTouched, localContents } from "../../../driver/data
 import type { ArrayDim } from "../../../ir/array.ts";
 import { defined } from "../../../ir/assert.ts";
 import { WARP_SIZE } from "../../../simulator/observe/warps.ts";
-import { Cells } from "../picture/cells.ts";
+import { Cells, gridPath } from "../picture/cells.ts";
 import { Figure } from "../picture/Figure.tsx";
 import { scaleOf, type Values } from "../picture/scale.ts";
 import { boxOf, looksLikeColour, movedTo, pointOf } from "../picture/sheet.ts";
 import { useValueSheet } from "../picture/use-sheets.ts";
-import { panned, type Rect, unionOf } from "../picture/viewport.ts";
+import { panned, type Rect, unionOf, widened } from "../picture/viewport.ts";
 import type { Card } from "./cards.ts";
-import { Line, laneColour, Needed, Spotlight } from "./marks.tsx";
+import { Line, laneColour, MARKS, type Mark, Needed, Spotlight } from "./marks.tsx";
 
 /** Where the group stands: at rest for 0, and otherwise just after that many steps. */
 export interface Moment {
@@ -82,14 +82,12 @@ function closeUp(
     return undefined;
   }
   const whole = boxOf(dims);
-  const { left, top, width, height } = unionOf(rects);
-  const padded = {
-    left,
-    top,
-    width: Math.min(width + 2 * MARGIN, whole.width),
-    height: Math.min(height + 2 * MARGIN, whole.height),
-  };
-  return panned(padded, whole, { x: -MARGIN, y: -MARGIN });
+  const near = widened(unionOf(rects), MARGIN);
+  const width = Math.min(near.width, whole.width);
+  return panned({ ...near, width, height: Math.min(near.height, whole.height) }, whole, {
+    x: 0,
+    y: 0,
+  });
 }
 
 /** The user's zoom lasts until the marks move. */
@@ -134,13 +132,17 @@ function StepMarks({ touches, moment }: { touches: Touches; moment: Moment }): R
   );
 }
 
-function summaryOf(needed: Props["needed"], own: number, touches: Touches | undefined): string {
-  const parts = [
-    needed && `element needs ${needed.length}`,
-    touches && `work-item ${own}`,
-    touches && `group ${touches.elements.size}`,
-  ];
-  return parts.filter(Boolean).join(" · ");
+/** How many elements bear each of the legend's marks. */
+function Counts(counts: Readonly<Record<Mark, number | undefined>>): ReactElement {
+  return (
+    <span className="counts">
+      {MARKS.filter(({ mark }) => counts[mark] !== undefined).map(({ mark, owner, meaning }) => (
+        <span key={mark} data-mark={mark} title={meaning}>
+          <span className="owner">{owner}</span> {counts[mark]}{" "}
+        </span>
+      ))}
+    </span>
+  );
 }
 
 export function MemoryCard({ card, moment, needed, picking }: Props): ReactElement {
@@ -165,18 +167,19 @@ export function MemoryCard({ card, moment, needed, picking }: Props): ReactEleme
     ),
     [needs, own, dims],
   );
+  const isAtRest = position === 0;
   const near = useMemo(
-    () => closeUp(dims, [touches?.cells.bounds, needs?.bounds]),
-    [dims, touches, needs],
+    () => closeUp(dims, [touches?.cells.bounds, isAtRest ? needs?.bounds : undefined]),
+    [dims, touches, needs, isAtRest],
   );
 
-  const isWhole = picking !== undefined && position === 0;
-  const home = (isWhole ? undefined : near) ?? boxOf(dims);
+  const isWhole = picking !== undefined && isAtRest;
+  const home = dataset ? ((isWhole ? undefined : near) ?? boxOf(dims)) : widened(boxOf(dims), 1);
   const [view, onView] = useView(home);
   const [first = 0] = needed ?? own ?? [];
   const at = picking?.coordinates ?? locatorOf(dims)(first) ?? [];
   const isColour = dataset !== undefined && looksLikeColour(dims, dataset.axes);
-  const space = touches?.memory.isLocal ? "local memory" : "global memory";
+  const space = touches?.memory.isLocal ? "local memory" : "global";
   const size = dims.map(({ extent }) => extent).join("×");
   return (
     <Figure
@@ -193,10 +196,11 @@ export function MemoryCard({ card, moment, needed, picking }: Props): ReactEleme
         <g className={isWhole ? "whole" : undefined}>
           {picking?.tiles}
           {spotlight}
-          {position === 0 ? atRest : touches && <StepMarks touches={touches} moment={moment} />}
+          {!dataset && <path className="slots" d={gridPath(boxOf(dims))} />}
+          {isAtRest ? atRest : touches && <StepMarks touches={touches} moment={moment} />}
         </g>
       }
-      footer={<span>{summaryOf(needed, own?.size ?? 0, touches)}</span>}
+      footer={<Counts needed={needed?.length} own={own?.size} reach={touches?.elements.size} />}
     />
   );
 }

@@ -3,9 +3,8 @@
 import { ChevronLeft, ChevronRight, Pause, Play, SkipBack, SkipForward } from "lucide-react";
 import { type ReactElement, useEffect, useEffectEvent, useMemo } from "react";
 import type { Step } from "../../../driver/data/group-trace.ts";
-import { denseShape } from "../../../validate/problem/shapes.ts";
 import { IconButton } from "../Pane.tsx";
-import { Cells } from "../picture/cells.ts";
+import { rectPath } from "../picture/cells.ts";
 import { clamp } from "../picture/viewport.ts";
 
 export interface Playhead {
@@ -22,6 +21,8 @@ interface Props extends Playhead {
 const WHOLE_MS = 20_000;
 const SLOWEST_MS = 900;
 const FASTEST_MS = 80;
+/** More steps than this leave no room for gaps between them. */
+const MOST_SEPARATE = 100;
 const KINDS = ["read", "write", "atomic", "barrier"] as const;
 
 function usePlaying({ steps, position, isPlaying, onChange }: Props): void {
@@ -39,19 +40,22 @@ function usePlaying({ steps, position, isPlaying, onChange }: Props): void {
   }, [isPlaying, pace]);
 }
 
-/** Each step in the colour of its kind. */
+/** Each access in the colour of its kind, and each barrier as a post. */
 function Track({ steps }: Pick<Props, "steps">): ReactElement {
   const paths = useMemo(() => {
-    const dims = denseShape([steps.length + 1]);
-    const positionsOf = (kind: Step["kind"]): number[] =>
-      steps.flatMap((step, index) => (step.kind === kind ? index + 1 : []));
-    return KINDS.map((kind) => ({ kind, area: new Cells(dims, positionsOf(kind)).area }));
+    const width = steps.length > MOST_SEPARATE ? 1 : 0.9;
+    const shapeOf = ({ kind }: Step, index: number): string =>
+      kind === "barrier"
+        ? `M${index + 1} -1v3`
+        : rectPath({ left: index + 1 - width / 2, top: 0, width, height: 1 });
+    return KINDS.map((kind) => {
+      const shapes = steps.map((step, index) => (step.kind === kind ? shapeOf(step, index) : ""));
+      return <path key={kind} className={kind} d={shapes.join("")} />;
+    });
   }, [steps]);
   return (
-    <svg viewBox={`0.5 0 ${steps.length || 1} 1`} preserveAspectRatio="none" aria-hidden="true">
-      {paths.map(({ kind, area }) => (
-        <path key={kind} className={kind} d={area} />
-      ))}
+    <svg viewBox={`0 0 ${steps.length || 1} 1`} preserveAspectRatio="none" aria-hidden="true">
+      {paths}
     </svg>
   );
 }

@@ -3,6 +3,8 @@
 
 import { type ReactElement, useMemo, useState } from "react";
 import { centreOf, clampTo, locatorOf } from "../../../driver/data/axes.ts";
+import type { Footprint } from "../../../driver/data/footprint.ts";
+import type { GroupTrace } from "../../../driver/data/group-trace.ts";
 import type { Survey } from "../../../driver/data/survey.ts";
 import { useAnswer } from "../../state/answers.ts";
 import { Answer } from "../dock/Answer.tsx";
@@ -12,7 +14,7 @@ import { Objections } from "../picture/Objections.tsx";
 import { ElementCommentary, StepCommentary } from "./Commentary.tsx";
 import { cardsFor } from "./cards.ts";
 import { GroupCard } from "./GroupCard.tsx";
-import { MemoryCard } from "./MemoryCard.tsx";
+import { MemoryCard, type Moment } from "./MemoryCard.tsx";
 import { Tiles } from "./Tiles.tsx";
 import { type Playhead, Transport } from "./Transport.tsx";
 import {
@@ -67,42 +69,87 @@ function useSelection(survey: Survey, target: Target): Selection {
   };
 }
 
+/** A group that takes another number of steps starts again at rest. */
+function usePlayhead(trace: GroupTrace | undefined): [Playhead, (playhead: Playhead) => void] {
+  const length = trace?.steps.length ?? 0;
+  const [kept, keep] = useState({ length, playhead: AT_REST });
+  return [
+    kept.length === length ? kept.playhead : AT_REST,
+    (playhead) => keep({ length, playhead }),
+  ];
+}
+
+interface FiguresProps {
+  readonly survey: Survey;
+  readonly target: Target;
+  readonly selection: Selection;
+  readonly footprint: Footprint | undefined;
+  readonly moment: Moment;
+}
+
+function Figures({ survey, target, selection, footprint, moment }: FiguresProps): ReactElement {
+  const { dataset, authorship } = target;
+  const { coordinates, author, item, pickElement, pickItem } = selection;
+  const { groups, datasets } = survey;
+  const { dims } = dataset.actual;
+  const tiles = authorship && (
+    <Tiles groups={groups} authorship={authorship} dims={dims} at={coordinates} />
+  );
+  const picking = { coordinates, onPick: pickElement, tiles };
+  // A work-item that the user has picked apart from the element has nothing to do with its needs.
+  const needs = author && author.item !== item ? undefined : footprint;
+  const cards = cardsFor(
+    dataset,
+    datasets,
+    moment.position === 0 ? footprint : undefined,
+    moment.trace,
+  );
+  return (
+    <FigureGrid>
+      {cards.map((card) => (
+        <MemoryCard
+          key={card.key}
+          card={card}
+          moment={moment}
+          needed={
+            card.dataset && card.dataset.role !== "scratch" ? needs?.get(card.name) : undefined
+          }
+          picking={card.dataset === dataset ? picking : undefined}
+        />
+      ))}
+      {author && <GroupCard author={author} moment={moment} onPick={pickItem} />}
+    </FigureGrid>
+  );
+}
+
 function Workings({ survey }: { readonly survey: Survey }): ReactElement {
   const targets = useMemo(() => targetsOf(survey), [survey]);
   const [label, setLabel] = useState("");
   const target = targets.find((each) => each.label === label) ?? usualTarget(targets);
-  const { dataset, authorship } = target;
-  const { dims } = dataset.actual;
-  const { coordinates, author, item, pickElement, pickItem } = useSelection(survey, target);
-  const [playhead, setPlayhead] = useState(AT_REST);
+  const { name, role, axes, actual } = target.dataset;
+  const selection = useSelection(survey, target);
+  const { coordinates, author, item, pickElement } = selection;
 
-  const needs = useAnswer(
-    "footprint",
-    { name: dataset.name, coordinates },
-    dataset.role !== "scratch",
-  );
+  // Scratch memory has no coordinates that the algorithm knows.
+  const needs = useAnswer("footprint", { name, coordinates }, role !== "scratch");
   const traced = useAnswer("groupTrace", author?.group, author !== undefined);
-  const footprint = dataset.role === "scratch" ? undefined : needs.answer;
+  const asked = [...(role === "scratch" ? [] : [needs]), ...(author ? [traced] : [])];
+  const footprint = role === "scratch" ? undefined : needs.answer;
   const trace = author && traced.answer;
-  const position = Math.min(playhead.position, trace?.steps.length ?? 0);
-  const moment = { trace, position, item };
-  const tiles = authorship && <Tiles authorship={authorship} dims={dims} at={coordinates} />;
-  const remarks = [
-    needs.obstacle,
-    author && traced.obstacle,
-    trace?.isCutShort ? CUT_SHORT : undefined,
+  const [playhead, setPlayhead] = usePlayhead(trace);
+  const { position, isPlaying } = playhead;
+  const objections = [
+    ...survey.objections,
+    ...asked.flatMap(({ obstacle }) => obstacle ?? []),
+    ...(trace?.isCutShort ? [CUT_SHORT] : []),
   ];
-  const isBusy = (footprint && needs.isPending) || (author !== undefined && traced.isPending);
   return (
     <>
       <div className="toolbar">
         <select
           aria-label="Stage"
           value={target.label}
-          onChange={(event) => {
-            setLabel(event.target.value);
-            setPlayhead(AT_REST);
-          }}
+          onChange={(event) => setLabel(event.target.value)}
         >
           {targets.map((each) => (
             <option key={each.label} value={each.label}>
@@ -111,45 +158,23 @@ function Workings({ survey }: { readonly survey: Survey }): ReactElement {
           ))}
         </select>
         <Coordinates
-          axes={dataset.axes}
-          dims={dims}
+          axes={axes}
+          dims={actual.dims}
           coordinates={coordinates}
           onPick={pickElement}
         />
-        {trace && (
-          <Transport {...playhead} position={position} steps={trace.steps} onChange={setPlayhead} />
+        {trace && trace.steps.length > 0 && (
+          <Transport {...playhead} steps={trace.steps} onChange={setPlayhead} />
         )}
       </div>
-      <Objections texts={[...survey.objections, ...remarks.filter((text) => text !== undefined)]} />
-      <div className="workings" aria-busy={isBusy}>
-        <FigureGrid>
-          {cardsFor(dataset, survey.datasets, footprint, trace).map((card) => (
-            <MemoryCard
-              key={card.key}
-              card={card}
-              moment={moment}
-              needed={
-                card.dataset?.role === "scratch" || !card.dataset || item !== (author?.item ?? 0)
-                  ? undefined
-                  : footprint?.get(card.name)
-              }
-              picking={
-                card.dataset === dataset ? { coordinates, onPick: pickElement, tiles } : undefined
-              }
-            />
-          ))}
-          {author && <GroupCard author={author} moment={moment} onPick={pickItem} />}
-        </FigureGrid>
-        <div className="commentary" aria-live={playhead.isPlaying ? "off" : "polite"}>
+      <Objections texts={objections} />
+      <div className="workings" aria-busy={asked.some(({ isPending }) => isPending)}>
+        <Figures {...{ survey, target, selection, footprint }} moment={{ trace, position, item }} />
+        <div className="commentary" aria-live={isPlaying ? "off" : "polite"}>
           {trace && position > 0 ? (
             <StepCommentary trace={trace} position={position} item={item} />
           ) : (
-            <ElementCommentary
-              target={target}
-              coordinates={coordinates}
-              author={author}
-              item={item}
-            />
+            <ElementCommentary {...{ target, coordinates, author, item }} />
           )}
         </div>
       </div>

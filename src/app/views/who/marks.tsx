@@ -4,6 +4,14 @@ import type { ReactElement } from "react";
 import { WARP_SIZE } from "../../../simulator/observe/warps.ts";
 import type { Cells } from "../picture/cells.ts";
 
+export const MARKS = [
+  { mark: "needed", owner: "needs", meaning: "What the element needs, by the algorithm" },
+  { mark: "own", owner: "item", meaning: "What its work-item reads and writes" },
+  { mark: "reach", owner: "group", meaning: "What its work-group reads and writes" },
+] as const;
+
+export type Mark = (typeof MARKS)[number]["mark"];
+
 /** From violet through pink to amber, growing lighter, so that the order shows without hue too. */
 export function laneColour(lane: number): string {
   const along = lane / (WARP_SIZE - 1);
@@ -30,6 +38,7 @@ export function Spotlight({ cells }: { readonly cells: Cells }): ReactElement {
   return (
     <>
       <path className="veil" d={cells.surroundings} />
+      <path className="reach-area" d={cells.area} />
       <Line kind="reach" path={cells.outline} />
     </>
   );
