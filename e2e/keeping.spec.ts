@@ -56,16 +56,20 @@ test("frozen saved work, progress and tabs open, and no draft is dropped", async
 
 test("a link and a reload restore the work and how it is arranged", async ({ explorer }) => {
   const { page } = explorer;
+  const compare = page.getByRole("tabpanel", { name: "Compare" });
   const expectArranged = async () => {
     await expect(explorer.status).toContainText("gain = 5");
     await expect(explorer.region("Kernels")).toContainText("struct Arguments");
-    await expect(page.getByRole("tabpanel", { name: "Kernel card" })).toBeVisible();
+    await expect(compare.getByRole("button", { name: "Source", pressed: true })).toBeVisible();
+    await expect(compare.getByRole("row", { name: /Global stores/ })).toHaveText(/\d.*\d/);
     await expect(explorer.region("Loop nest")).toHaveCount(0);
   };
   await explorer.switchOffWebGpu();
   await explorer.open(FROZEN.generatorLink);
   await page.getByRole("tab", { name: "WGSL" }).click();
-  await page.getByRole("tab", { name: "Kernel card" }).click();
+  await page.getByRole("tab", { name: "Compare" }).click();
+  await explorer.button("Pin this result").click();
+  await compare.getByRole("button", { name: "Source" }).click();
   await explorer.region("Loop nest").getByRole("button", { name: "Hide" }).click();
   await explorer.button("Share").click();
   const link = page.url();

@@ -1,4 +1,4 @@
-// A result that the user has set aside, to compare later ones with. It lasts until a reload.
+// A result that the user has set aside, to compare later ones with.
 
 import { create } from "zustand";
 import type { Outcome } from "../../driver/check.ts";
@@ -16,8 +16,14 @@ export interface Result {
   readonly timeline?: Timeline;
 }
 
-export const usePinned = create<{ readonly pinned?: Result }>(() => ({}));
+interface Pin {
+  readonly pinned?: Result;
+  /** What a link or a reload has pinned, until its result is known. */
+  readonly awaited?: Workspace;
+}
+
+export const usePinned = create<Pin>(() => ({}));
 
 export function pin(pinned: Result | undefined): void {
-  usePinned.setState({ pinned });
+  usePinned.setState({ pinned, awaited: undefined });
 }

@@ -2,12 +2,18 @@
 // link: a part that this version does not know takes its usual value.
 
 import * as v from "valibot";
+import { WorkspaceSchema } from "../../driver/workspace.ts";
 import { PANE_NAMES, useLayout } from "./layout.ts";
+import { PicksSchema, usePicks } from "./picks.ts";
+import { usePinned } from "./pinned.ts";
 import { useStore } from "./store.ts";
 
-function lenient<Value>(
-  schema: v.GenericSchema<Value>,
-): v.OptionalSchema<v.GenericSchema<unknown, NoInfer<Value> | undefined>, undefined> {
+function lenient<Schema extends v.GenericSchema>(
+  schema: Schema,
+): v.OptionalSchema<
+  v.SchemaWithFallback<v.OptionalSchema<Schema, undefined>, undefined>,
+  undefined
+> {
   return v.optional(v.fallback(v.optional(schema), undefined));
 }
 
@@ -19,6 +25,8 @@ export const ViewSchema = lenient(
     dockPercent: lenient(v.pipe(v.number(), v.minValue(10), v.maxValue(90))),
     openFile: lenient(v.string()),
     kernelsTab: lenient(v.picklist(["kernels.cl", "WGSL", "Changes"])),
+    picks: lenient(PicksSchema),
+    pinned: lenient(WorkspaceSchema),
   }),
 );
 
@@ -27,7 +35,18 @@ export type View = NonNullable<v.InferOutput<typeof ViewSchema>>;
 export function currentView(): View {
   const { panel, hidden, maximised, dockPercent } = useLayout.getState();
   const { openFile, kernelsTab } = useStore.getState();
-  return { panel, hidden: [...hidden], maximised, dockPercent, openFile, kernelsTab };
+  const { pinned, awaited } = usePinned.getState();
+  return {
+    panel,
+    hidden: [...hidden],
+    maximised,
+    dockPercent,
+    openFile,
+    kernelsTab,
+    picks: usePicks.getState(),
+    // A link must not give away earlier work that is out of sight.
+    pinned: panel === "Compare" ? (awaited ?? pinned?.workspace) : undefined,
+  };
 }
 
 export function restoreView(view: View): void {
@@ -37,4 +56,8 @@ export function restoreView(view: View): void {
   const maximised = hidden.some((name) => name === view.maximised) ? undefined : view.maximised;
   useLayout.setState({ panel, hidden, maximised, dockPercent });
   useStore.setState({ openFile, kernelsTab });
+  usePicks.setState(view.picks ?? {}, true);
+  if (view.pinned) {
+    usePinned.setState({ pinned: undefined, awaited: view.pinned });
+  }
 }

@@ -14,6 +14,7 @@ const QUESTIONS = {
   groupTrace: async () => (await import("../data/group-trace.ts")).groupTrace,
   assess: async () => (await import("../lessons/assess.ts")).assess,
   cuts: async () => (await import("./cuts.ts")).cuts,
+  listings: async () => (await import("./listings.ts")).listings,
   passes: async () => (await import("./passes.ts")).passes,
   stageGraph: async () => (await import("./stage-graph.ts")).stageGraph,
   timeline: async () => (await import("./timeline.ts")).timeline,

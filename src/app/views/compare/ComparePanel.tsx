@@ -1,14 +1,16 @@
 // Pins the current result, and then shows how each later one differs from it.
 
 import { Pin, PinOff, Undo2 } from "lucide-react";
-import { type ReactElement, useMemo, useState } from "react";
+import { type ReactElement, useMemo } from "react";
 import { countChangedLines } from "../../../driver/changed-lines.ts";
 import { nth } from "../../../ir/assert.ts";
 import { listingText } from "../../../ir/listing.ts";
 import { DiffEditor } from "../../editor/DiffEditor.tsx";
 import type { EditorLanguage } from "../../editor/languages.ts";
 import { useAnswer } from "../../state/answers.ts";
+import { usePick } from "../../state/picks.ts";
 import { pin, type Result, usePinned } from "../../state/pinned.ts";
+import { useRepinning } from "../../state/repin.ts";
 import { open } from "../../state/session.ts";
 import { useStore } from "../../state/store.ts";
 import { useTimeline } from "../../state/timeline.ts";
@@ -56,7 +58,7 @@ interface Props {
 }
 
 function Comparison({ pinned, current, isComplete }: Props): ReactElement {
-  const [shown, setShown] = useState(0);
+  const [wanted, setWanted] = usePick("comparedText");
   const { workspace, generated } = current;
   const pairs = useMemo(() => {
     const originals = textsOf(pinned);
@@ -65,20 +67,21 @@ function Comparison({ pinned, current, isComplete }: Props): ReactElement {
       return { ...text, original, changes: countChangedLines(original, text.text) };
     });
   }, [pinned, workspace, generated]);
-  const { language, original, text } = nth(pairs, shown);
+  const shown = pairs.find(({ name }) => name === wanted) ?? nth(pairs, 0);
+  const { language, original, text } = shown;
   return (
     <div className="side-by-side">
       <FigureTable pinned={pinned} current={current} />
       <div className="diff-side">
         <div className="toolbar">
           <div className="text-choice">
-            {pairs.map(({ name, changes }, index) => (
+            {pairs.map(({ name, changes }) => (
               <button
                 key={name}
                 type="button"
                 className="quiet"
-                aria-pressed={index === shown}
-                onClick={() => setShown(index)}
+                aria-pressed={name === shown.name}
+                onClick={() => setWanted(name)}
               >
                 {name} <ChangeCount {...changes} />
               </button>
@@ -112,6 +115,9 @@ export default function ComparePanel(): ReactElement {
   const pinned = usePinned((state) => state.pinned);
   const isStale = useStore((state) => state.isStale);
   const { current, isComplete } = useCurrent();
+  if (useRepinning()) {
+    return <Waiting />;
+  }
   if (pinned && current) {
     return <Comparison pinned={pinned} current={current} isComplete={isComplete} />;
   }

@@ -8,6 +8,7 @@ import type { Survey } from "../../../driver/data/survey.ts";
 import { nth } from "../../../ir/assert.ts";
 import { typeName } from "../../../ir/type.ts";
 import { STANDINGS, type Standing } from "../../../validate/verdict/verdict.ts";
+import { usePick } from "../../state/picks.ts";
 import { DifferenceFigure, type Link, ValueFigure } from "../picture/array-figures.tsx";
 import { Coordinates } from "../picture/Coordinates.tsx";
 import { FigureGrid } from "../picture/Figure.tsx";
@@ -141,7 +142,7 @@ export function Pictures({ survey }: { readonly survey: Survey }): ReactElement 
     () => survey.datasets.filter(({ role }) => role !== "scratch"),
     [survey],
   );
-  const [singled, setSingled] = useState("");
+  const [singled, setSingled] = usePick("dataStage");
   const [touched, setTouched] = useState("");
   const [colour, setColour] = useState<boolean>();
   const [inlined, setInlined] = useState<boolean>();

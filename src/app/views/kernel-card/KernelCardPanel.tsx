@@ -1,8 +1,9 @@
 // One kernel at a time: what it asks of a device, and what the simulator counted as it ran.
 
-import { type ReactElement, useState } from "react";
+import type { ReactElement } from "react";
 import type { Profile } from "../../../driver/inspect/profile.ts";
 import { useAnswer } from "../../state/answers.ts";
+import { usePick } from "../../state/picks.ts";
 import { Answer } from "../dock/Answer.tsx";
 import { useStageClass } from "../stage-colors.tsx";
 import { CounterTable, LineTable } from "./Counters.tsx";
@@ -10,7 +11,7 @@ import { Shape } from "./Shape.tsx";
 import "../../styles/kernel-card.css";
 
 function Cards({ profile }: { readonly profile: Profile }): ReactElement {
-  const [wanted, setWanted] = useState<string>();
+  const [wanted, setWanted] = usePick("kernel");
   const stageClassOf = useStageClass();
   const { kernels, problem, text } = profile;
   const card = kernels.find(({ kernel }) => kernel === wanted) ?? kernels[0];

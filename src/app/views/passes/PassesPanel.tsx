@@ -1,11 +1,12 @@
 // Lowering, one pass at a time: why the pass is there, and what it changed.
 
 import { ChevronLeft, ChevronRight } from "lucide-react";
-import { type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactElement, useEffect, useRef } from "react";
 import type { PassStep } from "../../../driver/inspect/passes.ts";
 import { nth } from "../../../ir/assert.ts";
 import { DiffEditor } from "../../editor/DiffEditor.tsx";
 import { useAnswer } from "../../state/answers.ts";
+import { usePick } from "../../state/picks.ts";
 import { ChangeCount } from "../ChangeCount.tsx";
 import { Answer } from "../dock/Answer.tsx";
 import { IconButton } from "../Pane.tsx";
@@ -63,7 +64,7 @@ function PassList({ steps, index, onChoose }: ListProps): ReactElement {
 }
 
 function Stepper({ steps }: { readonly steps: readonly PassStep[] }): ReactElement {
-  const [wanted, setWanted] = useState(steps.find(hasChanged)?.name);
+  const [wanted = steps.find(hasChanged)?.name, setWanted] = usePick("pass");
   const index = Math.max(
     steps.findIndex(({ name }) => name === wanted),
     0,

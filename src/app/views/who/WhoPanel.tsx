@@ -7,6 +7,7 @@ import type { Footprint } from "../../../driver/data/footprint.ts";
 import type { GroupTrace } from "../../../driver/data/group-trace.ts";
 import type { Survey } from "../../../driver/data/survey.ts";
 import { useAnswer } from "../../state/answers.ts";
+import { usePick } from "../../state/picks.ts";
 import { Answer } from "../dock/Answer.tsx";
 import { Coordinates } from "../picture/Coordinates.tsx";
 import { FigureGrid } from "../picture/Figure.tsx";
@@ -49,7 +50,7 @@ function usualElement(survey: Survey, target: Target): readonly number[] {
 /** Picking a work-item picks an element of its own, if it has one. */
 function useSelection(survey: Survey, target: Target): Selection {
   const { dims } = target.dataset.actual;
-  const [picked, setPicked] = useState<{ coordinates: readonly number[]; item?: number }>();
+  const [picked, setPicked] = usePick("whoElement");
   const isKept = picked?.coordinates.length === dims.length;
   const coordinates = isKept ? clampTo(dims, picked.coordinates) : usualElement(survey, target);
   const author = authorAt(survey, target, coordinates);
@@ -124,7 +125,7 @@ function Figures({ survey, target, selection, footprint, moment }: FiguresProps)
 
 function Workings({ survey }: { readonly survey: Survey }): ReactElement {
   const targets = useMemo(() => targetsOf(survey), [survey]);
-  const [label, setLabel] = useState("");
+  const [label, setLabel] = usePick("whoStage");
   const target = targets.find((each) => each.label === label) ?? usualTarget(targets);
   const { name, role, axes, actual } = target.dataset;
   const selection = useSelection(survey, target);
