@@ -4,6 +4,7 @@
 import { constantOf } from "../../ir/algebra/linear.ts";
 import { nth } from "../../ir/assert.ts";
 import { add, binary, cast, int, mul, sub } from "../../ir/build.ts";
+import { ExprMap, equal } from "../../ir/equal.ts";
 import type { Binary, Expr, Variable } from "../../ir/expr.ts";
 
 /** The largest constant that an instruction holds, in elements of any type. */
@@ -38,20 +39,19 @@ function combined(op: Binary["op"], a: Expr | undefined, b: Expr | undefined): E
   return binary(op, a, b);
 }
 
-/** The operands of a sum as it is written. Being int32 values, each may be widened on its own. */
-function rowAndColumn(index: Expr): Expr[] {
-  return index.kind === "binary" && index.op === "add" ? [index.a, index.b] : [index];
-}
-
 export class Addresses {
   /** The lets that are another variable plus a constant. */
   readonly #shifted = new Map<Variable, Sum>();
+  readonly #firstColumns = new ExprMap<Expr>();
 
-  /** The value must not depend on a register that changes. */
-  define(variable: Variable, value: Expr): void {
-    const sum = this.#split(value);
-    if (sum.varying === undefined || sum.varying.kind === "var") {
+  /** `value` is undefined if it depends on memory, or on a register that may change. */
+  define(variable: Variable, value: Expr | undefined): void {
+    const sum = value && this.#split(value);
+    if (sum && (sum.varying === undefined || sum.varying.kind === "var")) {
       this.#shifted.set(variable, sum);
+    } else {
+      // Another branch may have bound the same variable.
+      this.#shifted.delete(variable);
     }
   }
 
@@ -59,13 +59,26 @@ export class Addresses {
   of(start: Expr, index: Expr, elementBytes: number): Address {
     const { varying, constant } = this.#split(index);
     const parts =
-      varying === undefined ? [] : start.type === "i64" ? rowAndColumn(varying) : [varying];
+      varying === undefined ? [] : start.type === "i64" ? this.#rowAndColumn(varying) : [varying];
     const inBytes = (part: Expr): Expr => (elementBytes === 1 ? part : mul(part, elementBytes));
     const base = parts.reduce(
       (pointer, part) => add(pointer, inBytes(cast(start.type, part))),
       start,
     );
     return { base, offset: constant * elementBytes };
+  }
+
+  /**
+   * The operands of a sum as it is written: being int32 values, each may be widened on its own. A
+   * row's pointer takes two registers, so a row gets one only for its second column.
+   */
+  #rowAndColumn(index: Expr): Expr[] {
+    if (index.kind !== "binary" || index.op !== "add") {
+      return [index];
+    }
+    const first = this.#firstColumns.get(index.a) ?? index.b;
+    this.#firstColumns.set(index.a, first);
+    return equal(first, index.b) ? [index] : [index.a, index.b];
   }
 
   #split(expr: Expr): Sum {

@@ -12,12 +12,11 @@ import type { ScalarType } from "../../ir/type.ts";
 import { flatten } from "../syntax/doc.ts";
 import { Printer } from "../syntax/printer.ts";
 import { withoutAtomicity } from "../syntax/statements.ts";
-import { withoutDeadCode } from "../syntax/uses.ts";
 import { writeAtomic } from "./atomics.ts";
 import type { FileScope } from "./file-scope.ts";
 import { Memory, type Region } from "./memory.ts";
 import { writePrint } from "./print.ts";
-import { constantExtents, findRegisterTiles, lengthOf } from "./register-tiles.ts";
+import { constantExtents, lengthOf, type Tiled } from "./register-tiles.ts";
 import type { Routine } from "./routine.ts";
 import { memorySuffix, type Operand, registerType, VECTOR_BYTES } from "./types.ts";
 import { Values } from "./values.ts";
@@ -61,10 +60,9 @@ export class BodyWriter {
     return register;
   }
 
-  write(original: Block): void {
-    const { body, inRegisters } = findRegisterTiles(original);
+  write({ body, inRegisters }: Tiled): void {
     this.#inRegisters = inRegisters;
-    this.#statements(body === original ? body : withoutDeadCode(body));
+    this.#statements(body);
   }
 
   /** Does the loads in a scalar expression, and gives what is left to compute. */
@@ -168,8 +166,8 @@ export class BodyWriter {
     const targets = names.map((each) => routine.register(each, variable.type));
     for (const [index, lane] of this.#lanesOf(value, targets).entries()) {
       values.define(nth(variables, index), nth(targets, index), lane);
-      if (!isVector && variable.type === "i32" && !this.#loads(value)) {
-        this.memory.addresses.define(variable, lane);
+      if (!isVector && variable.type === "i32") {
+        this.memory.addresses.define(variable, this.#loads(value) ? undefined : lane);
       }
     }
     this.#laneVariables.set(variable, variables);

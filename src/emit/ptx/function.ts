@@ -3,6 +3,7 @@
 import { type Listing, Writer } from "../../ir/listing.ts";
 import type { BodyWriter } from "./body-writer.ts";
 import { defineFunction, functionName, type LibraryCall } from "./math/library.ts";
+import { findRegisterTiles } from "./register-tiles.ts";
 import { writeAsciiComment } from "./routine.ts";
 
 export function writeFunction(writer: BodyWriter, call: LibraryCall): Listing {
@@ -15,7 +16,7 @@ export function writeFunction(writer: BodyWriter, call: LibraryCall): Listing {
     writer.bind(parameter, name, `%${name}`);
     return `.reg .${type} %${name}`;
   });
-  writer.write(body);
+  writer.write(findRegisterTiles(body));
   values.assign(returned, writer.scalar(result));
   routine.emit("ret");
 

@@ -6,11 +6,38 @@ import { cast, ge, int, ref } from "../../ir/build.ts";
 import type { Variable } from "../../ir/expr.ts";
 import { type Listing, Writer } from "../../ir/listing.ts";
 import type { Kernel, KernelParameter } from "../../ir/module.ts";
+import { statementsOf } from "../../ir/traverse-stmt.ts";
+import { bytesOf } from "../../ir/type.ts";
+import { product } from "../../lower/gpu/grid.ts";
 import { AXES } from "../../lower/statements.ts";
 import { subjectOf, usesOf, withoutDeadCode } from "../syntax/uses.ts";
 import type { BodyWriter } from "./body-writer.ts";
+import { isWorthUnrolling, unrollLongLoops } from "./long-loops.ts";
+import { findRegisterTiles, lengthOf, type Tiled } from "./register-tiles.ts";
 import { writeAsciiComment } from "./routine.ts";
 import { memorySuffix } from "./types.ts";
+
+/** A multiprocessor has 128 registers for each of this many threads. */
+const THREADS_WITH_ROOM = 512;
+
+/** A smaller tile needs no more registers than the assembler gives anyway, and a larger over 128. */
+const ROOMY_TILE = { least: 16, most: 64 };
+
+/** Whether a long loop works on a register tile of middling size, as a matrix product's does. */
+function accumulatesInRegisters({ body, inRegisters }: Tiled): boolean {
+  const statements = statementsOf(body);
+  const tiles = statements
+    .filter((stmt) => stmt.kind === "allocate")
+    .filter(({ buffer }) => inRegisters.has(buffer));
+  const largest = Math.max(
+    0,
+    ...tiles.map((tile) => lengthOf(tile) * Math.ceil(bytesOf(tile.buffer.type) / 4)),
+  );
+  const hasLongLoop = statements.some(
+    (stmt) => stmt.kind === "for" && isWorthUnrolling(stmt, inRegisters),
+  );
+  return hasLongLoop && largest >= ROOMY_TILE.least && largest <= ROOMY_TILE.most;
+}
 
 function parameterType(parameter: KernelParameter): string {
   if (parameter.kind === "scalar") {
@@ -75,12 +102,23 @@ export function writeKernel(writer: BodyWriter, kernel: Kernel): Listing {
     head.line(origin, `    .param .${parameterType(parameter)} ${name}_param${comma}`);
     loadParameter(writer, parameter, name);
   }
-  head.line(kernel.itemOrigin ?? origin, `) .reqntid ${kernel.groupSize.join(", ")}`);
+  head.line(origin, ")");
 
-  const body = withoutDeadCode(kernel.body);
+  const tiled = findRegisterTiles(withoutDeadCode(kernel.body));
+  const body = withoutDeadCode(unrollLongLoops(tiled.body, tiled.inRegisters));
+  head.line(kernel.itemOrigin ?? origin, `.reqntid ${kernel.groupSize.join(", ")}`);
+  if (accumulatesInRegisters(tiled)) {
+    const blocks = Math.max(Math.floor(THREADS_WITH_ROOM / product(kernel.groupSize)), 1);
+    writeAsciiComment(
+      head,
+      origin,
+      "Lets a thread have 128 registers, to keep more loads in flight.",
+    );
+    head.line(origin, `.minnctapersm ${blocks}`);
+  }
   readIds(writer, kernel, usesOf(body).variables);
   routine.blank();
-  writer.write(body);
+  writer.write({ ...tiled, body });
   routine.origin = origin;
   routine.emit("ret");
   return [...head.listing, ...routine.body];
