@@ -37,14 +37,13 @@ function mixText(seed: number, text: string): number {
 
 const LARGEST_SIZE = 2 ** 28;
 
-type Summary = Pick<Expr, "hash" | "size" | "readsMemory" | "span" | "label">;
-type Draft<Node> = Node extends Expr ? Omit<Node, keyof Summary> : never;
+/** What a node derives from its operands. */
+type Summary = Pick<Expr, "hash" | "size" | "readsMemory" | "span">;
 
-/** Gives a new node what it derives from its operands. */
-function complete(draft: Draft<Expr>, tag: string, operands: readonly Expr[]): Expr {
-  let hash = mixText(mixText(draft.lanes, tag), draft.type);
+function summarize(tag: string, operands: readonly Expr[]): Summary {
+  let hash = mixText(0, tag);
   let size = 1;
-  let readsMemory = draft.kind === "read" || draft.kind === "load";
+  let readsMemory = false;
   let span: Span | undefined;
   for (const operand of operands) {
     hash = mix(hash, operand.hash);
@@ -52,7 +51,7 @@ function complete(draft: Draft<Expr>, tag: string, operands: readonly Expr[]): E
     readsMemory ||= operand.readsMemory;
     span ??= operand.span;
   }
-  return Object.assign(draft, { hash, size, readsMemory, span, label: undefined });
+  return { hash, size, readsMemory, span };
 }
 
 function assertAlike(what: string, a: Expr, b: Expr): void {
@@ -68,14 +67,45 @@ function assertIndices(indices: readonly Expr[]): void {
   );
 }
 
+/**
+ * Spreading a node would give each copy a layout of its own in the engine, which slows every pass.
+ * So the common kinds are constructed again.
+ */
+function copyOf(expr: Expr): Expr {
+  switch (expr.kind) {
+    case "const":
+      return constant(expr.type, expr.value);
+    case "var":
+      return ref(expr.variable);
+    case "cast":
+      return cast(expr.type, expr.value);
+    case "compare":
+      return compare(expr.op, expr.a, expr.b);
+    case "select":
+      return select(expr.condition, expr.ifTrue, expr.ifFalse);
+    case "call":
+      return call(expr.name, ...expr.args);
+    case "read":
+      return read(expr.source, expr.args, expr.element);
+    case "load":
+      return load(expr.buffer, expr.indices, expr.lanes, expr.isAligned);
+    default:
+      return { ...expr };
+  }
+}
+
 export function withOrigin(expr: Expr, span: Span | undefined, label: string | undefined): Expr {
   if (expr.span === span && expr.label === label) {
     return expr;
   }
-  // A spread that meets many kinds of object is slow, and gives each copy a layout of its own.
-  return expr.kind === "binary"
-    ? newBinary(expr.op, expr.a, expr.b, span, label)
-    : { ...expr, span, label };
+  if (expr.kind === "binary") {
+    return newBinary(expr.op, expr.a, expr.b, span, label);
+  }
+  const copy = copyOf(expr);
+  const origin: { span: Span | undefined; label: string | undefined } = copy;
+  origin.span = span;
+  origin.label = label;
+  return copy;
 }
 
 export function withSpan(expr: Expr, span: Span | undefined): Expr {
@@ -136,7 +166,18 @@ export function cast(type: ScalarType, value: Expr): Expr {
   if (value.type === type) {
     return value;
   }
-  return complete({ kind: "cast", type, lanes: value.lanes, value }, "cast", [value]);
+  const { hash, size, readsMemory, span } = summarize(type, [value]);
+  return {
+    kind: "cast",
+    type,
+    lanes: value.lanes,
+    hash,
+    size,
+    readsMemory,
+    span,
+    label: undefined,
+    value,
+  };
 }
 
 export function reinterpret(type: ScalarType, value: Expr): Expr {
@@ -144,7 +185,18 @@ export function reinterpret(type: ScalarType, value: Expr): Expr {
   if (value.type === type) {
     return value;
   }
-  return complete({ kind: "reinterpret", type, lanes: value.lanes, value }, "bits", [value]);
+  const { hash, size, readsMemory, span } = summarize("bits", [value]);
+  return {
+    kind: "reinterpret",
+    type,
+    lanes: value.lanes,
+    hash,
+    size,
+    readsMemory,
+    span,
+    label: undefined,
+    value,
+  };
 }
 
 /** With an `original`, the node takes its span and label. */
@@ -155,7 +207,7 @@ export function binary(op: BinaryOp, a: Expr, b: Expr, original?: Expr): Expr {
   return newBinary(op, a, b, original?.span ?? a.span ?? b.span, original?.label);
 }
 
-/** Most nodes are made here, so it does without `complete`. */
+/** Most nodes are made here, so it does without `summarize`. */
 function newBinary(op: BinaryOp, a: Expr, b: Expr, span?: Span, label?: string): Expr {
   const { type, lanes } = a;
   const hash = mix(mix(mixText(lanes, op), a.hash), b.hash);
@@ -166,7 +218,20 @@ function newBinary(op: BinaryOp, a: Expr, b: Expr, span?: Span, label?: string):
 
 export function compare(op: CompareOp, a: Expr, b: Expr): Expr {
   assertAlike(op, a, b);
-  return complete({ kind: "compare", type: "bool", lanes: a.lanes, op, a, b }, op, [a, b]);
+  const { hash, size, readsMemory, span } = summarize(op, [a, b]);
+  return {
+    kind: "compare",
+    type: "bool",
+    lanes: a.lanes,
+    hash,
+    size,
+    readsMemory,
+    span,
+    label: undefined,
+    op,
+    a,
+    b,
+  };
 }
 
 /** The condition is a scalar, or has as many lanes as the arms. */
@@ -175,7 +240,20 @@ export function select(condition: Expr, ifTrue: Expr, ifFalse: Expr): Expr {
   assertAlike("select", ifTrue, ifFalse);
   const { type, lanes } = ifTrue;
   const operands = [condition, ifTrue, ifFalse];
-  return complete({ kind: "select", type, lanes, condition, ifTrue, ifFalse }, "select", operands);
+  const { hash, size, readsMemory, span } = summarize("select", operands);
+  return {
+    kind: "select",
+    type,
+    lanes,
+    hash,
+    size,
+    readsMemory,
+    span,
+    label: undefined,
+    condition,
+    ifTrue,
+    ifFalse,
+  };
 }
 
 function resultType(name: Intrinsic, operand: ScalarType): ScalarType {
@@ -191,7 +269,19 @@ export function call(name: Intrinsic, ...args: readonly Expr[]): Expr {
     assertAlike(name, first, arg);
   }
   const type = resultType(name, first.type);
-  return complete({ kind: "call", type, lanes: first.lanes, name, args }, name, args);
+  const { hash, size, readsMemory, span } = summarize(name, args);
+  return {
+    kind: "call",
+    type,
+    lanes: first.lanes,
+    hash,
+    size,
+    readsMemory,
+    span,
+    label: undefined,
+    name,
+    args,
+  };
 }
 
 export function read(source: Source, args: readonly Expr[], element = 0): Expr {
@@ -200,15 +290,25 @@ export function read(source: Source, args: readonly Expr[], element = 0): Expr {
   assert(args.length === dimensions, "a read has the wrong number of coordinates");
   assertIndices(args);
   const type = isFunc ? nth(source.types, element) : source.type;
-  return complete(
-    { kind: "read", type, lanes: 1, source, args, element },
-    source.name + element,
+  const { hash, size, span } = summarize(source.name + element, args);
+  return {
+    kind: "read",
+    type,
+    lanes: 1,
+    hash,
+    size,
+    readsMemory: true,
+    span,
+    label: undefined,
+    source,
     args,
-  );
+    element,
+  };
 }
 
 export function undef(type: ScalarType): Expr {
-  return complete({ kind: "undef", type, lanes: 1 }, "undef", []);
+  const { hash, size, readsMemory, span } = summarize("undef", []);
+  return { kind: "undef", type, lanes: 1, hash, size, readsMemory, span, label: undefined };
 }
 
 export function effect(
@@ -218,11 +318,25 @@ export function effect(
   value: Expr,
 ): Expr {
   assert(condition.type === "bool", "a condition must be bool");
-  return complete(
-    { kind: "effect", type: value.type, lanes: 1, effect: kind, condition, message, value },
-    kind,
-    [value, condition, ...messageValues(message)],
-  );
+  const { hash, size, readsMemory, span } = summarize(kind, [
+    value,
+    condition,
+    ...messageValues(message),
+  ]);
+  return {
+    kind: "effect",
+    type: value.type,
+    lanes: 1,
+    hash,
+    size,
+    readsMemory,
+    span,
+    label: undefined,
+    effect: kind,
+    condition,
+    message,
+    value,
+  };
 }
 
 export function messageValues(message: Message): Expr[] {
@@ -232,20 +346,44 @@ export function messageValues(message: Message): Expr[] {
 export function load(buffer: Buffer, indices: readonly Expr[], lanes = 1, isAligned = false): Expr {
   assertIndices(indices);
   const { name, type } = buffer;
-  return complete({ kind: "load", type, lanes, buffer, indices, isAligned }, name, indices);
+  const { hash, size, span } = summarize(name, indices);
+  return {
+    kind: "load",
+    type,
+    lanes,
+    hash,
+    size,
+    readsMemory: true,
+    span,
+    label: undefined,
+    buffer,
+    indices,
+    isAligned,
+  };
 }
 
 export function vector(elements: readonly Expr[], lanes = elements.length): Expr {
   assert(elements.length === 1 || elements.length === lanes, "a vector lacks elements");
   const { type } = nth(elements, 0);
-  return complete({ kind: "vector", type, lanes, elements }, "vector", elements);
+  const { hash, size, readsMemory, span } = summarize("vector", elements);
+  return { kind: "vector", type, lanes, hash, size, readsMemory, span, label: undefined, elements };
 }
 
 export function lane(value: Expr, index: number): Expr {
   assert(index < value.lanes, "there is no such lane");
-  return complete({ kind: "lane", type: value.type, lanes: 1, value, index }, `lane${index}`, [
+  const { hash, size, readsMemory, span } = summarize(`lane${index}`, [value]);
+  return {
+    kind: "lane",
+    type: value.type,
+    lanes: 1,
+    hash,
+    size,
+    readsMemory,
+    span,
+    label: undefined,
     value,
-  ]);
+    index,
+  };
 }
 
 /** In the shorthands below, a number on the right takes the type of the left operand. */

@@ -3,7 +3,7 @@
 import { unreachable } from "./assert.ts";
 import type { Expr } from "./expr.ts";
 import type { Block, LaunchArgument, Stmt } from "./stmt.ts";
-import { mapMessage } from "./traverse.ts";
+import { mapAll, mapMessage } from "./traverse.ts";
 
 /** The blocks directly inside a statement. A launch's kernel is not one. */
 export function blocksOf(stmt: Stmt): readonly Block[] {
@@ -39,31 +39,41 @@ function mapArgument(arg: LaunchArgument, change: (expr: Expr) => Expr): LaunchA
     : { ...arg, value: change(arg.value) };
 }
 
-/** Changes a statement's own expressions, but not those in its blocks. */
+/**
+ * Changes a statement's own expressions, but not those in its blocks. The common kinds are copied
+ * only if they change. A loop or an allocation always is, since tables are keyed by their identity.
+ */
 export function mapExprs(stmt: Stmt, change: (expr: Expr) => Expr): Stmt {
-  const all = (exprs: readonly Expr[]): Expr[] => exprs.map((expr) => change(expr));
+  const all = (exprs: readonly Expr[]): readonly Expr[] => mapAll(exprs, change);
   switch (stmt.kind) {
-    case "let":
-      return { ...stmt, value: change(stmt.value) };
+    case "let": {
+      const value = change(stmt.value);
+      return value === stmt.value ? stmt : { ...stmt, value };
+    }
     case "for":
       return { ...stmt, min: change(stmt.min), extent: change(stmt.extent) };
-    case "if":
-      return { ...stmt, condition: change(stmt.condition) };
+    case "if": {
+      const condition = change(stmt.condition);
+      return condition === stmt.condition ? stmt : { ...stmt, condition };
+    }
     case "store":
-    case "atomic":
-      return { ...stmt, value: change(stmt.value), indices: all(stmt.indices) };
+    case "atomic": {
+      const value = change(stmt.value);
+      const indices = all(stmt.indices);
+      return value === stmt.value && indices === stmt.indices ? stmt : { ...stmt, value, indices };
+    }
     case "allocate":
       return { ...stmt, extents: all(stmt.extents) };
     case "launch": {
       const args = stmt.args.map((arg) => mapArgument(arg, change));
       return { ...stmt, groups: all(stmt.groups), args };
     }
-    case "check":
-      return {
-        ...stmt,
-        condition: change(stmt.condition),
-        message: mapMessage(stmt.message, change),
-      };
+    case "check": {
+      const condition = change(stmt.condition);
+      const message = mapMessage(stmt.message, change);
+      const isSame = condition === stmt.condition && message === stmt.message;
+      return isSame ? stmt : { ...stmt, condition, message };
+    }
     case "print":
       return { ...stmt, message: mapMessage(stmt.message, change) };
     case "realize": {
@@ -92,19 +102,22 @@ export function mapExprs(stmt: Stmt, change: (expr: Expr) => Expr): Stmt {
 
 /** A statement's own expressions, without those in its blocks. */
 export function exprsOf(stmt: Stmt): Expr[] {
-  if (stmt.kind === "let") {
-    return [stmt.value];
+  switch (stmt.kind) {
+    case "let":
+      return [stmt.value];
+    case "for":
+      return [stmt.min, stmt.extent];
+    case "provide":
+      return [...stmt.args, ...stmt.values];
+    default: {
+      const exprs: Expr[] = [];
+      mapExprs(stmt, (expr) => {
+        exprs.push(expr);
+        return expr;
+      });
+      return exprs;
+    }
   }
-  if (stmt.kind === "store") {
-    return [stmt.value, ...stmt.indices];
-  }
-  // The rarer kinds can afford the copy that this makes.
-  const exprs: Expr[] = [];
-  mapExprs(stmt, (expr) => {
-    exprs.push(expr);
-    return expr;
-  });
-  return exprs;
 }
 
 /** Every statement in a block, at any depth, in the order of the text. */
@@ -122,16 +135,41 @@ export function statementsOf(block: Block): Stmt[] {
 
 /** Every expression in a block, at any depth. */
 export function allExprs(block: Block): Expr[] {
-  return statementsOf(block).flatMap(exprsOf);
+  const exprs: Expr[] = [];
+  for (const stmt of statementsOf(block)) {
+    exprs.push(...exprsOf(stmt));
+  }
+  return exprs;
 }
 
 export function someStmt(block: Block, test: (stmt: Stmt) => boolean): boolean {
   return block.some((stmt) => test(stmt) || blocksOf(stmt).some((inner) => someStmt(inner, test)));
 }
 
+/** Replaces each statement of one block. It does what `flatMap` does, which is slow in Node 20. */
+export function replaceEach(
+  block: Block,
+  change: (stmt: Stmt, index: number) => Stmt | Block,
+): Block {
+  const result: Stmt[] = [];
+  block.forEach((stmt, index) => {
+    const replacement = change(stmt, index);
+    if ("kind" in replacement) {
+      result.push(replacement);
+    } else {
+      for (const each of replacement) {
+        result.push(each);
+      }
+    }
+  });
+  return result;
+}
+
 /** Replaces every statement by what `change` returns for it, inner statements first. */
 export function rewriteBlock(block: Block, change: (stmt: Stmt) => Stmt | Block): Block {
-  return block.flatMap((stmt) => change(mapBlocks(stmt, (inner) => rewriteBlock(inner, change))));
+  return replaceEach(block, (stmt) =>
+    change(mapBlocks(stmt, (inner) => rewriteBlock(inner, change))),
+  );
 }
 
 /** Changes every expression in a block, at any depth. */

@@ -8,7 +8,7 @@ import type { Expr, Load, Message, Read, Variable } from "./expr.ts";
 const NO_OPERANDS: readonly Expr[] = [];
 
 /** A tree of up to this many nodes is quicker to walk again than to look up. */
-const SMALL_TREE = 8;
+const SMALL_TREE = 24;
 
 export function operandsOf(expr: Expr): readonly Expr[] {
   switch (expr.kind) {
@@ -39,8 +39,22 @@ export function operandsOf(expr: Expr): readonly Expr[] {
   }
 }
 
+/** Like `map`, but gives back the list itself if no item changes. */
+export function mapAll<T>(items: readonly T[], change: (item: T) => T): readonly T[] {
+  let changed: T[] | undefined;
+  for (let index = 0; index < items.length; index++) {
+    const item = items[index] as T;
+    const result = change(item);
+    if (result !== item) {
+      changed ??= items.slice();
+      changed[index] = result;
+    }
+  }
+  return changed ?? items;
+}
+
 export function mapMessage(message: Message, change: (expr: Expr) => Expr): Message {
-  return message.map((part) => (typeof part === "string" ? part : change(part)));
+  return mapAll(message, (part) => (typeof part === "string" ? part : change(part)));
 }
 
 function rebuild(expr: Expr, operands: readonly Expr[]): Expr {
@@ -98,9 +112,8 @@ export function mapOperands(expr: Expr, change: (operand: Expr) => Expr): Expr {
     return a === expr.a && b === expr.b ? expr : build.binary(expr.op, a, b, expr);
   }
   const before = operandsOf(expr);
-  const after = before.map((operand) => change(operand));
-  const isSame = after.every((operand, index) => operand === before[index]);
-  return isSame ? expr : inheritOrigin(rebuild(expr, after), expr);
+  const after = mapAll(before, change);
+  return after === before ? expr : inheritOrigin(rebuild(expr, after), expr);
 }
 
 /** Makes a recursive function on expressions that computes each node's result once. */
@@ -161,11 +174,12 @@ function someOperand(expr: Expr, test: (operand: Expr) => boolean): boolean {
 
 /** Makes a function that says whether an expression holds a node that passes the test. */
 export function finder(test: (expr: Expr) => boolean): (expr: Expr) => boolean {
-  const results = new Map<Expr, boolean>();
+  let results: Map<Expr, boolean> | undefined;
   const holds = (expr: Expr): boolean => {
     if (expr.size <= SMALL_TREE) {
       return test(expr) || someOperand(expr, holds);
     }
+    results ??= new Map();
     let result = results.get(expr);
     if (result === undefined) {
       result = test(expr) || someOperand(expr, holds);
@@ -176,17 +190,49 @@ export function finder(test: (expr: Expr) => boolean): (expr: Expr) => boolean {
   return holds;
 }
 
-/** Calls `visit` on every variable, in order of first use, and perhaps more than once. */
-export function forEachVariable(roots: Iterable<Expr>, visit: (variable: Variable) => void): void {
-  const walk = finder((node) => {
-    if (node.kind === "var") {
-      visit(node.variable);
+/**
+ * Calls `visit` on the nodes that `enters` admits, binary ones aside, operands first,
+ * and perhaps more than once. Only a node with two large operands can make a walk exponential, so
+ * only those are remembered.
+ */
+function walk(
+  roots: Iterable<Expr>,
+  enters: (expr: Expr) => boolean,
+  visit: (expr: Expr) => void,
+): void {
+  let seen: Set<Expr> | undefined;
+  const step = (expr: Expr): void => {
+    if (!enters(expr)) {
+      return;
     }
-    return false;
-  });
+    const lesser = expr.kind === "binary" ? Math.min(expr.a.size, expr.b.size) : expr.size;
+    if (lesser > SMALL_TREE) {
+      seen ??= new Set();
+      if (seen.has(expr)) {
+        return;
+      }
+      seen.add(expr);
+    }
+    if (expr.kind === "binary") {
+      step(expr.a);
+      step(expr.b);
+    } else {
+      operandsOf(expr).forEach(step);
+      visit(expr);
+    }
+  };
   for (const root of roots) {
-    walk(root);
+    step(root);
   }
+}
+
+/** In order of first use, and perhaps more than once. */
+export function forEachVariable(roots: Iterable<Expr>, visit: (variable: Variable) => void): void {
+  walk(
+    roots,
+    ({ kind }) => kind !== "const",
+    (expr) => expr.kind === "var" && visit(expr.variable),
+  );
 }
 
 /** In order of first use. */
@@ -196,24 +242,20 @@ export function variablesOf(roots: Iterable<Expr>): Set<Variable> {
   return variables;
 }
 
+/** Each comes after those in its coordinates, and perhaps more than once. */
+export function forEachRead(roots: Iterable<Expr>, visit: (read: Read | Load) => void): void {
+  walk(
+    roots,
+    ({ readsMemory }) => readsMemory,
+    (expr) => (expr.kind === "read" || expr.kind === "load") && visit(expr),
+  );
+}
+
 /** Every distinct Read and Load under the roots, each after those in its coordinates. */
 export function memoryReadsOf(roots: Iterable<Expr>): (Read | Load)[] {
-  const seen = new Set<Expr>();
-  const reads: (Read | Load)[] = [];
-  const visit = (expr: Expr): void => {
-    if (!expr.readsMemory || seen.has(expr)) {
-      return;
-    }
-    seen.add(expr);
-    operandsOf(expr).forEach(visit);
-    if (expr.kind === "read" || expr.kind === "load") {
-      reads.push(expr);
-    }
-  };
-  for (const root of roots) {
-    visit(root);
-  }
-  return reads;
+  const reads = new Set<Read | Load>();
+  forEachRead(roots, (read) => reads.add(read));
+  return [...reads];
 }
 
 export function uses(expr: Expr, variable: Variable): boolean {

@@ -5,7 +5,7 @@ import { ge, ref } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Pipeline } from "../ir/pipeline.ts";
 import type { Block, Stmt } from "../ir/stmt.ts";
-import { mapBlocks } from "../ir/traverse-stmt.ts";
+import { mapBlocks, replaceEach } from "../ir/traverse-stmt.ts";
 import { bufferArguments } from "./algorithm/graph.ts";
 
 /** A simplifier that knows what holds on entry to the pipeline. */
@@ -20,7 +20,7 @@ export function simplifierFor(pipeline: Pipeline): Simplifier {
 }
 
 function assume(simplifier: Simplifier, condition: Expr, holds: boolean): void {
-  if (!simplifier.readsMemory(condition)) {
+  if (!condition.readsMemory) {
     simplifier.facts.assume(condition, holds);
   }
 }
@@ -40,7 +40,7 @@ export function assuming<T>(
 
 /** Takes in what a statement guarantees to the rest of its block. */
 export function learn(simplifier: Simplifier, stmt: Stmt): void {
-  if (stmt.kind === "let" && !simplifier.readsMemory(stmt.value)) {
+  if (stmt.kind === "let" && !stmt.value.readsMemory) {
     simplifier.facts.define(stmt.variable, stmt.value);
   } else if (stmt.kind === "check") {
     assume(simplifier, stmt.condition, true);
@@ -72,7 +72,7 @@ export function mapKnowing(
   change: (stmt: Stmt, index: number) => Stmt | Block,
 ): Block {
   return simplifier.facts.scoped(() =>
-    block.flatMap((stmt, index) => {
+    replaceEach(block, (stmt, index) => {
       const result = change(stmt, index);
       learn(simplifier, stmt);
       return result;

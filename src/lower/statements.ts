@@ -5,8 +5,8 @@ import { add, int, sub } from "../ir/build.ts";
 import type { Buffer, Expr, Source, Variable } from "../ir/expr.ts";
 import type { LoopMode } from "../ir/schedule.ts";
 import type { Block, For, If, Interval, Let, Origin, Stmt } from "../ir/stmt.ts";
-import { memoryReadsOf } from "../ir/traverse.ts";
-import { exprsOf, someStmt, statementsOf } from "../ir/traverse-stmt.ts";
+import { forEachRead } from "../ir/traverse.ts";
+import { allExprs, someStmt, statementsOf } from "../ir/traverse-stmt.ts";
 
 export const AXES = ["x", "y", "z"] as const;
 
@@ -73,13 +73,12 @@ export interface Accesses {
 
 /** The Funcs and buffers that a block reads and writes, at any depth. */
 export function accessesOf(block: Block): Accesses {
-  const statements = statementsOf(block);
   const reads = new Set<Source>();
-  for (const node of memoryReadsOf(statements.flatMap(exprsOf))) {
-    reads.add(node.kind === "read" ? node.source : node.buffer);
-  }
+  forEachRead(allExprs(block), (node) =>
+    reads.add(node.kind === "read" ? node.source : node.buffer),
+  );
   const writes = new Set<Source>();
-  for (const stmt of statements) {
+  for (const stmt of statementsOf(block)) {
     if (stmt.kind === "provide" || stmt.kind === "store" || stmt.kind === "atomic") {
       writes.add(stmt.kind === "provide" ? stmt.func : stmt.buffer);
     }

@@ -49,12 +49,26 @@ export interface Code {
   readonly terms?: readonly Doc[];
 }
 
-export function atom(doc: Doc, type: ScalarType, range: Range = fullRange(type)): Code {
-  return { doc, form: "atom", type, range };
+function newCode(
+  doc: Doc,
+  form: Form,
+  type: ScalarType,
+  range: Range = fullRange(type),
+  terms?: readonly Doc[],
+): Code {
+  return { doc, form, type, range, terms, bare: undefined };
+}
+
+export function atom(doc: Doc, type: ScalarType, range?: Range): Code {
+  return newCode(doc, "atom", type, range);
+}
+
+export function withBare({ doc, form, type, range, terms }: Code, bare: Code): Code {
+  return { doc, form, type, range, terms, bare };
 }
 
 export function literal(text: string, type: ScalarType, range?: Range): Code {
-  return { ...atom(text, type, range), form: /^[-(]/.test(text) ? "prefix" : "atom" };
+  return newCode(text, /^[-(]/.test(text) ? "prefix" : "atom", type, range);
 }
 
 export function called(name: string, args: readonly Code[], type: ScalarType, range?: Range): Code {
@@ -73,7 +87,7 @@ export function prefixed(prefix: string, operand: Code, type: ScalarType, range?
     prefix,
     enclose(operand, wouldMerge || PRECEDENCE[operand.form] < PRECEDENCE.prefix),
   );
-  return { ...atom(doc, type, range), form: "prefix" };
+  return newCode(doc, "prefix", type, range);
 }
 
 export function suffixed(operand: Code, suffix: string, type: ScalarType): Code {
@@ -110,7 +124,7 @@ export function infix(operator: Operator, a: Code, b: Code, type: ScalarType, ra
     concat(...left.slice(-1), ` ${operator}`),
     enclose(b, needsParentheses(operator, b, false)),
   ];
-  return { ...atom(chain(terms), type, range), form: operator, terms };
+  return newCode(chain(terms), operator, type, range, terms);
 }
 
 export function conditional(test: Code, a: Code, b: Code, type: ScalarType, range?: Range): Code {
@@ -119,7 +133,7 @@ export function conditional(test: Code, a: Code, b: Code, type: ScalarType, rang
     concat(enclose(a, a.form === "?"), " :"),
   ]);
   const terms = [first, ...(b.form === "?" && b.terms ? b.terms : [b.doc])];
-  return { ...atom(stack(terms), type, range), form: "?", terms };
+  return newCode(stack(terms), "?", type, range, terms);
 }
 
 /** Where the other operand, or the place that takes the value, already has the type. */

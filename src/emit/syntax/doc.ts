@@ -66,9 +66,14 @@ export function callDoc(name: string, args: readonly Doc[]): Doc {
 
 /** All on one line. */
 export function flatten(doc: Doc): string {
-  return typeof doc === "string"
-    ? doc
-    : doc.items.map(flatten).join(doc.kind === "concat" ? "" : " ");
+  if (typeof doc === "string") {
+    return doc;
+  }
+  const gap = doc.kind === "concat" ? "" : " ";
+  return doc.items.reduce<string>(
+    (text, item, index) => text + (index > 0 ? gap : "") + flatten(item),
+    "",
+  );
 }
 
 /** The width up to the first place where a line could break, and whether there is one. */

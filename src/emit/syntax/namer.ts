@@ -4,9 +4,13 @@
 import { isLibraryName, isReserved } from "./reserved.ts";
 
 const LONGEST_NAME = 60;
+const PLAIN_NAME = /^[A-Za-z](?:_?[A-Za-z0-9])*$/;
 
 /** Legal in form, though perhaps reserved. */
 export function legalName(name: string): string {
+  if (name.length <= LONGEST_NAME && PLAIN_NAME.test(name)) {
+    return name;
+  }
   const letters = name
     .replaceAll("ß", "ss")
     .normalize("NFKD")
@@ -47,8 +51,12 @@ export class Namer {
     const isUsable = (candidate: string): boolean =>
       this.isFree(candidate) && !isReserved(candidate) && isAllowed(candidate);
     const base = legalName(name);
+    if (isUsable(base)) {
+      this.#taken.set(base, owner ?? "");
+      return base;
+    }
     const prefix = owner === undefined ? undefined : legalName(owner);
-    const candidates = [base];
+    const candidates: string[] = [];
     if (
       prefix !== undefined &&
       this.#ownerOf(base) !== owner &&

@@ -10,13 +10,13 @@ import { isFloat, isInteger, type ScalarType } from "../../ir/type.ts";
 import { printBinary } from "./binary.ts";
 import { printCall } from "./calls.ts";
 import { printCast, printReinterpret } from "./casts.ts";
-import { atom, type Code, literal, prefixed, stripped } from "./code.ts";
+import { atom, type Code, literal, prefixed, stripped, withBare } from "./code.ts";
 import { type Dialect, promoted, spellConstant, spellType, storedType } from "./dialect.ts";
 import { concat, type Doc } from "./doc.ts";
 import { Helpers } from "./helpers.ts";
 import { printImageLoad } from "./images.ts";
 import { printCompare, printSelect } from "./logic.ts";
-import { fits, wrapped } from "./range.ts";
+import { fits, fullRange, wrapped } from "./range.ts";
 import { printLane, printVector, printVectorLoad } from "./vectors.ts";
 
 export class Printer {
@@ -143,7 +143,7 @@ export class Printer {
       return code;
     }
     const plain = spellConstant(this.dialect, "i32", value, isMask);
-    return { ...code, bare: literal(plain, "i32", range) };
+    return withBare(code, literal(plain, "i32", range));
   }
 
   /** An element, as something to read, assign to or take the address of. */
@@ -156,7 +156,7 @@ export class Printer {
     if (this.images.has(expr.buffer)) {
       return printImageLoad(this, expr);
     }
-    const element = atom(this.element(expr.buffer, expr.indices), expr.type);
-    return { ...element, type: storedType(expr.type) };
+    const element = this.element(expr.buffer, expr.indices);
+    return atom(element, storedType(expr.type), fullRange(expr.type));
   }
 }

@@ -3,7 +3,7 @@
 import type { Buffer, Variable } from "../../ir/expr.ts";
 import type { KernelParameter } from "../../ir/module.ts";
 import type { Block, Stmt } from "../../ir/stmt.ts";
-import { forEachVariable, memoryReadsOf } from "../../ir/traverse.ts";
+import { forEachRead, forEachVariable } from "../../ir/traverse.ts";
 import { exprsOf, mapBlocks, statementsOf } from "../../ir/traverse-stmt.ts";
 
 /** Each set is in order of first use. Transfers and launches do not count as uses of a buffer. */
@@ -24,11 +24,7 @@ function noUses(): Uses {
 function addOwnUses(uses: Uses, stmt: Stmt): void {
   const exprs = exprsOf(stmt);
   forEachVariable(exprs, (variable) => uses.variables.add(variable));
-  for (const node of memoryReadsOf(exprs)) {
-    if (node.kind === "load") {
-      uses.read.add(node.buffer);
-    }
-  }
+  forEachRead(exprs, (node) => node.kind === "load" && uses.read.add(node.buffer));
   if (stmt.kind === "store" || stmt.kind === "atomic") {
     uses.written.add(stmt.buffer);
   }

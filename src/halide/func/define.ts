@@ -4,7 +4,7 @@ import { nth } from "../../ir/assert.ts";
 import * as build from "../../ir/build.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Definition } from "../../ir/pipeline.ts";
-import { nodesOf, variablesOf } from "../../ir/traverse.ts";
+import { memoryReadsOf, variablesOf } from "../../ir/traverse.ts";
 import { isFloat } from "../../ir/type.ts";
 import { type Call, counted } from "../call.ts";
 import { convert, holdsValue } from "../expr/promote.ts";
@@ -147,7 +147,7 @@ function definePure(
 /** Each point of a pure dimension must be independent of the others. */
 function checkSelfReads(func: FuncObject, definition: Definition, call: Call): void {
   const pure = pureVariables(func, definition.args);
-  for (const node of nodesOf(expressionsOf(definition))) {
+  for (const node of memoryReadsOf(expressionsOf(definition))) {
     if (node.kind !== "read" || !func.isReadBy(node)) {
       continue;
     }
@@ -208,7 +208,7 @@ function defineUpdate(
 }
 
 export function addStage(func: FuncObject, definition: Definition): StageObject {
-  for (const node of nodesOf(expressionsOf(definition))) {
+  for (const node of memoryReadsOf(expressionsOf(definition))) {
     if (node.kind === "read" && node.source.kind === "func" && !func.isReadBy(node)) {
       func.session.funcOf(node.source).firstReader ??= func;
     }

@@ -30,7 +30,7 @@ export class Facts {
   readonly linearOf = linearizer();
   readonly #bindings = new Map<Variable, Binding>();
   readonly #variableRanges = new Map<Variable, Range>();
-  readonly #variableResidues = new Map<Variable, Residue>();
+  readonly #variableResidues = new Map<Variable, Residue | undefined>();
   readonly #bits = new Map<Variable, number>();
   readonly #conditions: { condition: Expr; holds: boolean }[] = [];
   readonly #undo: (() => void)[] = [];
@@ -90,8 +90,14 @@ export class Facts {
 
   readonly #atomResidue = (atom: Expr): Residue =>
     atom.kind === "var"
-      ? (this.#variableResidues.get(atom.variable) ?? ANY_RESIDUE)
+      ? (this.#variableResidues.get(atom.variable) ?? this.#letResidue(atom.variable))
       : atomResidue(atom, this.residueOf);
+
+  /** Few lets are ever asked for their remainder, so it is not worked out when they are defined. */
+  #letResidue(variable: Variable): Residue {
+    const value = this.valueOf(variable);
+    return value && isIndex(value) ? this.residueOf(value) : ANY_RESIDUE;
+  }
 
   valueOf(variable: Variable): Expr | undefined {
     return this.#bindings.get(variable)?.value;
@@ -108,9 +114,7 @@ export class Facts {
   /** The value must not change while the variable is in scope, so it must not load memory. */
   define(variable: Variable, value: Expr): void {
     this.#bind(variable, { value }, this.rangeOf(value));
-    if (isIndex(value)) {
-      this.#variableResidues.set(variable, this.residueOf(value));
-    }
+    this.#variableResidues.delete(variable);
   }
 
   enterLoop(variable: Variable, min: Expr, extent: Expr): void {
@@ -171,7 +175,7 @@ export class Facts {
     const isRemainder = a.kind === "binary" && modulus > 0 && remainder !== undefined;
     const subject = isRemainder ? a.a : a;
     if (subject.kind === "var") {
-      const before = this.residueOf(subject);
+      const before = this.#variableResidues.get(subject.variable);
       this.#variableResidues.set(
         subject.variable,
         isRemainder ? { modulus, remainder } : this.residueOf(b),
@@ -190,8 +194,8 @@ export class Facts {
     const end = (limit - constant) / term.coefficient;
     const after =
       term.coefficient > 0
-        ? { ...before, high: Math.min(before.high, Math.floor(end)) }
-        : { ...before, low: Math.max(before.low, Math.ceil(end)) };
+        ? { low: before.low, high: Math.min(before.high, Math.floor(end)) }
+        : { low: Math.max(before.low, Math.ceil(end)), high: before.high };
     // A contradiction marks code that never runs, about which there is nothing to learn.
     if (after.low <= after.high) {
       this.#variableRanges.set(variable, after);
@@ -226,8 +230,8 @@ export class Facts {
   }
 
   #invalidate(): void {
-    this.#ranges = new Map();
-    this.#residues = new Map();
+    this.#ranges = this.#ranges.size > 0 ? new Map() : this.#ranges;
+    this.#residues = this.#residues.size > 0 ? new Map() : this.#residues;
     this.#version++;
   }
 }

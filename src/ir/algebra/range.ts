@@ -1,7 +1,7 @@
 // Constant bounds on a node's value, from those of its operands. int32 and int64 are assumed not to
 // overflow, so an end that passes their limits is only unknown. Narrower and unsigned types wrap.
 
-import { nth } from "../assert.ts";
+import { defined, nth } from "../assert.ts";
 import type { Binary, Call, Expr } from "../expr.ts";
 import { bitsOf, isFloat, isSigned, SCALAR_TYPES, type ScalarType } from "../type.ts";
 
@@ -18,7 +18,7 @@ export function neverWraps(type: ScalarType): boolean {
   return type === "i32" || type === "i64" || isFloat(type);
 }
 
-export function typeRange(type: ScalarType): Range {
+function wholeRange(type: ScalarType): Range {
   if (neverWraps(type)) {
     return ANYTHING;
   }
@@ -34,14 +34,19 @@ function exactLimits(type: ScalarType): Range {
   return { low: isSigned(type) ? -count : 0, high: count - 1 };
 }
 
+function tabulate(rangeOf: (type: ScalarType) => Range): (type: ScalarType) => Range {
+  const ranges = new Map(SCALAR_TYPES.map((type) => [type, rangeOf(type)]));
+  return (type) => defined(ranges.get(type));
+}
+
+export const typeRange = tabulate(wholeRange);
+
 /** Doubles count exactly only up to 2^53. */
-const EXACT_LIMITS = Object.fromEntries(
-  SCALAR_TYPES.map((type) => [type, exactLimits(type)]),
-) as Record<ScalarType, Range>;
+const limitsOf = tabulate(exactLimits);
 
 /** Whether the type holds every value of the range. */
 export function fitsType({ low, high }: Range, type: ScalarType): boolean {
-  const limits = EXACT_LIMITS[type];
+  const limits = limitsOf(type);
   return low >= limits.low && high <= limits.high;
 }
 
@@ -52,24 +57,28 @@ function fit(range: Range, type: ScalarType): Range {
   if (!neverWraps(type)) {
     return typeRange(type);
   }
-  const end = (value: number, unknown: number): number =>
-    fitsType({ low: value, high: value }, type) ? value : unknown;
-  const isOpen = range.low === -Infinity || range.high === Infinity;
-  return isOpen ? { low: end(range.low, -Infinity), high: end(range.high, Infinity) } : ANYTHING;
+  const { low, high } = range;
+  if (high === Infinity && fitsType({ low, high: low }, type)) {
+    return range;
+  }
+  return low === -Infinity && fitsType({ low: high, high }, type) ? range : ANYTHING;
 }
 
 function hull(...values: number[]): Range {
   return { low: Math.min(...values), high: Math.max(...values) };
 }
 
+/** Zero times an unknown end is zero. */
+function times(x: number, y: number): number {
+  return x === 0 || y === 0 ? 0 : x * y;
+}
+
 function product(a: Range, b: Range): Range {
-  const times = (x: number, y: number): number => (x === 0 || y === 0 ? 0 : x * y);
-  return hull(
-    times(a.low, b.low),
-    times(a.low, b.high),
-    times(a.high, b.low),
-    times(a.high, b.high),
-  );
+  const first = times(a.low, b.low);
+  const second = times(a.low, b.high);
+  const third = times(a.high, b.low);
+  const last = times(a.high, b.high);
+  return { low: Math.min(first, second, third, last), high: Math.max(first, second, third, last) };
 }
 
 function largestMagnitude({ low, high }: Range): number {

@@ -5,17 +5,23 @@ import { ref } from "../../ir/build.ts";
 import { ExprMap } from "../../ir/equal.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Block } from "../../ir/stmt.ts";
-import { nodesOf, operandsOf, substituter } from "../../ir/traverse.ts";
-import { exprsOf, mapBlocks, mapExprs, statementsOf } from "../../ir/traverse-stmt.ts";
+import { forEachVariable, nodesOf, operandsOf, substituter } from "../../ir/traverse.ts";
+import { exprsOf, mapBlocks, mapExprs, replaceEach, statementsOf } from "../../ir/traverse-stmt.ts";
 import type { Program } from "../program.ts";
 
 function findSingleUses(body: Block): Set<Variable> {
   const isSingle = new Map<Variable, boolean>();
   for (const stmt of statementsOf(body)) {
     const roots = exprsOf(stmt);
-    for (const node of [...roots, ...[...nodesOf(roots)].flatMap(operandsOf)]) {
-      if (node.kind === "var") {
-        isSingle.set(node.variable, stmt.kind === "let" && !isSingle.has(node.variable));
+    if (stmt.kind !== "let") {
+      forEachVariable(roots, (variable) => isSingle.set(variable, false));
+      continue;
+    }
+    for (const operands of [roots, ...[...nodesOf(roots)].map(operandsOf)]) {
+      for (const node of operands) {
+        if (node.kind === "var") {
+          isSingle.set(node.variable, !isSingle.has(node.variable));
+        }
       }
     }
   }
@@ -29,7 +35,7 @@ export function mergeLets(program: Program): Program {
   const visit = (block: Block, outer: readonly ExprMap<Variable>[]): Block => {
     const own = new ExprMap<Variable>();
     const scopes = [...outer, own];
-    return block.flatMap((original) => {
+    return replaceEach(block, (original) => {
       const stmt = mapExprs(original, replace);
       // Each buffer keeps a layout of its own, even where two happen to agree.
       if (

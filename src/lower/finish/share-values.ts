@@ -70,15 +70,12 @@ class ValueSharer {
       const roots = exprsOf(stmt);
       const inStmt = roots.some(changes) ? this.#countUses([stmt], available) : inBlock;
       const previous = stmt.kind === "atomic" ? stmt.update : undefined;
-      const isInsideSwap = finder((expr) => expr.kind === "var" && expr.variable === previous);
+      const isInsideSwap =
+        previous && finder((expr) => expr.kind === "var" && expr.variable === previous);
       // The host works out the size of local memory, so it cannot use a let of the kernel.
       const isHostSide = stmt.kind === "allocate" && stmt.memory === "local";
       const deserves = (node: Expr, weight: number): boolean => {
-        if (
-          isHostSide ||
-          (previous && isInsideSwap(node)) ||
-          (stmt.kind === "let" && node === stmt.value)
-        ) {
+        if (isHostSide || isInsideSwap?.(node) || (stmt.kind === "let" && node === stmt.value)) {
           return false;
         }
         const isShared = ((changes(node) ? inStmt : inBlock).get(node) ?? 0) > 1;

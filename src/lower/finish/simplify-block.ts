@@ -6,7 +6,7 @@ import { add, newVariable, not, ref } from "../../ir/build.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Block, For, If, Let, Stmt } from "../../ir/stmt.ts";
 import { forEachVariable } from "../../ir/traverse.ts";
-import { exprsOf, mapBlocks, mapExprs } from "../../ir/traverse-stmt.ts";
+import { exprsOf, mapBlocks, mapExprs, replaceEach } from "../../ir/traverse-stmt.ts";
 import { descend, learn, simplifierFor } from "../knowing.ts";
 import type { Program } from "../program.ts";
 import { isGpuMode } from "../statements.ts";
@@ -32,7 +32,7 @@ class BlockSimplifier {
   }
 
   readonly block = (block: Block): Block =>
-    this.#simplifier.facts.scoped(() => block.flatMap((stmt) => this.#statement(stmt)));
+    this.#simplifier.facts.scoped(() => replaceEach(block, (stmt) => this.#statement(stmt)));
 
   #statement(original: Stmt): Block {
     const stmt = mapExprs(original, this.#simplifier.simplify);

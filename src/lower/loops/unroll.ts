@@ -4,9 +4,9 @@ import { constantOf } from "../../ir/algebra/linear.ts";
 import { upperBound } from "../../ir/algebra/prove.ts";
 import { add, gt, int, lt, newVariable, ref } from "../../ir/build.ts";
 import { refuse } from "../../ir/diagnostic.ts";
-import type { Block, For } from "../../ir/stmt.ts";
+import type { Block, For, Stmt } from "../../ir/stmt.ts";
 import { uses } from "../../ir/traverse.ts";
-import { statementsOf } from "../../ir/traverse-stmt.ts";
+import { someStmt, statementsOf } from "../../ir/traverse-stmt.ts";
 import { descend, mapKnowing, simplifierFor } from "../knowing.ts";
 import type { PassContext, Program } from "../program.ts";
 import { ifStmt, letStmt } from "../statements.ts";
@@ -53,12 +53,19 @@ function countedLoop(loop: For, count: number): For {
   };
 }
 
+function isUnrolled(stmt: Stmt): stmt is For & { readonly mode: "unrolled" } {
+  return stmt.kind === "for" && stmt.mode === "unrolled";
+}
+
 export function unrollLoops(program: Program, { options }: PassContext): Program {
+  if (!someStmt(program.body, isUnrolled)) {
+    return program;
+  }
   const simplifier = simplifierFor(program.pipeline);
   const visit = (block: Block): Block =>
     mapKnowing(simplifier, block, (original) => {
       const stmt = descend(simplifier, original, visit);
-      if (stmt.kind !== "for" || stmt.mode !== "unrolled") {
+      if (!isUnrolled(stmt)) {
         return stmt;
       }
       const count = upperBound(stmt.extent, simplifier.facts);

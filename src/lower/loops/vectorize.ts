@@ -174,10 +174,15 @@ function vectorize(loop: For, count: number): Block {
   return chunks;
 }
 
+function isVectorized(stmt: Stmt): stmt is For & { readonly mode: "vectorized" } {
+  return stmt.kind === "for" && stmt.mode === "vectorized";
+}
+
 export function vectorizeLoops(program: Program, { report }: PassContext): Program {
+  if (!someStmt(program.body, isVectorized)) {
+    return program;
+  }
   const simplifier = simplifierFor(program.pipeline);
-  const isVectorized = (stmt: Stmt): stmt is For & { mode: "vectorized" } =>
-    stmt.kind === "for" && stmt.mode === "vectorized";
   const visit = (block: Block, isInKernel: boolean): Block =>
     mapKnowing(simplifier, block, (original) => {
       const stmt = descend(simplifier, original, (inner) =>
