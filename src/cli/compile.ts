@@ -1,5 +1,6 @@
 // `offload compile`: from a source to a C project.
 
+import { setFlagsFromString } from "node:v8";
 import { makeProject } from "../driver/project.ts";
 import type { Target } from "../ir/module.ts";
 import { type ChoiceOptions, lower } from "../lower/lower.ts";
@@ -15,6 +16,8 @@ export interface CompileOptions extends Required<Pick<SourceOptions, "offload">>
 
 export function compile(path: string, options: SourceOptions & CompileOptions): Promise<number> {
   const { output, target, offload, sample, force = false } = options;
+  // In a run this short, deep inlining costs the optimiser's threads more than it saves.
+  setFlagsFromString("--max-inlined-bytecode-size-cumulative=200");
   return withPipeline(path, options, (pipeline, reporter) => {
     const { module, diagnostics, offersParallelOffload } = lower(pipeline, options);
     reporter.print(diagnostics);

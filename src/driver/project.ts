@@ -28,7 +28,8 @@ export interface ProjectRequest {
 const SAMPLE_WORK = 4e6;
 
 function sampleFor({ pipeline, module, given }: ProjectRequest): Sample {
-  const problem = chooseProblem(pipeline, module, { work: SAMPLE_WORK, isAligned: true, ...given });
+  const wishes = { work: SAMPLE_WORK, isAligned: true, mayShortenLoops: true };
+  const problem = chooseProblem(pipeline, module, { ...wishes, ...given });
   const outputs = expectationsOf(pipeline, problem, INTERACTIVE_BUDGET);
   return { ...problem, outputs, tuningShapes: tuningShapes(pipeline, module, problem) };
 }

@@ -107,3 +107,12 @@ test("random data stays the same between releases", () => {
   expect([...randomArray("i64", [2], 7).elements]).toEqual([-30n, 397n]);
   expect([...randomArray("f32", [1], 0xffffffff).elements]).toEqual([8311929 / 2 ** 24]);
 });
+
+test("a long reduction is shortened only on request, and never if its length is given", async () => {
+  const body = `Param<int> taps("taps", 64); RDom r(0, taps); ${EDGE} out(x, y) = sum(edge(x + r, y));`;
+  const tapsWith = async (given) =>
+    (await choose(body, { work: 1, ...given })).problem.params.get("taps");
+  expect(await tapsWith({})).toBe(64);
+  expect(await tapsWith({ mayShortenLoops: true })).toBe(4);
+  expect(await tapsWith({ mayShortenLoops: true, params: new Map([["taps", 20]]) })).toBe(20);
+});

@@ -12,7 +12,7 @@ import { Refusal } from "../refusal.ts";
 import { findRefusal } from "../runner/checks.ts";
 import { acceptedLimit, testData } from "./data.ts";
 import { hasFastPath, vectorAlignment, withAlignedRows } from "./fast-paths.ts";
-import { paramChoices } from "./params.ts";
+import { halveLoopLengths, paramChoices } from "./params.ts";
 import {
   type Arrays,
   bufferInputs,
@@ -31,7 +31,7 @@ import {
   SCALES,
   type Scale,
 } from "./sizes.ts";
-import { estimateWork } from "./work.ts";
+import { workEstimator } from "./work.ts";
 
 /** What the user has chosen already. */
 export interface Given {
@@ -48,6 +48,8 @@ export interface Given {
   readonly seed?: number;
   /** In expression nodes evaluated. A larger problem is chosen only if no smaller one is legal. */
   readonly work?: number;
+  /** Whether Params that set the length of reductions may shrink, if no size is small enough. */
+  readonly mayShortenLoops?: boolean;
 }
 
 interface Attempt {
@@ -57,8 +59,7 @@ interface Attempt {
   readonly outputMin: number;
 }
 
-interface Candidate {
-  readonly params: Bindings;
+interface Candidate extends Attempt {
   readonly shapes: Shapes;
   readonly work: number;
 }
@@ -74,6 +75,7 @@ class Search {
   readonly #module: Module;
   readonly #given: Given;
   readonly #solver: ShapeSolver;
+  readonly #workAt: (params: Bindings, shapes: Shapes) => number;
   readonly #lanes: number;
   #firstRefusal: Refusal | undefined;
 
@@ -82,6 +84,7 @@ class Search {
     this.#module = module;
     this.#given = given;
     this.#solver = new ShapeSolver(module);
+    this.#workAt = workEstimator(pipeline);
     this.#lanes = given.isAligned ? vectorAlignment(module) : 1;
   }
 
@@ -91,11 +94,24 @@ class Search {
       for (const outputMin of [0, INSET]) {
         const best = this.#bestSize(params, outputMin);
         if (best !== undefined) {
-          return best;
+          return this.#given.mayShortenLoops ? this.#withShorterLoops(best) : best;
         }
       }
     }
     throw defined(this.#firstRefusal);
+  }
+
+  #isQuick({ work }: Candidate): boolean {
+    return work <= (this.#given.work ?? COMFORTABLE_WORK);
+  }
+
+  #withShorterLoops(candidate: Candidate): Candidate {
+    if (this.#isQuick(candidate)) {
+      return candidate;
+    }
+    const params = halveLoopLengths(this.#pipeline, candidate.params, this.#given.params);
+    const shorter = params && this.#try({ ...candidate, params });
+    return shorter && shorter.work < candidate.work ? this.#withShorterLoops(shorter) : candidate;
   }
 
   #bestSize(params: Bindings, outputMin: number): Candidate | undefined {
@@ -113,7 +129,7 @@ class Search {
       }
       for (const freeSize of [isForShow ? "thumbnail" : "usual", "small"] as const) {
         const candidate = this.#try({ params, scale, freeSize, outputMin });
-        if (candidate !== undefined && candidate.work <= (this.#given.work ?? COMFORTABLE_WORK)) {
+        if (candidate !== undefined && this.#isQuick(candidate)) {
           return candidate;
         }
         best = candidate && candidate.work < (best?.work ?? Infinity) ? candidate : best;
@@ -136,7 +152,7 @@ class Search {
     if (refusal !== undefined) {
       return undefined;
     }
-    return { params, shapes, work: estimateWork(this.#pipeline, params, shapes) };
+    return { ...attempt, shapes, work: this.#workAt(params, shapes) };
   }
 
   #shapesFor({ params, scale, freeSize, outputMin }: Attempt): Shapes | undefined {

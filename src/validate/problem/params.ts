@@ -18,6 +18,8 @@ const FALLBACKS = [1, 16, 0];
 
 /** How far up a float parameter's range its value lies, if the guess is outside. */
 const RANGE_FRACTION = 0.3;
+/** A shorter reduction is left as it is, so that it still tests something. */
+const LONG_LOOP = 8;
 
 /** The value of an expression, if all its variables have one. */
 export function tryEvaluate(expr: Expr | undefined, bindings: Bindings): Scalar | undefined {
@@ -64,4 +66,22 @@ export function paramChoices(pipeline: Pipeline, given: ReadonlyMap<string, Scal
     }
     return bindings;
   });
+}
+
+/** Halves the integer Params that set the extents of RDoms. Undefined if none is long and free. */
+export function halveLoopLengths(
+  pipeline: Pipeline,
+  params: Bindings,
+  given: ReadonlyMap<string, Scalar> = new Map(),
+): Bindings | undefined {
+  const stages = [...pipeline.funcs.values()].flatMap((func) => func.stages);
+  const extents = stages.flatMap(({ definition }) => definition.domain.map(({ extent }) => extent));
+  const halved = [...variablesOf(extents)].flatMap((variable): [Variable, Scalar][] => {
+    const value = Number(params.get(variable) ?? 0);
+    const isFree = !isFloat(variable.type) && !given.has(variable.name);
+    return isFree && value >= LONG_LOOP
+      ? [[variable, wrap(variable.type, Math.ceil(value / 2))]]
+      : [];
+  });
+  return halved.length > 0 ? new Map([...params, ...halved]) : undefined;
 }

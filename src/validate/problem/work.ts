@@ -2,9 +2,9 @@
 // taken to be as long, in each dimension, as the loops that its readers' coordinates add up.
 
 import { defined, nth } from "../../ir/assert.ts";
-import type { Expr, Source, Variable } from "../../ir/expr.ts";
+import type { Read, Source, Variable } from "../../ir/expr.ts";
 import type { Definition, Func, Pipeline } from "../../ir/pipeline.ts";
-import { memoize, memoryReadsOf, nodesOf, operandsOf } from "../../ir/traverse.ts";
+import { memoize, nodesOf, operandsOf } from "../../ir/traverse.ts";
 import { countElements } from "../arrays.ts";
 import type { Bindings } from "../javascript/evaluate.ts";
 import { algorithmFuncs, expressionsOf, pureDimensionsOf } from "../reference/layers.ts";
@@ -29,40 +29,48 @@ function loopsOf(
   return loops;
 }
 
-function addReads(definition: Definition, loops: Map<Variable, number>, extents: Extents): void {
-  const extentOf = memoize<number>((expr: Expr, recur) => {
+function addReads(reads: readonly Read[], loops: Map<Variable, number>, extents: Extents): void {
+  const extentOf = memoize<number>((expr, recur) => {
     if (expr.kind === "var") {
       return loops.get(expr.variable) ?? 1;
     }
     const isSum = expr.kind === "binary" && (expr.op === "add" || expr.op === "sub");
     return isSum ? recur(expr.a) + recur(expr.b) - 1 : Math.max(1, ...operandsOf(expr).map(recur));
   });
-  for (const read of memoryReadsOf(expressionsOf(definition))) {
-    if (read.kind === "read") {
-      const known = extents.get(read.source);
-      const wider = read.args.map((arg, index) => Math.max(extentOf(arg), known?.[index] ?? 1));
-      extents.set(read.source, wider);
-    }
+  for (const { source, args } of reads) {
+    const known = extents.get(source);
+    extents.set(
+      source,
+      args.map((arg, index) => Math.max(extentOf(arg), known?.[index] ?? 1)),
+    );
   }
 }
 
-export function estimateWork(pipeline: Pipeline, params: Bindings, shapes: Shapes): number {
-  const bindings = bindShapes(params, shapes);
-  const extents: Extents = new Map(
-    pipeline.outputs.map(({ func, buffers }) => [
-      func,
-      defined(shapes.get(nth(buffers, 0).buffer)).map(({ extent }) => extent),
-    ]),
-  );
-  let work = [...shapes.values()].reduce((sum, dims) => sum + countElements(dims), 0);
-  for (const func of algorithmFuncs(pipeline).toReversed()) {
-    const own = defined(extents.get(func.id));
-    for (const { definition } of func.stages) {
-      const loops = loopsOf(func, definition, own, bindings);
-      const points = [...loops.values()].reduce((count, extent) => count * extent, 1);
-      work += points * nodesOf(expressionsOf(definition)).size;
-      addReads(definition, loops, extents);
+/** Makes a function that estimates the work at one set of shapes after another. */
+export function workEstimator(pipeline: Pipeline): (params: Bindings, shapes: Shapes) => number {
+  const stages = algorithmFuncs(pipeline)
+    .toReversed()
+    .flatMap((func) =>
+      func.stages.map(({ definition }) => {
+        const nodes = [...nodesOf(expressionsOf(definition))];
+        const reads = nodes.filter((node) => node.kind === "read");
+        return { func, definition, cost: nodes.length, reads };
+      }),
+    );
+  return (params, shapes) => {
+    const bindings = bindShapes(params, shapes);
+    const extents: Extents = new Map(
+      pipeline.outputs.map(({ func, buffers }) => [
+        func,
+        defined(shapes.get(nth(buffers, 0).buffer)).map(({ extent }) => extent),
+      ]),
+    );
+    let work = [...shapes.values()].reduce((sum, dims) => sum + countElements(dims), 0);
+    for (const { func, definition, cost, reads } of stages) {
+      const loops = loopsOf(func, definition, defined(extents.get(func.id)), bindings);
+      work += [...loops.values()].reduce((count, extent) => count * extent, cost);
+      addReads(reads, loops, extents);
     }
-  }
-  return work;
+    return work;
+  };
 }

@@ -5,7 +5,7 @@ import { defined, nth } from "../../ir/assert.ts";
 import * as build from "../../ir/build.ts";
 import type { Expr, FuncId } from "../../ir/expr.ts";
 import type { Definition, Func, Pipeline } from "../../ir/pipeline.ts";
-import { finder, memoize, memoryReadsOf, operandsOf, rewriter } from "../../ir/traverse.ts";
+import { finder, forEachRead, memoize, operandsOf, rewriter } from "../../ir/traverse.ts";
 
 export interface Layer {
   readonly pureDimensions: readonly number[];
@@ -38,11 +38,13 @@ export function algorithmFuncs(pipeline: Pipeline): Func[] {
     visited.add(id);
     const func = defined(pipeline.funcs.get(id), `the definition of ${id.name}`);
     const exprs = func.stages.flatMap((stage) => expressionsOf(stage.definition));
-    for (const node of memoryReadsOf(exprs)) {
+    const sources = new Set<FuncId>();
+    forEachRead(exprs, (node) => {
       if (node.kind === "read" && node.source.kind === "func") {
-        visit(node.source);
+        sources.add(node.source);
       }
-    }
+    });
+    sources.forEach(visit);
     order.push(func);
   };
   for (const output of pipeline.outputs) {
