@@ -140,6 +140,11 @@ test("a byte-order mark and CRLF change nothing", () => {
   expect(errors(`\ufeff${text.replaceAll("\n", "\r\n")}`)).toEqual([]);
 });
 
+test("__LINE__ is that of the macro's use", () => {
+  const { program } = compileKernels("#define HERE __LINE__\n\nconstant char line = HERE;", -1);
+  expect([...program.constants.values()]).toEqual([Uint8Array.of(3)]);
+});
+
 test("__constant variables are laid out as C does", () => {
   const { program } = compileKernels(`
     typedef struct { uchar tag; short pair[2]; } Entry;

@@ -3,6 +3,7 @@
 import { assert, nth } from "../ir/assert.ts";
 import { type Diagnostic, DiagnosticError } from "../ir/diagnostic.ts";
 import type { Span } from "../ir/source.ts";
+import { replacePositions } from "../preprocessor/positions.ts";
 import { preprocess } from "../preprocessor/preprocess.ts";
 import type { CompileFunction } from "./check/call.ts";
 import { checkWholeProgram } from "./check/whole-program.ts";
@@ -21,7 +22,10 @@ export interface Compiled {
 export function compileKernels(text: string, file = 0): Compiled {
   try {
     const span = { file, start: 0, end: 0 };
-    const tokens = preprocess({ text, file }, OPENCL_ENVIRONMENT);
+    const pragmas: string[] = [];
+    const environment = { ...OPENCL_ENVIRONMENT, pragma: (said: string) => pragmas.push(said) };
+    const files = new Map([[file, { name: "kernels.cl", text }]]);
+    const tokens = replacePositions(preprocess({ text, file }, environment), files);
     const parser = new Parser(new Cursor(tokens, span), libraryCompiler(), false);
     const functions = parseFile(parser);
     if (parser.errors.length > 0) {
@@ -29,7 +33,8 @@ export function compileKernels(text: string, file = 0): Compiled {
     }
     checkWholeProgram(functions);
     const kernels = functions.filter((definition) => definition.isKernel);
-    return { program: { kernels, constants: parser.constants, span }, diagnostics: [] };
+    const isStrict = pragmas.includes("OPENCL FP_CONTRACT OFF");
+    return { program: { kernels, constants: parser.constants, isStrict, span }, diagnostics: [] };
   } catch (error) {
     if (error instanceof DiagnosticError) {
       return { program: undefined, diagnostics: [error.diagnostic] };

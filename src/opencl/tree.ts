@@ -324,6 +324,8 @@ export interface Program {
   readonly kernels: readonly FunctionDefinition[];
   /** The contents of every `__constant` variable. */
   readonly constants: ReadonlyMap<Variable, Uint8Array>;
+  /** Whether the text, anywhere, asks that each float operation be rounded on its own. */
+  readonly isStrict: boolean;
   /** The start of the text, for messages about the program as a whole. */
   readonly span: Span;
 }

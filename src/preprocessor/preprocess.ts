@@ -15,6 +15,8 @@ export interface Environment {
   include(name: string, span: Span): SourceText | undefined;
   /** Answers `__has_include`, in a language that has it. */
   hasInclude?(name: string, span: Span): boolean;
+  /** Is told the text of each `#pragma` but `once`. */
+  pragma?(text: string): void;
 }
 
 /** An `#if` whose `#endif` is still to come. */
@@ -28,7 +30,7 @@ interface Conditional {
 
 const MAX_INCLUDE_DEPTH = 64;
 const MAX_INCLUDED_CHARACTERS = 2_000_000;
-const IGNORED_DIRECTIVES = new Set(["pragma", "line", "warning"]);
+const IGNORED_DIRECTIVES = new Set(["line", "warning"]);
 
 export function preprocess(source: SourceText, environment: Environment): Token[] {
   const preprocessor = new Preprocessor(environment);
@@ -132,6 +134,8 @@ class Preprocessor {
       refuse("error-directive", span, `#error ${spell(line.slice(2))}`);
     } else if (name === "pragma" && line[2]?.text === "once") {
       this.#finished.add(span.file);
+    } else if (name === "pragma") {
+      this.#environment.pragma?.(spell(line.slice(2)));
     } else if (!IGNORED_DIRECTIVES.has(name)) {
       refuse("bad-directive", span, `#${name} is not a preprocessor directive.`);
     }

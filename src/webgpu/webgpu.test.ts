@@ -1,6 +1,8 @@
 import { afterAll, expect, test } from "vitest";
+import { listingText } from "../ir/listing.ts";
 import { DeviceError } from "../opencl/device.ts";
 import { compileOrThrow, runJob } from "../opencl/testing/run.ts";
+import { translateForDisplay } from "../wgsl/translate.ts";
 import { NODE_GPU, nodeWebGpu } from "./testing/node-gpu.ts";
 import { WebGpu } from "./webgpu.ts";
 
@@ -137,4 +139,22 @@ test("one GPUDevice serves many programs, and a lost one is replaced", async () 
 test("a browser with no adapter gives a DeviceError", async () => {
   const none = new WebGpu({ requestAdapter: async () => null } as GPU);
   await expect(run("", 1, none)).rejects.toBeInstanceOf(DeviceError);
+});
+
+// A software adapter neither fuses nor reorders, so only the text can show these.
+test.each([
+  ["", "out[0] * 2.5f + 1", /\(.* \* 2\.5f\) \+ 1f|\* 2\.5f \+ 1f/],
+  [
+    "#pragma OPENCL FP_CONTRACT OFF\n",
+    "out[0] * 2.5f + 1",
+    /rounded\(rounded\(.* \* 2\.5f\) \+ 1f\)/,
+  ],
+  ["", "out[0] / -8.0f", /\* \(-0\.125f\)/],
+  ["", "out[0] / 6.0f", /div_f32\(.*, 6f\)/],
+])("after '%s', %s has the right WGSL", (pragma, value, expected) => {
+  const wgsl = listingText(
+    translateForDisplay(compileOrThrow(pragma + kernel(`*out = ${value};`))),
+  );
+  expect(wgsl).toMatch(expected);
+  expect(wgsl.includes("rounded(rounded(f32")).toBe(pragma !== "");
 });

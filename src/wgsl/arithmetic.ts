@@ -3,7 +3,7 @@
 import { nth } from "../ir/assert.ts";
 import { bitsOf, isBig, isSigned, type ScalarType, toUnsigned } from "../ir/type.ts";
 import type { BinaryOp, CompareOp, Primitive } from "../opencl/tree.ts";
-import { type Body, type Code, call, literalValue } from "./code.ts";
+import { type Body, bare, type Code, call, isLiteral, literalValue } from "./code.ts";
 import { fromWord, literal, toWord, uint, wrapLane } from "./scalars.ts";
 
 const OPERATORS: Readonly<Record<BinaryOp | CompareOp, string>> = {
@@ -45,12 +45,24 @@ export function binaryLane(body: Body, op: BinaryOp, scalar: ScalarType, a: Code
       ? call(op === "shl" ? "shl_u64" : `shr_${scalar}`, a, count)
       : wrapLane(body, scalar, body.infix(a, operator, count));
   }
+  const reciprocal = op === "div" && scalar === "f32" ? exactReciprocal(b) : undefined;
+  if (reciprocal !== undefined) {
+    return body.infix(a, "*", reciprocal);
+  }
   const divides = op === "div" || op === "rem";
   if (isBig(scalar) || (scalar === "f32" && divides)) {
     return call(`${op}_${divides ? scalar : "u64"}`, a, b);
   }
   const right = divides && literalValue(b) === 0 ? body.let(b) : b;
   return wrapLane(body, scalar, body.infix(a, operator, right));
+}
+
+/** For a literal power of two. Our accurate division is slow to compile, and stencils have many. */
+function exactReciprocal(divisor: Code): Code | undefined {
+  const value = isLiteral(divisor) ? Math.fround(Number.parseFloat(bare(divisor))) : Number.NaN;
+  const power = Math.round(Math.log2(Math.abs(value)));
+  const isExact = Math.abs(power) < 126 && Math.abs(value) === 2 ** power;
+  return isExact ? literal("f32", 1 / value) : undefined;
 }
 
 function shiftCount(body: Body, count: Code, bits: number): Code {

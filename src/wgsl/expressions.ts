@@ -133,10 +133,12 @@ function lanewise(
 function binary(scope: Scope, { op, type, a, b }: Binary): Code[] {
   const isSum = (name: string): boolean => name === "add" || name === "sub";
   const isChain = isSum(op) && a.kind === "binary" && (isSum(a.op) || a.op === "mul");
-  const needsNoParentheses = isChain && /^[iuf]32$/.test(type.scalar);
+  const isRounded = scope.isStrict && type.scalar === "f32";
+  const needsNoParentheses = isChain && !isRounded && /^[iuf]32$/.test(type.scalar);
   return lanewise([value(scope, a), value(scope, b)], (left, right) => {
     const isCompound = needsNoParentheses && left.includes(" ");
-    return binaryLane(scope.body, op, type.scalar, isCompound ? bare(left) : left, right);
+    const code = binaryLane(scope.body, op, type.scalar, isCompound ? bare(left) : left, right);
+    return isRounded ? call("rounded", code) : code;
   });
 }
 

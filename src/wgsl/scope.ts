@@ -26,6 +26,8 @@ const FAULT_MESSAGES = {
 export interface Shader {
   readonly shape: Shape;
   readonly storage: Storage;
+  /** WGSL compilers fuse and reorder float arithmetic, unless each result is hidden from them. */
+  readonly isStrict: boolean;
   readonly finished: Phases["finished"];
   /** The WGSL names of the functions that are not inlined. */
   readonly functionNames: ReadonlyMap<FunctionDefinition, string>;

@@ -138,6 +138,7 @@ function prepare(
   return {
     shape,
     finished,
+    isStrict: program.isStrict,
     storage: new Storage(program, inventory, shape, names),
     functionNames: new Map(functions.map((callee) => [callee, names.fresh(callee.name)])),
     pureFunctions: pureAmong(functions),

@@ -1,5 +1,6 @@
 // Float arithmetic to OpenCL's standard. WGSL promises little about accuracy, NaN and infinity, so
 // special values are told by their bits. Denormal numbers may count as zero, as OpenCL allows.
+// The most used functions make few calls, since each call costs a shader compiler dearly.
 
 fn from_bits(bits: u32) -> f32 {
   return bitcast<f32>(bits | args.zero);
@@ -7,7 +8,7 @@ fn from_bits(bits: u32) -> f32 {
 
 // The same number, which the shader compiler can neither fuse nor reorder with its uses.
 fn rounded(a: f32) -> f32 {
-  return from_bits(bitcast<u32>(a));
+  return bitcast<f32>(bitcast<u32>(a) | args.zero);
 }
 
 fn infinity() -> f32 {
@@ -39,9 +40,10 @@ fn is_zero(a: f32) -> bool {
   return exponent(a) == -127i;
 }
 
-// Far enough from both ends of the range for its rounding error to be a normal number.
-fn is_moderate(a: f32) -> bool {
-  return exponent(a) > -78i && exponent(a) < 126i;
+// All are far enough from both ends of the range for their rounding errors to be normal numbers.
+fn are_moderate(a: vec3f) -> bool {
+  let biased_exponents = (bitcast<vec3u>(a) >> vec3u(23u)) & vec3u(0xffu);
+  return all(biased_exponents - 50u < vec3u(203u));
 }
 
 fn has_sign(a: f32) -> bool {
@@ -59,19 +61,16 @@ fn exact_sum(a: f32, b: f32) -> vec2f {
   return vec2f(sum, rounded(a - rounded(sum - b_part)) + rounded(b - b_part));
 }
 
-// Two parts of 12 bits, whose products are exact.
-fn halves(a: f32) -> vec2f {
-  let high = from_bits((bitcast<u32>(a) + 0x800u) & 0xfffff000u);
-  return vec2f(high, rounded(a - high));
-}
-
-// The rounded product, and what rounding lost.
+// The rounded product, and what rounding lost. Each factor is cut into two parts of 12 bits, whose
+// products are exact.
 fn exact_product(a: f32, b: f32) -> vec2f {
-  let product = rounded(rounded(a) * rounded(b));
-  let p = halves(a);
-  let q = halves(b);
-  let lost = rounded(rounded(rounded(p.x * q.x - product) + p.x * q.y) + p.y * q.x) + p.y * q.y;
-  return vec2f(product, rounded(lost));
+  let bits = bitcast<vec2u>(vec2f(a, b)) | vec2u(args.zero);
+  let factors = bitcast<vec2f>(bits);
+  let high = bitcast<vec2f>((bits + 0x800u) & vec2u(0xfffff000u));
+  let low = bitcast<vec2f>(bitcast<vec2u>(factors - high) | vec2u(args.zero));
+  let product = rounded(factors.x * factors.y);
+  let lost = rounded(rounded(rounded(high.x * high.y - product) + high.x * low.y) + low.x * high.y);
+  return vec2f(product, rounded(lost + low.x * low.y));
 }
 
 // a - b * c, where the two nearly cancel.
@@ -82,9 +81,10 @@ fn residue(a: f32, b: f32, c: f32) -> f32 {
 
 // One step of refinement makes exact quotients exact, whatever the device's division does.
 fn div_f32(a: f32, b: f32) -> f32 {
-  let quotient = rounded(a / rounded(b));
-  let refined = quotient + rounded(residue(a, quotient, b) / rounded(b));
-  return select(quotient, refined, is_moderate(a) && is_moderate(b) && is_moderate(quotient));
+  let divisor = rounded(b);
+  let quotient = rounded(a / divisor);
+  let refined = quotient + rounded(residue(a, quotient, b) / divisor);
+  return select(quotient, refined, are_moderate(vec3f(a, b, quotient)));
 }
 
 fn sqrt_f32(a: f32) -> f32 {
@@ -92,7 +92,7 @@ fn sqrt_f32(a: f32) -> f32 {
   if has_sign(a) { return not_a_number(); }
   if !is_finite(a) { return a; }
   let root = rounded(sqrt(a));
-  return select(root, root + rounded(residue(a, root, root) / (2f * root)), is_moderate(a));
+  return select(root, root + rounded(residue(a, root, root) / (2f * root)), are_moderate(vec3f(a)));
 }
 
 // Scaled towards 1, where the product neither overflows nor loses its low part.
@@ -107,11 +107,11 @@ fn fma_f32(a: f32, b: f32, c: f32) -> f32 {
 }
 
 fn fmin_f32(a: f32, b: f32) -> f32 {
-  return select(a, b, is_nan(a) || (!is_nan(b) && b < a));
+  return select(a, b, is_nan(a) | (!is_nan(b) & (b < a)));
 }
 
 fn fmax_f32(a: f32, b: f32) -> f32 {
-  return select(a, b, is_nan(a) || (!is_nan(b) && b > a));
+  return select(a, b, is_nan(a) | (!is_nan(b) & (b > a)));
 }
 
 fn ldexp_f32(a: f32, power: i32) -> f32 {

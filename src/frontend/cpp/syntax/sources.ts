@@ -4,6 +4,7 @@
 import { nth } from "../../../ir/assert.ts";
 import { refuse } from "../../../ir/diagnostic.ts";
 import type { SourceFile, Span } from "../../../ir/source.ts";
+import { replacePositions } from "../../../preprocessor/positions.ts";
 import { preprocess } from "../../../preprocessor/preprocess.ts";
 import type { SourceText, Token } from "../../../preprocessor/tokens.ts";
 import { cleanSource, refuseIfCurlyQuote } from "../../clean.ts";
@@ -48,26 +49,11 @@ export function readTokens(files: SourceFile[], environment: Environment): Token
   if (excess !== undefined) {
     refuseLimit(excess.span, "The program is too long", LIMITS.tokens, "tokens");
   }
-  return replacePositions(tokens, files);
+  return replacePositions(tokens, new Map(files.entries()));
 }
 
 function pathIn(name: string, span: Span): string {
   refuseIfCurlyQuote(name, { ...span, start: Math.max(span.start, span.end - name.length) });
   const path = /^(?:<(.+)>|"(.+)")$/.exec(name)?.slice(1).join("");
   return path ?? refuse("syntax", span, 'A header\'s name stands in "quotes" or <angle brackets>.');
-}
-
-/** Replaces `__FILE__` and `__LINE__`. */
-function replacePositions(tokens: readonly Token[], files: readonly SourceFile[]): Token[] {
-  const lineEnds = files.map(({ text }) => Array.from(text.matchAll(/\n/g), ({ index }) => index));
-  return tokens.map((token) => {
-    const { file, start } = token.span;
-    if (token.text === "__LINE__") {
-      const line = nth(lineEnds, file).findLastIndex((end) => end < start) + 2;
-      return { ...token, kind: "number", text: String(line) };
-    }
-    return token.text === "__FILE__"
-      ? { ...token, kind: "string", text: JSON.stringify(nth(files, file).name) }
-      : token;
-  });
 }
