@@ -1,31 +1,55 @@
 // Times the simulator beside `oclgrind --data-races`, on the same kernels and data.
-// Usage, after `npm run build`: node bench/simulator.js [NAME...]
+// Usage, after `npm run build`: node bench/simulator.js [--size 1024] [NAME...]
 
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { build } from "vite";
+import { parseArgs } from "node:util";
+import { bundle } from "../scripts/bundle.js";
 
-const SIZES = { N: 1024, M: 256 };
+const { values, positionals } = parseArgs({
+  options: { size: { type: "string", default: "1024" } },
+  allowPositionals: true,
+});
+const SIZES = { N: Number(values.size), M: Number(values.size) / 4 };
+const UNOPTIMISED = '"-cl-opt-disable"';
 
 const here = import.meta.dirname;
 const folder = join(here, "../dist/bench-simulator");
+const dist = process.env.OFFLOAD_DIST ?? "dist";
 const cases = JSON.parse(readFileSync(join(here, "cases.json"), "utf8"));
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(cases);
+const names = positionals.length > 0 ? positionals : Object.keys(cases);
 
-function run(command, args, cwd = folder) {
+function run(command, args, cwd = join(here, "..")) {
   return execFileSync(command, args, { cwd, encoding: "utf8" });
 }
 
 /** Each gives wall-clock seconds, then processor seconds in all threads. */
 function timeSimulator(source, args) {
-  return run("node", ["simulator-once.js", source, ...args])
+  return run("node", [simulator, source, ...args])
     .split(" ")
     .map(Number);
 }
 
+/** The runtime turns Oclgrind's optimiser off, which would flatter the simulator. */
+function allowOptimisation(path) {
+  const text = readFileSync(path, "utf8");
+  if (!text.includes(UNOPTIMISED)) {
+    throw new Error(`${path} no longer says ${UNOPTIMISED}`);
+  }
+  writeFileSync(path, text.replace(UNOPTIMISED, '""'));
+}
+
 function timeOclgrind(source, args, project) {
-  run("node", [join(here, "../dist/cli/offload.js"), "compile", source, "--force", "-o", project]);
+  run("node", [
+    join(here, "..", dist, "cli/offload.js"),
+    "compile",
+    source,
+    "--force",
+    "-o",
+    project,
+  ]);
+  allowOptimisation(join(project, "runtime/opencl_build.c"));
   run("make", [], project);
   const script = 'TIMEFORMAT="%R %U %S"; { time oclgrind --data-races ./pipeline "$@" >&2; } 2>&1';
   const lastLine = run("bash", ["-c", script, "bash", ...args], project)
@@ -36,12 +60,7 @@ function timeOclgrind(source, args, project) {
   return [wall, user + system];
 }
 
-await build({
-  configFile: false,
-  publicDir: false,
-  logLevel: "warn",
-  build: { ssr: join(here, "simulator-once.ts"), outDir: folder, emptyOutDir: false },
-});
+const simulator = await bundle("bench/simulator-once.ts", "dist/bench-simulator");
 
 console.log(
   "| Pipeline | Oclgrind wall | Simulator wall | Ratio | Oclgrind CPU | Simulator CPU | Ratio |",

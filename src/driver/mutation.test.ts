@@ -1,5 +1,5 @@
 // Puts faults into the conformance cases' kernels. A mutant that the simulator lets through must be
-// harmless: right on PoCL, and clean under Oclgrind. `npm run test:mutants` takes all the cases.
+// harmless: right on PoCL, and clean under Oclgrind. `npm run test:mutants` takes all but the long cases.
 
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -23,17 +23,25 @@ const IS_FULL_RUN = import.meta.env.MODE === "mutants";
 const MUTANTS_PER_CASE = 6;
 const LOOP_LIMIT = 2 ** 22;
 const OCLGRIND_FINDING = /data race|Invalid |divergence|exceeds static array|runtime error/;
+const CHOSEN = IS_FULL_RUN
+  ? /^(?!large|idioms)|atomic|histogram/
+  : /matmul_shared_tiles|histogram_atomic/;
 
 const cases = VALUE_CASES.filter((spec) => spec.min_kernels > 0 && !spec.only_at_extents)
   .map((spec, seed) => ({ ...spec, seed }))
-  .filter(({ name }) => IS_FULL_RUN || /matmul_shared_tiles|histogram_atomic/.test(name));
+  .filter(({ name }) => CHOSEN.test(name));
 const tally = new Map<string, Record<string, number>>();
-const project = scratchFolder();
+/** One for each test that may run at once. */
+const idleProjects = [scratchFolder(), scratchFolder()];
 
 afterAll(() => {
-  project.remove();
+  for (const project of idleProjects) {
+    project.remove();
+  }
   if (IS_FULL_RUN) {
     console.table(Object.fromEntries(tally));
+    const counts = [...tally.values()].flatMap(Object.values);
+    console.log(`${counts.reduce((sum, count) => sum + count)} mutants of ${cases.length} cases.`);
   }
 });
 
@@ -41,7 +49,7 @@ async function prepare({ folder, source, language, func, generator_params: gener
   const text = readFileSync(join(folder, source), "utf8");
   const pipeline = await capturePipeline(text, { language, func, generatorParams });
   const { module } = lower(pipeline, { target: "opencl", offload: "none" });
-  const problem = chooseProblem(pipeline, module);
+  const problem = chooseProblem(pipeline, module, { isAligned: true });
   return { pipeline, module, problem, kernels: listingText(emitKernels(module)) };
 }
 
@@ -56,7 +64,7 @@ async function outcomeOf(subject, text) {
   }
 }
 
-async function build({ pipeline, module, problem }) {
+async function build(project, { pipeline, module, problem }) {
   const sample = { ...problem, outputs: expectationsOf(pipeline, problem) };
   for (const [name, contents] of buildProject({ module, sample })) {
     const path = join(project.path, name);
@@ -69,22 +77,35 @@ async function build({ pipeline, module, problem }) {
   await succeeds(command(project.path, "make", "OPTIMIZE=-O0"));
 }
 
-/** Which of the two peers object to these kernels in the project that was built last. */
-async function objectionsTo(text) {
+async function objectionsTo(project, text) {
   writeFileSync(join(project.path, "kernels.cl"), text);
   const { status } = await command(project.path, "make", "check");
   const { stderr } = await command(project.path, "oclgrind", "--data-races", "make", "check");
   return { pocl: status !== 0, oclgrind: OCLGRIND_FINDING.test(stderr) };
 }
 
+/** Which of the two peers object to each version of the kernels. */
+async function askPeers(subject, texts: string[]) {
+  const project = idleProjects.pop();
+  try {
+    await build(project, subject);
+    const answers = [];
+    for (const text of texts) {
+      answers.push(await objectionsTo(project, text));
+    }
+    return answers;
+  } finally {
+    idleProjects.push(project);
+  }
+}
+
 test("the peers do object to a dropped barrier", async () => {
   const subject = await prepare(cases.find(({ name }) => name.endsWith("matmul_shared_tiles")));
-  await build(subject);
   const text = subject.kernels.replace(/barrier\(.*?;/g, "");
-  expect(await objectionsTo(text)).toEqual({ pocl: true, oclgrind: true });
+  expect(await askPeers(subject, [text])).toEqual([{ pocl: true, oclgrind: true }]);
 });
 
-test.for(cases)("every harmful mutant of $name is caught", async (spec) => {
+test.concurrent.for(cases)("every harmful mutant of $name is caught", async (spec, { expect }) => {
   const subject = await prepare(spec);
   expect(await outcomeOf(subject, subject.kernels)).toBe("survived");
   const mutants = mutantsOf(subject.kernels, MUTANTS_PER_CASE, new Random(spec.seed));
@@ -98,11 +119,9 @@ test.for(cases)("every harmful mutant of $name is caught", async (spec) => {
     }
   }
   expect(survivors.length).toBeLessThan(mutants.length);
-  if (survivors.length > 0) {
-    await build(subject);
-  }
-  for (const { kind, line, text } of survivors) {
-    const objections = await objectionsTo(text);
-    expect.soft(objections, `${kind}: ${line}`).toEqual({ pocl: false, oclgrind: false });
+  const texts = survivors.map(({ text }) => text);
+  const objections = texts.length > 0 ? await askPeers(subject, texts) : [];
+  for (const [index, { kind, line }] of survivors.entries()) {
+    expect.soft(objections[index], `${kind}: ${line}`).toEqual({ pocl: false, oclgrind: false });
   }
 });

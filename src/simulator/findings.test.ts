@@ -28,6 +28,11 @@ describe("bounds", () => {
     ["int a[2][3] = {0}, *p = &a[0][0]; out[i] = p[l] + (&a[0][3] - p);", []],
     ["struct { int a[3], b; } s = {0}; out[i] = s.a[l];", ["out-of-bounds at s.a[l]"]],
     ["int a = 1, b = 2, *p = &a; out[i] = p[1] + *&b;", ["out-of-bounds at p[1]"]],
+    ["int a[2]; a[0] = a[1] = 1; out[i] = a[2];", ["out-of-bounds at a[2]"]],
+    [
+      "out[i] = vload_half(16, (global half *)in);",
+      ["out-of-bounds at vload_half(16, (global half *)in)"],
+    ],
     ["global int *p = 0; *p = 1;", ["out-of-bounds at *p"]],
     ["atomic_inc(out + 8);", ["out-of-bounds at atomic_inc(out + 8)"]],
     ["global const int *p = in - 100; out[i] = i < 0 ? *p : p[100];", []],
@@ -65,6 +70,8 @@ describe("undefined values", () => {
     ["switch (l) { case 0:; int a = 1; default: out[i] = a; }", read("a")],
     ["int2 v; v.x = 1; out[i] = v.x;", []],
     ["int2 v; v.x = 1; out[i] = v.yx.x;", read("v")],
+    ["int a[2]; a[0] = a[1] = 1; if (tmp[i]) a[1] = 2; out[i] = a[0];", []],
+    ["int a[2]; a[0] = a[1] = 1; if (tmp[i]) a[1] = 2; out[i] = a[1];", read("tmp[i]")],
     ["int a[2]; a[0] = 1; out[i] = a[l & 1];", read("a[l & 1]")],
     ["for (int j = 0; j < 2; j++) { int a[1]; if (!j) a[0] = 1; out[i] = a[0]; }", read("a[0]")],
     [`local int a[4]; if (i < 4) a[l] = 1; ${LOCAL} out[i] = a[3 - l];`, read("a[3 - l]")],
@@ -130,6 +137,31 @@ describe("undefined values", () => {
   });
 });
 
+describe("long runs of statements, which get functions of their own", () => {
+  const filler = "sum += (l + 1) * 2 - l;".repeat(80);
+  const read = (what: string) => [`uninitialized-read at ${what}`];
+  test.each([
+    [`int2 v = 1; int a[2]; ${filler} v.y = a[1] = l; ${filler} out[i] = v.x + a[1];`, []],
+    [`int a[2]; a[0] = 1; ${filler} ${LOCAL} ${filler} out[i] = a[1];`, read("a[1]")],
+    [
+      `for (int j = 0; j < n; j++) { int own = j; own++; ${filler} if (tmp[i]) break; }`,
+      read("tmp[i]"),
+    ],
+    [
+      `if (l) goto end; int skipped = 1; ${filler} end: ${filler} out[i] = skipped;`,
+      read("skipped"),
+    ],
+  ])("keep their variables and taints, %#", async (body, expected) => {
+    const { found } = await simulate(kernelOf(`int sum = out[i] = 0; ${body} out[i] += sum;`));
+    expect(found).toEqual(expected);
+  });
+
+  test("hand back what they compute", async () => {
+    const body = `int sum = 0; for (int j = 0; j < n; j++) { ${filler} } ${filler} out[i] = sum;`;
+    expect((await simulate(kernelOf(body))).out.slice(0, 2)).toEqual([800, 1200]);
+  });
+});
+
 describe("races", () => {
   const race = (what: string) => [`data-race at ${what}`];
   const filled = `local int a[4]; a[l] = l; ${LOCAL}`;
@@ -189,6 +221,8 @@ describe("barriers", () => {
     [`for (int j = 0; j <= l; j++) ${LOCAL}`, diverges],
     [`for (int j = 0; j < 4; j++) if (j == l) ${LOCAL}`, diverges],
     ["if (l) wait(); else wait();", diverges, wait],
+    [`if (l) goto meet; out[i] = 1; meet: ${LOCAL}`, []],
+    [`if (l) goto end; ${LOCAL} end:;`, diverges],
     ["if (i < 4) wait();", [], wait],
     ["for (int j = 0; j < n; j++) { for (int k = 0; k < l; k++) {} wait(); }", [], wait],
   ]);
@@ -196,6 +230,7 @@ describe("barriers", () => {
 
 describe("loops", () => {
   testFindings([
+    ["again: if (n) goto again;", ["runaway-loop at again"]],
     ["while (n) {}", ["runaway-loop at while (n)"]],
     [`for (;;) ${LOCAL}`, ["runaway-loop at for (;;)"]],
     ["while (n) for (int j = 0; j < 9; j++) out[i] = j;", ["runaway-loop at while (n)"]],

@@ -26,6 +26,9 @@ const SWAPS: Readonly<Record<string, string>> = {
   ...{ LOCAL: "GLOBAL", GLOBAL: "LOCAL" },
 };
 
+const PLAIN_ATOMIC = "atomic made plain";
+const COMPOUND = { add: "+=", sub: "-=", and: "&=", or: "|=", xor: "^=" };
+
 const swap = (word: string): string => SWAPS[word];
 
 const RULES: readonly [string, RegExp, (...match: string[]) => string][] = [
@@ -42,9 +45,17 @@ const RULES: readonly [string, RegExp, (...match: string[]) => string][] = [
     swap,
   ],
   ["type swapped", /(?<=\(|^ +(const |__local )?)(u?(char|short|int|long)|float|double)\b/gm, swap],
-  ["atomic made plain", /atomic_add\(&(.*\]), (.*)\);/g, (_, cell, step) => `${cell} += ${step};`],
   [
-    "atomic made plain",
+    PLAIN_ATOMIC,
+    /atomic_(add|sub|and|or|xor|min|max)\(&(.*?\]), (.*)\);/g,
+    (_, op, cell, operand) =>
+      op in COMPOUND
+        ? `${cell} ${COMPOUND[op]} ${operand};`
+        : `${cell} = ${op}(${cell}, ${operand});`,
+  ],
+  [PLAIN_ATOMIC, /atom\w*_add\((cell\w*), \(\w+\)0\)/g, (_, cell) => `*${cell}`],
+  [
+    PLAIN_ATOMIC,
     /atom\w*_cmpxchg\((\w+), (\w+), (.*)\);/g,
     (_, cell, old, next) => `(*${cell} = ${next}, ${old});`,
   ],
@@ -52,7 +63,7 @@ const RULES: readonly [string, RegExp, (...match: string[]) => string][] = [
 
 function candidatesOf(source: string): Mutant[] {
   // The rules expect no comments, and each statement on one line.
-  const code = source.replace(/ *\/\/.*/g, "").replace(/(?<=[^\s;{}])\n +/g, " ");
+  const code = source.replace(/ *(\/\/|#pragma unroll).*/g, "").replace(/(?<=[^\s;{}])\n +/g, " ");
   return RULES.flatMap(([kind, pattern, change]) =>
     [...code.matchAll(pattern)].map((match) => {
       const before = code.slice(0, match.index);
@@ -63,10 +74,11 @@ function candidatesOf(source: string): Mutant[] {
   );
 }
 
-/** Mutants that compile, each of another kind. */
+/** Mutants that compile, each of another kind. Atomics are rare, so all of those are added. */
 export function mutantsOf(source: string, count: number, random: Random): Mutant[] {
   const candidates = candidatesOf(source);
-  const kinds = [...new Set(candidates.map(({ kind }) => kind))];
+  const atomics = candidates.filter(({ kind }) => kind === PLAIN_ATOMIC);
+  const kinds = [...new Set(candidates.map(({ kind }) => kind))].filter((k) => k !== PLAIN_ATOMIC);
   const mutants: Mutant[] = [];
   while (mutants.length < count && kinds.length > 0) {
     const [kind] = kinds.splice(random.below(kinds.length), 1);
@@ -75,5 +87,5 @@ export function mutantsOf(source: string, count: number, random: Random): Mutant
       mutants.push(mutant);
     }
   }
-  return mutants;
+  return [...mutants, ...atomics];
 }
