@@ -11,14 +11,14 @@ export interface Column {
 export type ColumnCount = 1 | 2 | 3 | 4;
 
 /** The width of a pane whose 80 characters fit beside its line numbers and its scroll bar. */
-const CODE_WIDTH = 632;
-const MARGINS = 36;
+const CODE_WIDTH = 630;
+const MARGINS = 28;
 
 export function columnCountFor(width: number): ColumnCount {
   if (width < 900) {
     return 1;
   }
-  if (width < 1760) {
+  if (width < 1800) {
     return 2;
   }
   return width < 2400 ? 3 : 4;

@@ -52,10 +52,23 @@ function storageOf({ id }: Func, pipeline: Pipeline, { host, kernels }: Module):
   if (output) {
     return { buffers: output.buffers.map(({ buffer }) => buffer.name) };
   }
-  const allocations = statementsOf([...host, ...kernels.flatMap(({ body }) => body)])
+  const statements = statementsOf([...host, ...kernels.flatMap(({ body }) => body)]);
+  // Stages may take turns in one array, so it is found by what is stored in it.
+  const written = statements.flatMap((stmt) =>
+    (stmt.kind === "store" || stmt.kind === "atomic") && stmt.origin.func === id ? stmt.buffer : [],
+  );
+  const allocations = statements
     .filter((stmt) => stmt.kind === "allocate")
-    .filter(({ origin }) => origin.func === id);
-  return { buffers: allocations.map(({ buffer }) => buffer.name), memory: allocations[0]?.memory };
+    .filter(
+      ({ origin, buffer }) => origin.func === id || (origin.func && written.includes(buffer)),
+    );
+  const sizedAtLaunch = kernels
+    .flatMap(({ parameters }) => parameters)
+    .flatMap((each) => (each.kind === "local" && written.includes(each.buffer) ? each : []));
+  return {
+    buffers: [...allocations, ...sizedAtLaunch].map(({ buffer }) => buffer.name),
+    memory: sizedAtLaunch.length > 0 ? "local" : allocations[0]?.memory,
+  };
 }
 
 class GraphBuilder {

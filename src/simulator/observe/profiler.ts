@@ -44,6 +44,10 @@ interface Tally {
   /** The work-items that have been here, and the serial numbers of the group's, by their index. */
   visitors: number;
   readonly lastVisits: number[];
+  /** The running warp's executions, by their path: its addresses, or the ways that it went. */
+  readonly pending: Map<number, number[]>;
+  /** Counts one such execution. */
+  readonly finish: (values: readonly number[]) => void;
 }
 
 interface KernelTally {
@@ -53,10 +57,25 @@ interface KernelTally {
   readonly sites: Map<AccessSite | BranchSite, Tally>;
 }
 
-/** One execution of a site by a warp: its work-items' addresses, or the ways that they went. */
-interface Instruction {
-  readonly values: number[];
-  readonly finish: (values: readonly number[]) => void;
+function countRequest(counts: Counts, addresses: readonly number[], size: number): void {
+  counts.globalRequests++;
+  counts.globalBytes += addresses.length * size;
+  counts.globalTransactions += transactionsOf(addresses, size);
+}
+
+function newTally(site: AccessSite | BranchSite, isLocal: boolean): Tally {
+  const counts = { ...NO_COUNTS };
+  const finish = (values: readonly number[]): void => {
+    if (!("size" in site)) {
+      counts.branches++;
+      counts.divergentBranches += Number(values.some((each) => each !== values[0]));
+    } else if (isLocal) {
+      counts.bankConflicts += bankConflictsOf(values, site.size);
+    } else {
+      countRequest(counts, values, site.size);
+    }
+  };
+  return { span: site.span, counts, visitors: 0, lastVisits: [], pending: new Map(), finish };
 }
 
 function sum(tallies: readonly Tally[], idleWorkItems: number): Counters {
@@ -85,8 +104,8 @@ function profileOf(kernel: string, tally: KernelTally, text: string): KernelProf
 export class Profiler implements Observer {
   readonly #kernels = new Map<string, KernelTally>();
   readonly #bases = new Map<Region, number>();
-  /** The running warp's instructions, by their path. */
-  readonly #pending = new Map<Tally, Map<number, Instruction>>();
+  /** The sites that the running warp has been to. */
+  #visited: Tally[] = [];
   #recomputation = new Recomputation();
   #kernel: KernelTally | undefined;
   #item = 0;
@@ -123,10 +142,9 @@ export class Profiler implements Observer {
 
   access(site: AccessSite, path: number, region: Region, offset: number): void {
     const { action, size } = site;
-    const tally = this.#visit(site);
-    const { counts } = tally;
     const isLocal = region.layout.space === "local";
     const address = this.#baseOf(region) + offset;
+    const { counts } = this.#visit(site, path, address, isLocal);
     if (action === "read") {
       counts[isLocal ? "localLoads" : "globalLoads"]++;
       this.#recomputation.load(this.#item, address);
@@ -143,23 +161,10 @@ export class Profiler implements Observer {
       this.#hasStored[this.#item] = true;
       defined(this.#kernel).storers++;
     }
-    this.#join(tally, path, address, (addresses) => {
-      if (isLocal) {
-        counts.bankConflicts += bankConflictsOf(addresses, size);
-      } else {
-        counts.globalRequests++;
-        counts.globalBytes += addresses.length * size;
-        counts.globalTransactions += transactionsOf(addresses, size);
-      }
-    });
   }
 
   branch(site: BranchSite, path: number, outcome: number): void {
-    const tally = this.#visit(site);
-    this.#join(tally, path, outcome, (outcomes) => {
-      tally.counts.branches++;
-      tally.counts.divergentBranches += Number(outcomes.some((each) => each !== outcome));
-    });
+    this.#visit(site, path, outcome, false);
   }
 
   endLaunch(): void {
@@ -172,40 +177,45 @@ export class Profiler implements Observer {
   }
 
   #baseOf(region: Region): number {
-    const base = this.#bases.get(region) ?? (this.#bases.size + 1) * REGION_SPACING;
-    this.#bases.set(region, base);
+    let base = this.#bases.get(region);
+    if (base === undefined) {
+      base = (this.#bases.size + 1) * REGION_SPACING;
+      this.#bases.set(region, base);
+    }
     return base;
   }
 
-  #visit(site: AccessSite | BranchSite): Tally {
+  /** Adds the running work-item's value to its warp's execution of a site. */
+  #visit(site: AccessSite | BranchSite, path: number, value: number, isLocal: boolean): Tally {
     const { sites } = defined(this.#kernel);
-    const tally = sites.get(site) ?? {
-      span: site.span,
-      counts: { ...NO_COUNTS },
-      visitors: 0,
-      lastVisits: [],
-    };
-    sites.set(site, tally);
+    let tally = sites.get(site);
+    if (tally === undefined) {
+      tally = newTally(site, isLocal);
+      sites.set(site, tally);
+    }
     if (tally.lastVisits[this.#item] !== this.#groupSerial) {
       tally.lastVisits[this.#item] = this.#groupSerial;
       tally.visitors++;
     }
+    if (tally.pending.size === 0) {
+      this.#visited.push(tally);
+    }
+    const values = tally.pending.get(path);
+    if (values === undefined) {
+      tally.pending.set(path, [value]);
+    } else {
+      values.push(value);
+    }
     return tally;
   }
 
-  #join(tally: Tally, path: number, value: number, finish: Instruction["finish"]): void {
-    const instructions = this.#pending.get(tally) ?? new Map<number, Instruction>();
-    const instruction = instructions.get(path) ?? { values: [], finish };
-    this.#pending.set(tally, instructions.set(path, instruction));
-    instruction.values.push(value);
-  }
-
   #finishWarp(): void {
-    for (const instructions of this.#pending.values()) {
-      for (const { values, finish } of instructions.values()) {
+    for (const { pending, finish } of this.#visited) {
+      for (const values of pending.values()) {
         finish(values);
       }
+      pending.clear();
     }
-    this.#pending.clear();
+    this.#visited = [];
   }
 }

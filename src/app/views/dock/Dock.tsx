@@ -49,19 +49,32 @@ function HiddenPanes(): ReactElement[] {
   ));
 }
 
+/** The focus goes back to the panel's tab. */
+function close(): void {
+  document.querySelector<HTMLElement>(".dock-head [aria-selected=true]")?.focus();
+  closePanel();
+}
+
 export function Dock(): ReactElement {
   const open = useOpenPanel();
   const isMaximised = useLayout((layout) => layout.maximised === "dock") && open !== undefined;
+  const isCovered = useLayout(({ maximised }) => maximised !== undefined && maximised !== "dock");
   const style = { "--height": `${useLayout((layout) => layout.dockPercent)}%` } as CSSProperties;
   return (
-    <div className="dock" style={style} data-open={open !== undefined} data-maximised={isMaximised}>
+    <div
+      className="dock"
+      style={style}
+      data-open={open !== undefined}
+      data-maximised={isMaximised}
+      inert={isCovered}
+    >
       {open && !isMaximised && <DockHandle />}
       <div className="dock-head">
         <DockTabs open={open} />
         <span className="spacer" />
         <HiddenPanes />
         {open && <MaximiseButton name="dock" />}
-        {open && <IconButton icon={ChevronDown} label="Close the panel" onClick={closePanel} />}
+        {open && <IconButton icon={ChevronDown} label="Close the panel" onClick={close} />}
       </div>
       {open && (
         <div key={open.title} role="tabpanel" aria-label={open.title} className="dock-panel">
