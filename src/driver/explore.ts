@@ -4,14 +4,22 @@
 import { emitHost } from "../emit/host.ts";
 import { emitKernels } from "../emit/kernels.ts";
 import { emitLoopNest } from "../emit/loop-nest.ts";
+import { emitPtx } from "../emit/ptx.ts";
 import type { Evaluation, Frontend } from "../frontend/frontend.ts";
 import { type Diagnostic, DiagnosticError } from "../ir/diagnostic.ts";
 import type { Pipeline } from "../ir/pipeline.ts";
 import type { SourceFile } from "../ir/source.ts";
-import { type ChoiceOptions, lower } from "../lower/lower.ts";
+import { lower } from "../lower/lower.ts";
 import { Captures } from "./captures.ts";
 import { controlsOf } from "./data/controls.ts";
-import { diagnosticsOf, evaluate, type Offload, realizerFor } from "./evaluate.ts";
+import {
+  borrowedScheduleNote,
+  diagnosticsOf,
+  evaluate,
+  type Offload,
+  realizerFor,
+  selectPipeline,
+} from "./evaluate.ts";
 import { linkPanes, stagesInColorOrder } from "./links.ts";
 import { type ConsoleChunk, type Generated, locate, type Report } from "./report.ts";
 import type { Workspace } from "./workspace.ts";
@@ -26,22 +34,28 @@ interface Compiled {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-function compile(pipeline: Pipeline, offload: Offload, choices: ChoiceOptions): Compiled {
+function compile(pipeline: Pipeline, offload: Offload, choices: Workspace): Compiled {
   try {
     const { hybrid, localVariants } = choices;
-    const lowered = lower(pipeline, { target: "opencl", offload, hybrid, localVariants });
+    const options = { offload, hybrid, localVariants };
+    const lowered = lower(pipeline, { ...options, target: "opencl" });
     const { module, diagnostics, offersParallelOffload } = lowered;
+    const cuda =
+      choices.target === "cuda"
+        ? lower(pipeline, { ...options, target: "cuda" }).module
+        : undefined;
     const generated = {
       loopNest: emitLoopNest(lowered),
-      host: emitHost(module),
+      host: emitHost(cuda ?? module),
       kernels: emitKernels(module),
+      ptx: cuda && emitPtx(cuda),
       stages: stagesInColorOrder(pipeline),
       controls: controlsOf(pipeline),
       offersParallelOffload,
     };
     const generatedFrom = (files: readonly SourceFile[]): Generated => ({
       ...generated,
-      links: linkPanes(pipeline, module, generated, files),
+      links: linkPanes(pipeline, cuda ? [module, cuda] : [module], generated, files),
     });
     return { pipeline, generatedFrom, diagnostics };
   } catch (error) {
@@ -77,6 +91,13 @@ function withoutRepeats(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   return [...new Map(diagnostics.map((diagnostic) => [keyOf(diagnostic), diagnostic])).values()];
 }
 
+/** For CUDA it takes a silent run to know whether the source must see OpenCL instead. */
+function gpuFeatureFor(workspace: Workspace, frontend: Frontend): Workspace["target"] {
+  return workspace.target === "cuda"
+    ? selectPipeline(programOf(workspace, frontend, () => undefined)).gpu
+    : workspace.target;
+}
+
 /** Calls `preview` with each new pipeline to show, once it is certain or a `realize` begins. */
 export function explore(
   workspace: Workspace,
@@ -84,7 +105,11 @@ export function explore(
   preview: (report: Report) => void,
 ): Report {
   const transcript = new Transcript();
-  const program = programOf(workspace, frontend, (stream, text) => transcript.write(stream, text));
+  const gpu = gpuFeatureFor(workspace, frontend);
+  const program = {
+    ...programOf(workspace, frontend, (stream, text) => transcript.write(stream, text)),
+    gpu,
+  };
   const captures = new Captures(program.choice);
   const realizer = realizerFor(program);
   const notices: Diagnostic[] = [];
@@ -98,6 +123,7 @@ export function explore(
     const diagnostics = withoutRepeats([
       ...(evaluation ? diagnosticsOf(evaluation, captures) : notices),
       ...(compiled?.diagnostics ?? []),
+      ...(chosen && gpu !== workspace.target ? [borrowedScheduleNote(chosen)] : []),
     ]);
     const files = evaluation?.files ?? [program.main];
     return {

@@ -36,6 +36,7 @@ export interface Links {
   readonly loopNest: LineLinks;
   readonly host: LineLinks;
   readonly kernels: LineLinks;
+  readonly ptx: LineLinks;
 }
 
 export const STAGE_COLOR_COUNT = 8;
@@ -78,9 +79,10 @@ function encloses(outer: Span, inner: Span): boolean {
   return outer.file === inner.file && outer.start <= inner.start && inner.end <= outer.end;
 }
 
-function exprsByOrigin({ host, kernels }: Module): Map<Origin, Expr[]> {
+function exprsByOrigin(modules: readonly Module[]): Map<Origin, Expr[]> {
   const exprs = new Map<Origin, Expr[]>();
-  for (const stmt of statementsOf([...host, ...kernels.flatMap(({ body }) => body)])) {
+  const blocks = modules.flatMap(({ host, kernels }) => [host, ...kernels.map(({ body }) => body)]);
+  for (const stmt of blocks.flatMap(statementsOf)) {
     if (stmt.kind === "let" || stmt.kind === "store" || stmt.kind === "atomic") {
       exprs.set(stmt.origin, [...(exprs.get(stmt.origin) ?? []), ...exprsOf(stmt)]);
     }
@@ -97,10 +99,10 @@ class Linker {
   readonly #definitions: readonly Span[];
   readonly #links = new Map<Origin, LineLink | undefined>();
 
-  constructor(pipeline: Pipeline, module: Module, files: readonly SourceFile[]) {
+  constructor(pipeline: Pipeline, modules: readonly Module[], files: readonly SourceFile[]) {
     this.#pipeline = pipeline;
     this.#files = files;
-    this.#exprs = exprsByOrigin(module);
+    this.#exprs = exprsByOrigin(modules);
     const funcs = [...pipeline.funcs.values()];
     const definitionsOf = ({ stages }: Func): Span[] => stages.map((s) => s.definition.span);
     this.#definitions = funcs
@@ -175,15 +177,16 @@ class Linker {
 /** Leaves out what lies in files that are not known yet. */
 export function linkPanes(
   pipeline: Pipeline,
-  module: Module,
-  listings: Readonly<Record<"loopNest" | "host" | "kernels", Listing>>,
+  modules: readonly Module[],
+  listings: Readonly<Record<"loopNest" | "host" | "kernels", Listing> & { ptx?: Listing }>,
   files: readonly SourceFile[],
 ): Links {
-  const linker = new Linker(pipeline, module, files);
+  const linker = new Linker(pipeline, modules, files);
   return {
     loopNest: linker.lines(listings.loopNest),
     host: linker.lines(listings.host),
     kernels: linker.lines(listings.kernels),
+    ptx: linker.lines(listings.ptx ?? []),
     anchors: [...linker.anchors.values()],
   };
 }

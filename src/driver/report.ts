@@ -18,7 +18,10 @@ export interface Located extends Diagnostic {
 export interface Generated {
   readonly loopNest: Listing;
   readonly host: Listing;
+  /** In OpenCL C for either target, since that is the form which the page can run. */
   readonly kernels: Listing;
+  /** Only for CUDA. */
+  readonly ptx?: Listing;
   /** The names of the Funcs, in the order of their colours. */
   readonly stages: readonly string[];
   readonly controls: Controls;
@@ -44,6 +47,7 @@ export interface Report {
 }
 
 export const KERNELS_FILE = "kernels.cl";
+export const PTX_FILE = "kernels.ptx";
 
 /** Leaves out diagnostics in files that are not known yet. */
 export function locate(

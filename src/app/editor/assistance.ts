@@ -55,7 +55,7 @@ async function completionsAt(
 }
 
 export function registerAssistance(): void {
-  languages.registerHoverProvider(["cpp", "python", "opencl", "loop-nest"], {
+  languages.registerHoverProvider(["cpp", "python", "opencl", "ptx", "loop-nest"], {
     provideHover: hoverAt,
   });
   languages.registerCompletionItemProvider(["cpp", "python"], {

@@ -1,8 +1,8 @@
-// Colouring for the C-like texts, which differ only in their words, and for the loop nest.
+// Colouring for the C-like texts, which differ only in their words, for PTX and for the loop nest.
 
 import { languages } from "monaco-editor/editor";
 
-export type EditorLanguage = "cpp" | "python" | "opencl" | "loop-nest" | "wgsl";
+export type EditorLanguage = "cpp" | "python" | "opencl" | "ptx" | "loop-nest" | "wgsl";
 
 const C_KEYWORDS = `break case const continue default do else enum extern false for goto if inline
   restrict return sizeof static struct switch true typedef union volatile while NULL`;
@@ -53,6 +53,21 @@ const LOOP_NEST: languages.IMonarchLanguage = {
   },
 };
 
+const PTX: languages.IMonarchLanguage = {
+  tokenizer: {
+    root: [
+      [/\/\/.*/, "comment"],
+      [/\.(?:pred|[bsuf]\d+|v\d)\b/, "type"],
+      [/\.\w+/, "keyword"],
+      [/%(?:tid|ctaid)\.[xyz]|\$[\w$]+/, "function"],
+      [/%[\w$]+/, "identifier"],
+      [/0[fd][\dA-F]+|\d+/, "number"],
+      [/[a-z]+(?=\.)|(?:bra|call|ret|trap)\b/, "keyword"],
+      [/\w+/, "identifier"],
+    ],
+  },
+};
+
 function register(id: EditorLanguage, grammar: languages.IMonarchLanguage): void {
   languages.register({ id });
   languages.setMonarchTokensProvider(id, grammar);
@@ -70,5 +85,6 @@ function register(id: EditorLanguage, grammar: languages.IMonarchLanguage): void
 export function registerLanguages(): void {
   register("cpp", cLike(CPP_KEYWORDS));
   register("opencl", cLike(OPENCL_KEYWORDS));
+  register("ptx", PTX);
   register("loop-nest", LOOP_NEST);
 }

@@ -2,7 +2,7 @@
 
 import type { EditorLanguage } from "../editor/languages.ts";
 import { DIRECTIVES } from "./directives.ts";
-import { explainKernelWord, HOST_WORDS, LOOP_NEST_WORDS } from "./generated.ts";
+import { explainKernelWord, HOST_WORDS, LOOP_NEST_WORDS, PTX_WORDS } from "./generated.ts";
 
 /** Python spells its reserved words with an underscore after them, as in `in_`. */
 export function explainDirective(name: string): string | undefined {
@@ -21,6 +21,10 @@ export function explain(
       return /(\.|->)\s*$/.test(before) ? explainDirective(word) : HOST_WORDS.get(word);
     case "opencl":
       return explainKernelWord(word);
+    case "ptx":
+      return /\/\/|%$/.test(before) && !/^(tid|ctaid)$/.test(word)
+        ? undefined
+        : PTX_WORDS.get(word);
     case "loop-nest":
       return before.trim() === "" ? LOOP_NEST_WORDS.get(word) : undefined;
     default:

@@ -24,6 +24,12 @@ export const HOST_WORDS = table({
     "Queues the kernel over a grid of blocks of threads. It returns without waiting for them.",
   TRY: "Returns from this function at once if the call fails.",
   TRY_CL: "Returns from this function at once, with OpenCL's error, if the call fails.",
+  TRY_CU: "Calls the CUDA driver, and returns from this function at once if the call fails.",
+  offload_cuda_begin_launch:
+    "Loads kernels.ptx on first use, finds this kernel, and checks that the device allows the launch.",
+  offload_cuda_add_shared:
+    "Adds an array to the launch's shared memory, and gives its offset there.",
+  offload_cuda_end_launch: "Marks the kernel's end, if a profile is being recorded.",
   offload_cl_get_kernel:
     "Builds kernels.cl on first use, finds this kernel, and checks that the device allows its group size.",
   offload_cl_queue: "The context's command queue, in which copies and kernels run in order.",
@@ -40,6 +46,31 @@ export const HOST_WORDS = table({
   offload_begin: "Checks the caller's buffers before the pipeline runs.",
   offload_end: "Finishes a call of the pipeline, and gives its status.",
   offload_dense_buffer: "Describes an array in host memory that has no padding.",
+});
+
+export const PTX_WORDS = table({
+  entry: "A kernel: a function that the host can launch. Every thread runs all of it.",
+  reqntid: "Fixes the block's size, which the assembler may then rely on.",
+  minnctapersm: "How many blocks must fit on a multiprocessor, which bounds a thread's registers.",
+  ctaid: "Which block this is: the index of a gpu_blocks loop.",
+  tid: "Which thread of its block this is: the index of a gpu_threads loop.",
+  global: "Device memory that all threads and the host's copies reach.",
+  shared: "Memory that one block shares, which OpenCL calls local.",
+  local: "Memory of one thread alone, for an array whose indices are not constants.",
+  nc: "Loads through the read-only cache, since the kernel never writes this buffer.",
+  cvta: "Converts between a generic address and one in a single kind of memory.",
+  mad: "Multiplies two integers, and adds a third.",
+  wide: "Gives the whole 64-bit product of two 32-bit integers.",
+  fma: "Multiplies and adds, with a single rounding.",
+  setp: "Compares, and sets a predicate. An instruction after `@` runs only where its predicate holds.",
+  selp: "The first operand if the predicate holds, and else the second.",
+  bfe: "Takes a field of bits out of a word.",
+  bfi: "Puts a field of bits into a word.",
+  bra: "Goes to the label.",
+  bar: "Waits until every thread of the block is here, so that each sees what the others wrote.",
+  red: "Updates the element in one indivisible step.",
+  cas: "Stores the new value only if the element still holds the expected one, and gives what it held.",
+  trap: "Ends the kernel with an error.",
 });
 
 const KERNEL_WORDS = table({

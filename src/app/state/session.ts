@@ -65,5 +65,8 @@ export function edit(change: Partial<Workspace>): void {
   const workspace = withKernelsBase({ ...before, ...change });
   dropLink();
   useStore.setState({ workspace, draftKey: saveDraft(workspace, draftKey) });
+  if (workspace.target !== before.target) {
+    useStore.setState({ kernelsTab: undefined });
+  }
   rememberTab();
 }

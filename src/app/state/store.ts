@@ -4,13 +4,13 @@ import { create } from "zustand";
 import type { Outcome } from "../../driver/check.ts";
 import type { Uploads } from "../../driver/data/upload.ts";
 import type { Mismatch } from "../../driver/mismatch.ts";
-import { type Generated, KERNELS_FILE, type Located, type Report } from "../../driver/report.ts";
+import type { Generated, KERNELS_FILE, Located, PTX_FILE, Report } from "../../driver/report.ts";
 import type { Workspace } from "../../driver/workspace.ts";
 import { nth } from "../../ir/assert.ts";
 import type { Listing } from "../../ir/listing.ts";
 import { EXAMPLES } from "../examples/examples.ts";
 
-export type KernelsTab = typeof KERNELS_FILE | "WGSL" | "Changes";
+export type KernelsTab = typeof PTX_FILE | typeof KERNELS_FILE | "WGSL" | "Changes";
 
 /** A workspace that compiles, and that the user has stopped typing in. */
 export interface Settled {
@@ -28,7 +28,8 @@ export interface State {
   readonly draftKey?: string;
   /** The main file or a header, by name. Without one, the main file. */
   readonly openFile?: string;
-  readonly kernelsTab: KernelsTab;
+  /** Undefined for the first, which holds the target's own kernels. */
+  readonly kernelsTab: KernelsTab | undefined;
   /** A place that an editor is to move its cursor to. */
   readonly revealed?: Pick<Located, "file" | "start">;
   /** The edit that the last reset took away, until there is another. */
@@ -60,7 +61,7 @@ export interface State {
 export const useStore = create<State>(() => ({
   workspace: nth(EXAMPLES, 0).workspace,
   uploads: new Map(),
-  kernelsTab: KERNELS_FILE,
+  kernelsTab: undefined,
   isCompiling: true,
   isStale: false,
   isDownloading: false,

@@ -24,7 +24,7 @@ export const ViewSchema = lenient(
     maximised: lenient(v.picklist([...PANE_NAMES, "dock"])),
     dockPercent: lenient(v.pipe(v.number(), v.minValue(10), v.maxValue(90))),
     openFile: lenient(v.string()),
-    kernelsTab: lenient(v.picklist(["kernels.cl", "WGSL", "Changes"])),
+    kernelsTab: lenient(v.picklist(["kernels.ptx", "kernels.cl", "WGSL", "Changes"])),
     picks: lenient(PicksSchema),
     pinned: lenient(WorkspaceSchema),
   }),

@@ -1,8 +1,9 @@
-// The kernels, which the user may edit; the WGSL that they become; and what the edit changes.
+// The kernels, which the user may edit; their PTX and their WGSL; and what the edit changes.
 
 import { X } from "lucide-react";
 import { type ReactElement, useMemo, useState } from "react";
-import { KERNELS_FILE } from "../../driver/report.ts";
+import { KERNELS_FILE, PTX_FILE } from "../../driver/report.ts";
+import { nth } from "../../ir/assert.ts";
 import { listingText } from "../../ir/listing.ts";
 import { CodeEditor } from "../editor/CodeEditor.tsx";
 import { DiffEditor } from "../editor/DiffEditor.tsx";
@@ -14,11 +15,18 @@ import {
   showKernelsTab,
   undoReset,
 } from "../state/kernels.ts";
-import { useLinkedKernels } from "../state/linked.ts";
+import { useLinkedKernels, useLinkedLines } from "../state/linked.ts";
 import { edit } from "../state/session.ts";
 import { type KernelsTab, showsStaleOutput, useStore } from "../state/store.ts";
 import { IconButton, Pane, Tabs } from "./Pane.tsx";
 import { ProblemList } from "./ProblemList.tsx";
+
+const FILE_NAMES: Readonly<Record<KernelsTab, string>> = {
+  [PTX_FILE]: PTX_FILE,
+  [KERNELS_FILE]: KERNELS_FILE,
+  WGSL: "kernels.wgsl",
+  Changes: KERNELS_FILE,
+};
 
 function OffloadBanner(): ReactElement | undefined {
   const offload = useStore((state) => state.workspace.offload);
@@ -64,12 +72,13 @@ function useTexts(): Texts {
 
 function EditedBanner({ hasMovedOn }: { readonly hasMovedOn: boolean }): ReactElement {
   const isComparing = useStore((state) => state.kernelsTab === "Changes");
+  const isShipped = useStore((state) => state.workspace.target !== "cuda");
   return (
     <div className="banner" data-tone={hasMovedOn ? "warn" : undefined}>
       {hasMovedOn ? (
         <p>
           <strong>The generated kernels have changed</strong> since this edit. Your text is kept
-          whole, and is still the one checked and downloaded.
+          whole, and is still the one checked{isShipped && " and downloaded"}.
         </p>
       ) : (
         <p>
@@ -150,6 +159,15 @@ function useWgslDocument(): Document {
   return { id: "wgsl", label: "WGSL text", language: "wgsl", text, isGenerated: true };
 }
 
+/** Undefined unless the target is CUDA. */
+function usePtxDocument(): Document | undefined {
+  const listing = useStore((state) => state.generated?.ptx);
+  const text = useMemo(() => listing && listingText(listing), [listing]);
+  return text === undefined
+    ? undefined
+    : { id: "ptx", label: "PTX text", language: "ptx", text, isGenerated: true };
+}
+
 export function KernelsPane(): ReactElement {
   const wanted = useStore((state) => state.kernelsTab);
   const isStale = useStore(showsStaleOutput);
@@ -158,26 +176,26 @@ export function KernelsPane(): ReactElement {
   const kernels = useKernelsDocument(texts);
   const wgsl = useWgslDocument();
   const isEdited = texts.edited !== undefined;
-  const tabs: KernelsTab[] = isEdited ? [KERNELS_FILE, "WGSL", "Changes"] : [KERNELS_FILE, "WGSL"];
-  const tab = tabs.includes(wanted) ? wanted : KERNELS_FILE;
+  const ptx = usePtxDocument();
+  const forms: KernelsTab[] = ptx ? [PTX_FILE, KERNELS_FILE, "WGSL"] : [KERNELS_FILE, "WGSL"];
+  const tabs: KernelsTab[] = isEdited ? [...forms, "Changes"] : forms;
+  const tab = wanted && tabs.includes(wanted) ? wanted : nth(tabs, 0);
+  const shown = (tab === PTX_FILE && ptx) || (tab === "WGSL" ? wgsl : kernels);
+  const linkedPtx = useLinkedLines(useStore((state) => state.generated?.links.ptx));
   const linked = useLinkedKernels(kernels.text, tab === "WGSL");
   return (
     <Pane
       title="Kernels"
-      file={
-        tab === "WGSL"
-          ? { name: "kernels.wgsl", text: wgsl.text }
-          : { name: KERNELS_FILE, text: kernels.text }
-      }
+      file={{ name: FILE_NAMES[tab], text: shown.text }}
       isStale={isStale}
       tools={<Tabs label="Kernel view" names={tabs} selected={tab} onSelect={showKernelsTab} />}
     >
       <OffloadBanner />
       {tab === "Changes" && <Changes {...texts} />}
       <CodeEditor
-        document={tab === "WGSL" ? wgsl : kernels}
+        document={shown}
         file={tab}
-        linked={linked}
+        linked={shown === ptx ? linkedPtx : linked}
         diagnostics={diagnostics}
         isHidden={tab === "Changes"}
       />

@@ -18,6 +18,15 @@ interface Option {
 
 const OPTIONS: readonly Option[] = [
   {
+    field: "target",
+    title: "Target",
+    hint: "What the host code, the kernels and the zip are written for.",
+    choices: [
+      { value: undefined, label: "OpenCL" },
+      { value: "cuda", label: "CUDA (PTX)" },
+    ],
+  },
+  {
     field: "offload",
     title: "Offload",
     hint: "Which loops become kernels.",

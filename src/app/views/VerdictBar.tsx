@@ -33,6 +33,22 @@ function Circumstances(outcome: Outcome): ReactElement | undefined {
   );
 }
 
+function PtxCaveat(): ReactElement | undefined {
+  const isCuda = useStore(({ workspace }) => workspace.target === "cuda");
+  const isEdited = useStore(({ workspace }) => workspace.kernels !== undefined);
+  if (!isCuda) {
+    return undefined;
+  }
+  return (
+    <p className="caveat">
+      {isEdited
+        ? "This verdict comes from your edit of kernels.cl, which changes neither the PTX nor the zip."
+        : "This verdict comes from the OpenCL form of the same kernels."}{" "}
+      A browser cannot run PTX: <code>make check</code> in the zip does, on an NVIDIA GPU.
+    </p>
+  );
+}
+
 export function VerdictBar(): ReactElement {
   const outcome = useStore((state) => state.outcome);
   const verdict = outcome?.verdict ?? "pending";
@@ -53,6 +69,7 @@ export function VerdictBar(): ReactElement {
         {outcome?.suspect && <span className="badge">Suspect: the {outcome.suspect}</span>}
         <p className="summary">{outcome?.summary}</p>
         {outcome && <Circumstances {...outcome} />}
+        <PtxCaveat />
       </div>
     </footer>
   );
