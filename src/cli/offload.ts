@@ -12,6 +12,7 @@ import { exec } from "./exec.ts";
 import { EXIT, Failure } from "./failure.ts";
 import { run } from "./run.ts";
 import { serve, USUAL_PORT } from "./serve.ts";
+import { LONGEST_BUDGET, tuneCommand, USUAL_BUDGET } from "./tune.ts";
 
 const RUN_ARGUMENTS = `
 Arguments, as for Halide's RunGen and the generated ./pipeline:
@@ -27,6 +28,13 @@ function integerBetween(least: number, greatest: number): (text: string) => numb
     }
     return Number(text);
   };
+}
+
+function budgetInSeconds(text: string): number {
+  if (!(Number(text) > 0 && Number(text) <= LONGEST_BUDGET)) {
+    throw new InvalidArgumentError(`Give a number above 0, and at most ${LONGEST_BUDGET}.`);
+  }
+  return Number(text);
 }
 
 function collectSetting(text: string, earlier: string[][] = []): string[][] {
@@ -56,15 +64,27 @@ function sourceCommand(parent: Command, name: string, summary: string): Command 
 }
 
 function pipelineCommand(parent: Command, name: string, summary: string): Command {
-  return sourceCommand(parent, name, summary)
-    .addOption(choice("--offload <mode>", "which other loops become kernels", ["none", "parallel"]))
+  return sourceCommand(parent, name, summary).option(
+    "--pipeline <n>",
+    "the nth pipeline that the program marks (default: the first with GPU loops, else the last)",
+    integerBetween(1, MAX_CAPTURES),
+  );
+}
+
+/** An automatic schedule is written into the source, and then compiled as written. */
+function resolveAutomatic(command: Command): void {
+  if (command.getOptionValue("offload") === "auto") {
+    command.setOptionValue("offload", "none").setOptionValue("isAutomatic", true);
+  }
+}
+
+function loweringCommand(parent: Command, name: string, summary: string): Command {
+  const help = "the schedule as written, its parallel loops as kernels, or an automatic schedule";
+  return pipelineCommand(parent, name, summary)
+    .addOption(choice("--offload <mode>", help, ["none", "parallel", "auto"]))
     .option("--hybrid", "cut stages between the GPU and the CPU, at a ratio chosen at run time")
     .option("--local-variants", "give stencil kernels a second version, which uses local memory")
-    .option(
-      "--pipeline <n>",
-      "the nth pipeline that the program marks (default: the first with GPU loops, else the last)",
-      integerBetween(1, MAX_CAPTURES),
-    );
+    .hook("preAction", resolveAutomatic);
 }
 
 function commandLine(finish: (status: number) => void): Command {
@@ -77,14 +97,14 @@ function commandLine(finish: (status: number) => void): Command {
     .option("--port <n>", `the port (default: ${USUAL_PORT}, if free)`, integerBetween(0, 65535))
     .action(serve);
 
-  pipelineCommand(offload, "compile", "write a pipeline's C project")
+  loweringCommand(offload, "compile", "write a pipeline's C project")
     .requiredOption("-o, --output <path>", "a folder, or NAME.zip")
     .addOption(choice("--target <target>", "where GPU loops run", ["opencl", "cuda", "cpu"]))
     .option("--no-sample", "leave out the data for `make check`, which takes time to compute")
     .option("--force", "overwrite files that you have edited")
     .action(async (file, options) => finish(await compile(file, options)));
 
-  pipelineCommand(offload, "run", "run a pipeline on your data, without a C compiler")
+  loweringCommand(offload, "run", "run a pipeline on your data, without a C compiler")
     .argument("[args...]", "inputs, parameters and outputs, each as name=value")
     .addOption(choice("--on <device>", "what runs the pipeline", ["simulator", "reference"]))
     .option("--kernels <file>", "edited OpenCL C, to simulate in place of the generated kernels")
@@ -102,6 +122,15 @@ function commandLine(finish: (status: number) => void): Command {
     )
     .addHelpText("after", RUN_ARGUMENTS)
     .action(async (file, args, options) => finish(await run(file, args, options)));
+
+  pipelineCommand(offload, "tune", "search for a fast schedule on this machine's device")
+    .argument("[args...]", "inputs and parameters, each as name=value")
+    .requiredOption("-o, --output <file>", "where to write the source with the fastest schedule")
+    .addOption(choice("--target <target>", "what the candidates run on", ["opencl", "cuda"]))
+    .option("--budget <seconds>", "how long to search", budgetInSeconds, USUAL_BUDGET)
+    .option("--output_extents <[name:][W,H]>", "the size of all outputs, or of one", collect)
+    .addHelpText("after", RUN_ARGUMENTS)
+    .action(async (file, args, options) => finish(await tuneCommand(file, args, options)));
 
   sourceCommand(offload, "exec", "run a whole program, with its own output and exit status").action(
     async (file, options) => finish(await exec(file, options)),

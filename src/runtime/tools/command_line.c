@@ -12,6 +12,7 @@ static const char flags_help[] =
     "  --expect=NAME:PATH            judge an output by PATH.npy, PATH.low.npy and PATH.high.npy\n"
     "  --benchmarks=all              time whole calls, with the data kept on the device\n"
     "  --benchmark_min_time=SECONDS  how long to go on timing (0.1)\n"
+    "  --benchmark_on_cue            print Ready, and wait for a line of input before timing\n"
     "  --profile                     print when builds, copies, kernels and parallel loops run\n"
     "  --gpu_ratio=K                 the GPU takes K eighths of each stage that --hybrid cut\n"
     "  --variant=local|nolocal       which of the kernels from --local-variants run\n"
@@ -164,6 +165,8 @@ static void parse_flag(const char *word, options *chosen) {
     named->expected = rest;
   } else if (strcmp(word, "--benchmarks=all") == 0) {
     chosen->benchmarks = true;
+  } else if (strcmp(word, "--benchmark_on_cue") == 0) {
+    chosen->awaits_cue = true;
   } else if ((value = after(word, "--benchmark_min_time="))) {
     scalar seconds;
     if (!parse_scalar(value, OFFLOAD_FLOAT64, &seconds) || !isfinite(seconds.as_float) || seconds.as_float < 0) {

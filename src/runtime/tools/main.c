@@ -1,5 +1,6 @@
 // ./pipeline: loads the inputs, calls the pipeline, and saves, checks or times the outputs.
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -106,6 +107,13 @@ static void benchmark(double min_time) {
          result.samples);
 }
 
+// Lets several programs load their inputs at once, and still be timed one at a time.
+static void await_cue(void) {
+  puts("Ready.");
+  fflush(stdout);
+  if (getchar() == EOF) quit(EXIT_REFUSED, "The input ended before the cue to start timing.");
+}
+
 int main(int count, char **words) {
   const options chosen = parse_command_line(count, words);
   prepare_buffers();
@@ -124,6 +132,7 @@ int main(int count, char **words) {
   }
   if (!check_outputs()) finish(EXIT_REFUSED);
   if (chosen.tunes) tune(&chosen);
+  if (chosen.awaits_cue) await_cue();
   if (chosen.benchmarks) benchmark(chosen.benchmark_min_time);
   finish(0);
 }

@@ -59,7 +59,7 @@ typedef struct choices {
 } choices;
 
 typedef struct options {
-  bool benchmarks, profiles, tunes;
+  bool benchmarks, awaits_cue, profiles, tunes;
   double benchmark_min_time;
   choices flags;
   const char *tuning_file;  // NULL for the one beside the program.

@@ -20,6 +20,8 @@ export interface IndexForm {
   readonly regularity: Regularity;
   /** False if the steps are only a guess. */
   readonly isAffine: boolean;
+  /** Whether it divides. A compiler then cannot tell which reads are of the same element. */
+  readonly isRounded: boolean;
 }
 
 const BY_REGULARITY: readonly Regularity[] = ["exact", "regular", "gather"];
@@ -33,7 +35,7 @@ function worstOf(forms: readonly IndexForm[], least: Regularity = "exact"): Regu
 }
 
 export function offsets(low: number, high: number, regularity: Regularity = "exact"): IndexForm {
-  return { steps: new Map(), low, high, regularity, isAffine: true };
+  return { steps: new Map(), low, high, regularity, isAffine: true, isRounded: false };
 }
 
 export function stepping(variable: Variable): IndexForm {
@@ -57,6 +59,7 @@ function sum(a: IndexForm, b: IndexForm): IndexForm {
     high: a.high + b.high,
     regularity: worstOf([a, b]),
     isAffine: a.isAffine && b.isAffine,
+    isRounded: a.isRounded || b.isRounded,
   };
 }
 
@@ -76,7 +79,7 @@ export function movesAlike(a: IndexForm, b: IndexForm): boolean {
 /** For forms that move alike. */
 export function union(a: IndexForm, b: IndexForm): IndexForm {
   const [low, high] = [Math.min(a.low, b.low), Math.max(a.high, b.high)];
-  return { ...a, low, high, regularity: worstOf([a, b]) };
+  return { ...a, low, high, regularity: worstOf([a, b]), isRounded: a.isRounded || b.isRounded };
 }
 
 /** How many coordinates it covers while each loop covers so many. */
@@ -91,7 +94,12 @@ export function extentOf(form: IndexForm, sizeOf: (variable: Variable) => number
 function guessed(operands: readonly IndexForm[]): IndexForm {
   const variables = operands.flatMap(({ steps }) => [...steps.keys()]);
   const steps = new Map(variables.map((variable) => [variable, 1]));
-  return { ...offsets(0, 0, worstOf(operands, "regular")), steps, isAffine: steps.size === 0 };
+  return {
+    ...offsets(0, 0, worstOf(operands, "regular")),
+    steps,
+    isAffine: steps.size === 0,
+    isRounded: steps.size > 0,
+  };
 }
 
 function binaryForm(expr: Binary, a: IndexForm, b: IndexForm): IndexForm {
@@ -104,10 +112,10 @@ function binaryForm(expr: Binary, a: IndexForm, b: IndexForm): IndexForm {
     return left === undefined ? scaled(a, right ?? 1) : scaled(b, left);
   }
   if ((expr.op === "div" || expr.op === "shr") && divisor !== undefined && divisor > 0) {
-    return scaled(a, 1 / divisor);
+    return { ...scaled(a, 1 / divisor), isRounded: true };
   }
   if (expr.op === "mod" && right !== undefined && right > 0) {
-    return offsets(0, right - 1, a.regularity);
+    return { ...offsets(0, right - 1, a.regularity), isRounded: true };
   }
   const isClamp =
     (expr.op === "min" || expr.op === "max") && Math.min(a.steps.size, b.steps.size) === 0;

@@ -34,8 +34,10 @@ const WORDS_IN_FLIGHT = 48;
 const STEPS_IN_FLIGHT = 8;
 /** A barrier, as a part of a trip to global memory. */
 const BARRIER_WAITS = 0.15;
-/** A larger tile takes too long to compile, and is too long to read. */
-const CODE_LIMIT = 2500;
+/** More code than this is slow to compile and to read, so it counts against a kernel's time. */
+const KERNEL_CODE = 1200;
+const PIPELINE_CODE = 8000;
+const LEAST_CODE = 150;
 const GLOBAL_ATOMICS_PER_SECOND = 1e11;
 const CONTENDED_ATOMIC_SECONDS = 3e-9;
 const LOCAL_ATOMIC_TRANSACTIONS = 3;
@@ -93,7 +95,7 @@ function ownEffort(kernel: Kernel, tiles: Tiles, layout: Layout): Effort {
   const { stage, needs, sheet } = kernel;
   const { lanes, across } = tiles;
   const along = sheet.x?.variable;
-  const place = { across, spacing: lanes };
+  const place = { across, spacing: lanes, unrolled: 1 };
   const own = { ...place, stages: [stage], needs, sizes: layout.item, along, lanes };
   const effort = addEffort(noEffort(), kernel, { ...own, destination: "global" });
   for (const tile of layout.registers) {
@@ -104,7 +106,7 @@ function ownEffort(kernel: Kernel, tiles: Tiles, layout: Layout): Effort {
       ...shareOf(tile, tile.extents),
       along: node.func.variables[dimension],
     };
-    addEffort(effort, kernel, { ...share, destination: "registers" });
+    addEffort(effort, kernel, { ...share, unrolled: tiles.unrolled, destination: "registers" });
   }
   return effort;
 }
@@ -114,7 +116,7 @@ function fillingEffort(kernel: Kernel, tile: LocalTile): Effort {
   const part = extents.map((extent, index) =>
     index === 0 ? lanes : index === second ? rows : extent,
   );
-  const place = { along: member.node.func.variables[0], across, spacing: lanes };
+  const place = { along: member.node.func.variables[0], across, spacing: lanes, unrolled: 1 };
   return addEffort(noEffort(), kernel, { ...shareOf(tile, part), ...place, destination: "local" });
 }
 
@@ -162,9 +164,8 @@ export function tiledLaunch(kernel: Kernel, tiles: Tiles): Launch & { readonly c
 
 function tiledSeconds(kernel: Kernel, tiles: Tiles): number {
   const launch = tiledLaunch(kernel, tiles);
-  const isSmallest =
-    tiles.lanes * tiles.rows === 1 && kernel.registers.length + kernel.locals.length === 0;
-  return launch.code > CODE_LIMIT && !isSmallest ? Infinity : secondsFor(launch);
+  const allowance = Math.min(KERNEL_CODE, PIPELINE_CODE / kernel.graph.nodes.size);
+  return secondsFor(launch) * Math.max(1, launch.code / Math.max(LEAST_CODE, allowance));
 }
 
 /** One term of a reduction, with neighbouring work-items along its innermost loop. */
@@ -179,6 +180,7 @@ function termEffort(kernel: Kernel): Effort {
     across: WARP,
     spacing: 1,
     lanes: 1,
+    unrolled: 1,
     destination: "registers",
   });
 }
@@ -267,7 +269,15 @@ function hostSeconds(kernel: Kernel): number {
   );
 }
 
-const ONE_ITEM: Tiles = { kind: "tiles", lanes: 1, rows: 1, across: 1, down: 1, chunk: 1 };
+const ONE_ITEM: Tiles = {
+  kind: "tiles",
+  lanes: 1,
+  rows: 1,
+  across: 1,
+  down: 1,
+  chunk: 1,
+  unrolled: 1,
+};
 
 export function secondsOf(kernel: Kernel, strategy: Strategy): number {
   if (strategy.kind === "tiles") {

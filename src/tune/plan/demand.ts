@@ -19,7 +19,7 @@ export interface Demand {
   readonly indices: readonly IndexForm[];
   /** The reduction loops around them that are not unrolled. */
   readonly loops: readonly Axis[];
-  /** How many distinct elements they are. */
+  /** How many of them the compiled code has. */
   readonly count: number;
   readonly bytes: number;
 }
@@ -40,6 +40,11 @@ export function isGather({ indices }: Pick<Demand, "indices">): boolean {
   return indices.some(({ regularity }) => regularity === "gather");
 }
 
+/** Whether two reads of one element are sure to be compiled as one. */
+export function isShared(demand: Pick<Demand, "indices">): boolean {
+  return !isGather(demand) && !demand.indices.some(({ isRounded }) => isRounded);
+}
+
 export function boxOf({ indices }: Pick<Demand, "indices">, sizes: Sizes): number {
   return indices.reduce((volume, index) => volume * extentOf(index, sizes), 1);
 }
@@ -55,8 +60,7 @@ function isAlike(a: Demand, b: Demand): boolean {
 
 function merged(a: Demand, b: Demand): Demand {
   const indices = a.indices.map((index, dimension) => union(index, nth(b.indices, dimension)));
-  const isExact = indices.every(({ regularity }) => regularity !== "gather");
-  const room = isExact ? boxOf({ indices }, () => 1) : Infinity;
+  const room = isShared({ indices }) ? boxOf({ indices }, () => 1) : Infinity;
   return { ...a, indices, count: Math.min(a.count + b.count, room) };
 }
 

@@ -26,7 +26,7 @@ const CYCLES_BETWEEN_INSTRUCTIONS = 3;
 
 export const HOST_OPERATIONS_PER_SECOND = 2e9;
 export const TRANSFER_BYTES_PER_SECOND = 1e10;
-export const TRANSFER_SECONDS = 3e-5;
+export const TRANSFER_SECONDS = 1e-4;
 
 export interface Launch {
   readonly groups: number;

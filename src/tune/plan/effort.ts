@@ -5,7 +5,7 @@ import type { Source, Variable } from "../../ir/expr.ts";
 import { type Node, volumeOf } from "../analysis/graph.ts";
 import { extentOf } from "../analysis/index-form.ts";
 import type { StageFacts } from "../analysis/stage.ts";
-import { boxOf, type Demand, type Demands, isGather, type Sizes } from "./demand.ts";
+import { boxOf, type Demand, type Demands, isGather, isShared, type Sizes } from "./demand.ts";
 import { CACHE_LINE, WARP } from "./device.ts";
 import { type Kernel, loopsOf } from "./kernel.ts";
 import { placementOf } from "./plan.ts";
@@ -32,6 +32,8 @@ export interface Share {
   /** The distance between neighbours, and the width of their vectors. */
   readonly spacing: number;
   readonly lanes: number;
+  /** The steps of the innermost reduction loop that are written out. */
+  readonly unrolled: number;
   readonly destination: "registers" | "local" | "global";
 }
 
@@ -110,7 +112,7 @@ class Tally {
   /** An inlined reduction runs its loop once for each vector, so its reads are not shared. */
   #distinct(demand: Demand): number {
     const ownLoops = this.#share.stages.flatMap(({ serial }) => serial);
-    if (isGather(demand) || demand.loops.some((loop) => !ownLoops.includes(loop))) {
+    if (!isShared(demand) || demand.loops.some((loop) => !ownLoops.includes(loop))) {
       return demand.count * this.#points;
     }
     const moving = this.#variables.filter((one) =>
@@ -120,7 +122,7 @@ class Tally {
   }
 
   #addCode(size: number): void {
-    this.#effort.code += (size * this.#points) / this.#share.lanes;
+    this.#effort.code += (size * this.#points * this.#share.unrolled) / this.#share.lanes;
   }
 
   #addInlined({ stages }: Node, demand: Demand): void {
@@ -129,9 +131,15 @@ class Tally {
     this.#addCode(demand.count * stages.reduce((sum, { operations }) => sum + operations, 0));
   }
 
+  /** Unrolled steps that read along a row share one wide load. */
+  #stepsPerLoad({ indices: [first], loops: [innermost], bytes }: Demand): number {
+    const isRun = innermost && first?.steps.size === 1 && first.steps.get(innermost.variable) === 1;
+    return isRun ? Math.min(this.#share.unrolled, WIDEST_ACCESS / bytes) : 1;
+  }
+
   #addLoads(demand: Demand, isLocal: boolean): void {
     const elements = this.#distinct(demand);
-    const trips = volumeOf(demand.loops);
+    const trips = volumeOf(demand.loops) / this.#stepsPerLoad(demand);
     const [loads, transactions] = accessCost(demand, elements, this.#share, isLocal);
     this.#effort.instructions += loads * trips * (isLocal ? 1 : 1 + ADDRESS_INSTRUCTIONS);
     this.#effort.transactions += transactions * trips;
@@ -155,7 +163,8 @@ class Tally {
   addOwnWork(stage: StageFacts): void {
     const { destination } = this.#share;
     const trips = volumeOf(loopsOf(this.#kernel.graph, stage));
-    this.#effort.instructions += this.#points * operationsOf([stage]) + 2 * (trips - 1);
+    this.#effort.instructions +=
+      this.#points * operationsOf([stage]) + (2 * (trips - 1)) / this.#share.unrolled;
     this.#addCode(1 + operationsOf([stage]) / trips);
     if (destination !== "registers") {
       // A pointwise reduction keeps its running value in a register, if it has only one.

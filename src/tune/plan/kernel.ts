@@ -4,7 +4,7 @@
 import { defined, nth } from "../../ir/assert.ts";
 import { type Graph, type Node, nodeOf, volumeOf } from "../analysis/graph.ts";
 import type { Axis, StageFacts } from "../analysis/stage.ts";
-import { type Demand, type Demands, demandsOf, isUnrolled } from "./demand.ts";
+import { type Demand, type Demands, demandsOf, isShared, isUnrolled } from "./demand.ts";
 import { type Placement, type Placements, placementOf } from "./plan.ts";
 
 /** A Func that is stored inside a kernel. */
@@ -122,7 +122,9 @@ export function kernelOf(
   const registers = members.filter(({ node }) => place(node) === "registers");
   const locals = members.filter(({ node }) => place(node) === "local");
   const isPrivate = ({ node, demand }: Member): boolean =>
-    demand.loops.length === 0 && locals.every(({ needs }) => !needs.has(node.func.id));
+    demand.loops.length === 0 &&
+    isShared(demand) &&
+    locals.every(({ needs }) => !needs.has(node.func.id));
   if ((members.length > 0 && !stage.isPointwise) || !registers.every(isPrivate)) {
     return undefined;
   }

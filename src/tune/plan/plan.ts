@@ -16,6 +16,8 @@ export interface Tiles {
   readonly down: number;
   /** How many steps of a reduction share one filling of local memory. */
   readonly chunk: number;
+  /** How many steps of a long reduction in registers are written out. */
+  readonly unrolled: number;
 }
 
 /** A reduction whose terms the work-items of a group share out, and then combine. */

@@ -3,7 +3,7 @@
 import { isFloat, type ScalarType } from "../../ir/type.ts";
 import { nodeOf } from "../analysis/graph.ts";
 import { secondsOf } from "./cost.ts";
-import { allowsVectors, type Kernel } from "./kernel.ts";
+import { allowsVectors, type Kernel, loopsOf } from "./kernel.ts";
 import { GROUP_LIMIT, type Strategy, type Tiles } from "./plan.ts";
 
 export interface Costed {
@@ -47,9 +47,23 @@ export function obstacleToSharing({ graph, stage }: Kernel): string | undefined 
     : "GPUs have no atomic operation of its kind and type";
 }
 
+function hasLongReduction({ graph, registers }: Kernel): boolean {
+  return registers.some(({ node }) =>
+    node.stages.some((stage) => loopsOf(graph, stage).length > 0),
+  );
+}
+
 function tilesToStartFrom(kernel: Kernel): Tiles[] {
   const [across, down, rows] = kernel.sheet.y ? [32, 4, 4] : [128, 1, 1];
-  const plain: Tiles = { kind: "tiles", lanes: 1, rows: 1, across, down, chunk: 8 };
+  const plain: Tiles = {
+    kind: "tiles",
+    lanes: 1,
+    rows: 1,
+    across,
+    down,
+    chunk: 8,
+    unrolled: hasLongReduction(kernel) ? 4 : 1,
+  };
   const square = { ...plain, lanes: 4, rows, across: 16, down: 16 };
   const larger = [
     { ...plain, rows },
@@ -92,6 +106,7 @@ function isLegal(kernel: Kernel, strategy: Strategy): boolean {
   const isFlat = rows === 1 && down === 1;
   return (
     across * down >= SMALLEST_GROUP &&
+    strategy.unrolled <= strategy.chunk &&
     (kernel.sheet.y !== undefined || isFlat) &&
     (lanes * rows === 1 || allowsVectors(kernel))
   );
@@ -108,7 +123,11 @@ const TRADES = [
 /** Those with one setting doubled or halved, or two traded. */
 export function strategiesNear(kernel: Kernel, strategy: Strategy): Strategy[] {
   const settings = new Map<string, unknown>(Object.entries(strategy));
-  const names = Object.keys(RANGES).filter((name) => name !== "chunk" || kernel.chunking);
+  const idle = [
+    ...(kernel.chunking ? [] : ["chunk"]),
+    ...(strategy.kind === "tiles" && !hasLongReduction(kernel) ? ["unrolled"] : []),
+  ];
+  const names = Object.keys(RANGES).filter((name) => !idle.includes(name));
   const moves = [...names.map((name) => [name]), ...TRADES].filter((move) =>
     move.every((name) => Number.isFinite(settings.get(name))),
   );
@@ -127,13 +146,17 @@ export function strategiesNear(kernel: Kernel, strategy: Strategy): Strategy[] {
   );
 }
 
+export function keyOfStrategy(strategy: Strategy): string {
+  return Object.values(strategy).join();
+}
+
 /** A step must gain this much, so that a tile grows only for a reason. */
 const WORTHWHILE = 0.985;
 
 export function bestStrategy(kernel: Kernel): Costed {
   const known = new Map<string, number>();
   const costed = (strategy: Strategy): Costed => {
-    const key = Object.values(strategy).join();
+    const key = keyOfStrategy(strategy);
     const seconds = known.get(key) ?? secondsOf(kernel, strategy);
     known.set(key, seconds);
     return { strategy, seconds };

@@ -2,10 +2,10 @@
 
 import { defined, nth } from "../../ir/assert.ts";
 import type { Axis } from "../analysis/stage.ts";
-import { isUnrolled } from "../plan/demand.ts";
+import { demandsOf, isUnrolled } from "../plan/demand.ts";
 import type { Chunking, Kernel } from "../plan/kernel.ts";
 import { type LocalTile, layOut, type RegisterTile } from "../plan/layout.ts";
-import type { Tiles } from "../plan/plan.ts";
+import { placementOf, type Tiles } from "../plan/plan.ts";
 import { directive, type ScheduleWriter } from "../source/writer.ts";
 import { StageWriter } from "./stage-writer.ts";
 
@@ -69,33 +69,49 @@ function tilingDirectives(kernel: Kernel, names: StageWriter, tiles: Tiles): str
   ];
 }
 
+/** A short reduction is written out whole, and a long one a few steps at a time. */
+function stepsOf(
+  kernel: Kernel,
+  names: StageWriter,
+  innermost: string,
+  unrolled: number,
+): { splits: string[]; inner: string[]; unrolls: string[] } {
+  const { serial } = names.stage;
+  if (isUnrolled(kernel.graph, names.stage)) {
+    return { splits: [], inner: [], unrolls: each("unroll", names.loops(serial)) };
+  }
+  const inner =
+    unrolled > 1 && (serial[0]?.extent ?? 0) > unrolled ? [names.reductionLoop("rstep")] : [];
+  const splits = inner.map((step) => names.split(innermost, innermost, step, unrolled));
+  return { splits, inner, unrolls: each("unroll", inner) };
+}
+
 function writeRegisters(
   kernel: Kernel,
   writer: ScheduleWriter,
   tile: RegisterTile,
+  tiles: Tiles,
   level: string,
 ): void {
   const { node } = tile.member;
   for (const stage of node.stages) {
     const names = new StageWriter(writer, stage);
     const [pure, serial] = [names.loops(node.axes), names.loops(stage.serial)];
+    const [x = "", r = ""] = [pure[0], serial[0]];
+    const steps = stepsOf(kernel, names, r, tiles.unrolled);
     const lane = tile.lanes > 1 ? [names.made("lane")] : [];
-    const [first = ""] = pure;
-    const widths = tile.extents.map((extent, index) =>
-      index === 0 ? extent / tile.lanes : extent,
-    );
+    const order = [...lane, ...pure, ...steps.inner, ...serial];
     writer.apply(names.subject, [
       ...(stage.index === 0 ? [level] : []),
-      ...lane.map((name) => names.split(first, first, name, tile.lanes)),
-      ...(serial.length > 0 && pure.length > 0
-        ? [directive("reorder", ...lane, ...pure, ...serial)]
-        : []),
+      ...lane.map((name) => names.split(x, x, name, tile.lanes)),
+      ...steps.splits,
+      ...(serial.length > 0 && pure.length > 0 ? [directive("reorder", ...order)] : []),
       ...each("vectorize", lane),
       ...each(
         "unroll",
-        pure.filter((_, index) => nth(widths, index) > 1 || (index === 0 && lane.length > 0)),
+        pure.filter((_, dimension) => nth(tile.extents, dimension) > 1),
       ),
-      ...each("unroll", isUnrolled(kernel.graph, stage) ? serial : []),
+      ...steps.unrolls,
     ]);
   }
 }
@@ -126,48 +142,79 @@ function writeLocal(writer: ScheduleWriter, tile: LocalTile, level: string): voi
   ]);
 }
 
-/** Gives the level at which the reduction's operands are staged. */
-function writeChunked(
-  writer: ScheduleWriter,
+/** Each work-item keeps its part of the group's tile. The loop over chunks is outside them all. */
+function chunkedDirectives(
+  kernel: Kernel,
+  names: StageWriter,
   { member, axis }: Chunking,
   tiles: Tiles,
+): string[] {
+  const { stage, writer } = names;
+  const { sheet, locals, graph, placements } = kernel;
+  const spread = [sheet.x, sheet.y].flatMap((own) =>
+    own ? nth(member.node.axes, kernel.stage.parallel.indexOf(own)) : [],
+  );
+  const items = names.loops(spread);
+  const others = names.loops(member.node.axes.filter((other) => !spread.includes(other)));
+  const [lane, row] = [names.made("lane"), sheet.y ? [names.made("row")] : []];
+  // Past the edge, an update that reads only local memory computes waste, but needs no guard.
+  const isStaged = [
+    ...demandsOf(graph, [stage], (node) => placementOf(placements, node) === "inline").keys(),
+  ].every((source) => locals.some(({ node }) => node.func.id === source));
+  const tail = stage.index > 0 && isStaged ? writer.member("TailStrategy", "RoundUp") : names.guard;
+  const tiling = directive(
+    sheet.y ? "tile" : "split",
+    ...items,
+    ...(sheet.y ? [] : items),
+    lane,
+    ...row,
+    tiles.lanes,
+    ...row.map(() => tiles.rows),
+    tail,
+  );
+  const modes = [
+    directive("gpu_threads", ...items),
+    directive(tiles.lanes > 1 ? "vectorize" : "unroll", lane),
+    ...each("unroll", [...row, ...others]),
+  ];
+  if (stage.index === 0) {
+    const order =
+      others.length > 0 ? [directive("reorder", lane, ...row, ...others, ...items)] : [];
+    return [
+      directive("store_in", writer.member("MemoryType", "Register")),
+      tiling,
+      ...order,
+      ...modes,
+    ];
+  }
+  const [chunk, step] = [names.reductionLoop("ro"), names.reductionLoop("ri")];
+  const serial = [...names.loops(stage.serial.slice(0, -1)), step];
+  const steps = stepsOf(kernel, names, nth(serial, 0), tiles.unrolled);
+  return [
+    names.split(names.loop(axis), chunk, step, tiles.chunk),
+    ...steps.splits,
+    tiling,
+    directive("reorder", lane, ...row, ...others, ...steps.inner, ...serial, ...items, chunk),
+    ...modes,
+    ...steps.unrolls,
+  ];
+}
+
+/** Gives the level at which the reduction's operands are staged. */
+function writeChunked(
   kernel: Kernel,
+  writer: ScheduleWriter,
+  chunking: Chunking,
+  tiles: Tiles,
   level: string,
 ): string {
-  const { node } = member;
-  const counterpart = (own: Axis | undefined): Axis | undefined =>
-    own && node.axes[kernel.stage.parallel.indexOf(own)];
-  const [x, y] = [defined(counterpart(kernel.sheet.x)), counterpart(kernel.sheet.y)];
-  const update = new StageWriter(writer, nth(node.stages, 1));
-  const [chunk, step] = [update.reductionLoop("ro"), update.reductionLoop("ri")];
-  for (const stage of node.stages) {
-    const names = new StageWriter(writer, stage);
-    const items = names.loops(y ? [x, y] : [x]);
-    const [lane, row] = [names.made("lane"), y ? [names.made("row")] : []];
-    const others = names.loops(node.axes.filter((other) => other !== x && other !== y));
-    const steps = stage.index === 0 ? [] : [...names.loops(stage.serial.slice(0, -1)), step];
-    const storage = directive("store_in", writer.member("MemoryType", "Register"));
-    writer.apply(names.subject, [
-      ...(stage.index === 0
-        ? [level, storage]
-        : [names.split(names.loop(axis), chunk, step, tiles.chunk)]),
-      names.split(nth(items, 0), nth(items, 0), lane, tiles.lanes),
-      ...row.map((name) => names.split(nth(items, 1), nth(items, 1), name, tiles.rows)),
-      directive(
-        "reorder",
-        lane,
-        ...row,
-        ...others,
-        ...steps,
-        ...items,
-        ...(stage.index === 0 ? [] : [chunk]),
-      ),
-      directive("gpu_threads", ...items),
-      directive(tiles.lanes > 1 ? "vectorize" : "unroll", lane),
-      ...each("unroll", [...row, ...others]),
-    ]);
+  const stages = chunking.member.node.stages.map((stage) => new StageWriter(writer, stage));
+  for (const names of stages) {
+    const opening = names.stage.index === 0 ? [level] : [];
+    writer.apply(names.subject, [...opening, ...chunkedDirectives(kernel, names, chunking, tiles)]);
   }
-  return directive("compute_at", update.func, chunk);
+  const update = nth(stages, 1);
+  return directive("compute_at", update.func, update.reductionLoop("ro"));
 }
 
 function describe({ sheet }: Kernel, { lanes, rows, across, down }: Tiles): string {
@@ -194,13 +241,14 @@ export function writeTiles(
     writer.comment("In registers:", false);
   }
   if (chunking) {
-    groupLevel = writeChunked(writer, chunking, tiles, kernel, groupLevel);
+    groupLevel = writeChunked(kernel, writer, chunking, tiles, groupLevel);
   }
   for (const tile of chunking ? [] : registers.toReversed()) {
     writeRegisters(
       kernel,
       writer,
       tile,
+      tiles,
       directive("compute_at", names.func, names.made("itemX", x)),
     );
   }
