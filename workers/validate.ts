@@ -7,8 +7,9 @@ import type { OpenDevice } from "../src/driver/arbitrate.ts";
 import { check, type Outcome, translateKernels } from "../src/driver/check.ts";
 import type { Upload } from "../src/driver/data/upload.ts";
 import type { Download } from "../src/driver/download.ts";
-import { type QuestionName, type Reply, reply } from "../src/driver/inspect/questions.ts";
+import { type QuestionName, type Reply, reply, replyOf } from "../src/driver/inspect/questions.ts";
 import { Subject } from "../src/driver/inspect/subject.ts";
+import type { Progress, Proposal, SearchRequest } from "../src/driver/tuning/workspace-tuning.ts";
 import type { Workspace } from "../src/driver/workspace.ts";
 import { DeviceError } from "../src/opencl/device.ts";
 import { WebGpu } from "../src/webgpu/webgpu.ts";
@@ -54,6 +55,17 @@ const api = {
 
   async readUpload(file: File): Promise<Reply<Upload>> {
     return (await import("./uploads.ts")).readFile(file);
+  },
+
+  async propose(workspace: Workspace): Promise<Reply<Proposal>> {
+    const { propose } = await import("../src/driver/tuning/workspace-tuning.ts");
+    return replyOf(async () => propose(workspace, await frontendFor(workspace.language)));
+  },
+
+  async search(request: SearchRequest, report: (progress: Progress) => void): Promise<Reply<void>> {
+    const { search } = await import("../src/driver/tuning/workspace-tuning.ts");
+    const frontend = await frontendFor(request.workspace.language);
+    return replyOf(() => search(request, frontend, openDevice, report));
   },
 
   async download(workspace: Workspace): Promise<Download> {

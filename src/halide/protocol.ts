@@ -14,7 +14,7 @@ export interface ApiObserver {
   /** A Func has gained a definition. */
   defined(func: HalideObject, span: Span): void;
   /** The objects behind the Funcs and the inputs of the pipeline that is captured next, in order. */
-  capturing(funcs: readonly HalideObject[], inputs: readonly HalideObject[]): void;
+  capturing(funcs: readonly HalideObject[], inputs: readonly object[]): void;
 }
 
 /** The world as the Halide API sees it. */

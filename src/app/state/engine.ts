@@ -46,7 +46,7 @@ function conclude(verdict: Outcome["verdict"], summary: string): void {
 }
 
 /** The workspace with the shown pipeline named, so that its program need not run past it. */
-function shownWorkspace(): Workspace {
+export function shownWorkspace(): Workspace {
   const { workspace, report, isCompiling } = useStore.getState();
   return isCompiling ? workspace : { ...workspace, pipeline: report?.chosen };
 }

@@ -48,6 +48,14 @@ export class WorkerLane<Api> {
     this.#newest = undefined;
   }
 
+  /** As `cancel`, and ends the running job at once. */
+  stop(): void {
+    this.cancel();
+    if (this.#running) {
+      this.#kill("It was stopped.");
+    }
+  }
+
   async #start(job: Job<Api>): Promise<void> {
     this.#running = job;
     try {

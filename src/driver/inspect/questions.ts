@@ -39,18 +39,24 @@ export interface Reply<Answer> {
 const EXPECTED_ERRORS = [DiagnosticError, ArgumentError, BudgetExceeded, DeviceError];
 
 /** Rethrows what is our bug. */
-export async function reply(
-  subject: Subject,
-  name: QuestionName,
-  argument: unknown,
-): Promise<Reply<unknown>> {
-  const question: (subject: Subject, argument: never) => unknown = await QUESTIONS[name]();
+export async function replyOf<Answer>(
+  answer: () => Answer | Promise<Answer>,
+): Promise<Reply<Answer>> {
   try {
-    return { answer: await question(subject, argument as never) };
+    return { answer: await answer() };
   } catch (error) {
     if (error instanceof Error && EXPECTED_ERRORS.some((kind) => error instanceof kind)) {
       return { obstacle: error.message };
     }
     throw error;
   }
+}
+
+export async function reply(
+  subject: Subject,
+  name: QuestionName,
+  argument: unknown,
+): Promise<Reply<unknown>> {
+  const question: (subject: Subject, argument: never) => unknown = await QUESTIONS[name]();
+  return replyOf(() => question(subject, argument as never));
 }

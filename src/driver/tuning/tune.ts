@@ -55,7 +55,7 @@ export interface TuningRequest {
   readonly signal: AbortSignal;
   /** Whether the written schedule competes, if it has GPU loops. */
   readonly triesWritten: boolean;
-  report(trial: Trial, best: Trial | undefined): void;
+  report(trial: Trial, best: Trial | undefined): Promise<void> | void;
 }
 
 interface Entrant extends Omit<Trial, "seconds" | "rejection"> {
@@ -142,13 +142,13 @@ class Tuning {
     const result = typeof stopwatch === "string" ? stopwatch : await stopwatch().catch(reasonFor);
     if (typeof result === "string") {
       if (!this.#request.signal.aborted || !this.best) {
-        this.#request.report({ ...entrant, rejection: result }, this.best);
+        await this.#request.report({ ...entrant, rejection: result }, this.best);
       }
       return;
     }
     const trial = { ...entrant, seconds: result };
     this.best = result < (this.best?.seconds ?? Infinity) * REAL_GAIN ? trial : this.best;
-    this.#request.report(trial, this.best);
+    await this.#request.report(trial, this.best);
     this.#measured.push(...(plan ? [{ plan, seconds: result }] : []));
   }
 

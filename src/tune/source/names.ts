@@ -54,7 +54,7 @@ export function namesOf(
   };
   // A later entry of a Map replaces an earlier one, so the best come last.
   const ranked = [...objects].sort((a, b) => rankOf(b) - rankOf(a));
-  const texts = new Map(ranked.map(([text, object]) => [object, text]));
+  const texts = new Map<object, string>(ranked.map(([text, object]) => [object, text]));
   const loopTexts = new Map(ranked.flatMap(([text, object]) => loopsIn(text, object)));
 
   // Capturing renames, so the pipeline's parts are matched to the program's by position.

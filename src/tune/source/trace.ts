@@ -59,7 +59,7 @@ export class Trace implements Observer {
   readonly events: Event[] = [];
   /** Those of the last pipeline that was captured. */
   funcs: readonly FuncObject[] = [];
-  inputs: readonly HalideObject[] = [];
+  inputs: readonly object[] = [];
   /** The runs of the statement that starts at the probe. */
   readonly probeRuns: Execution[] = [];
   readonly #runs = new Map<StatementOutline, number>();
@@ -106,7 +106,7 @@ export class Trace implements Observer {
     this.#record(undefined, func, span);
   }
 
-  capturing(funcs: readonly HalideObject[], inputs: readonly HalideObject[]): void {
+  capturing(funcs: readonly HalideObject[], inputs: readonly object[]): void {
     this.funcs = funcs.filter((func) => func instanceof FuncObject);
     this.inputs = inputs;
   }

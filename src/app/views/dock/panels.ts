@@ -9,6 +9,7 @@ import {
   Images,
   Layers,
   type LucideIcon,
+  WandSparkles,
   Workflow,
 } from "lucide-react";
 import { type ComponentType, lazy } from "react";
@@ -57,6 +58,12 @@ export const PANELS: readonly DockPanel[] = [
     icon: GitCompareArrows,
     hint: "Pin a result, and see what a change does to it",
     View: lazy(() => import("../compare/ComparePanel.tsx")),
+  },
+  {
+    title: "Tune",
+    icon: WandSparkles,
+    hint: "An automatic schedule, or a search for the fastest",
+    View: lazy(() => import("../tune/TunePanel.tsx")),
   },
   {
     title: "Lessons",
