@@ -1,10 +1,11 @@
 // `offload run`: runs a pipeline in this process, on arguments in the style of Halide's RunGen.
 
 import { writeFileSync } from "node:fs";
+import { EDITED_LOOP_LIMIT } from "../driver/arbitrate.ts";
 import type { Offload } from "../driver/evaluate.ts";
 import { formatKernelPrint } from "../driver/kernel-printf.ts";
 import { KERNELS_FILE } from "../driver/report.ts";
-import { type Simulation, simulate } from "../driver/simulation.ts";
+import { type Simulation, simulate, simulateEdited } from "../driver/simulation.ts";
 import { explainWrongStage, findWrongStage } from "../driver/wrong-stage.ts";
 import { emitKernels } from "../emit/kernels.ts";
 import { encodeNpy } from "../emit/npy.ts";
@@ -15,6 +16,7 @@ import type { Pipeline } from "../ir/pipeline.ts";
 import { type ChoiceOptions, lower } from "../lower/lower.ts";
 import { compileKernels } from "../opencl/compile.ts";
 import { diagnosticsOf } from "../simulator/findings.ts";
+import type { SimulatorOptions } from "../simulator/simulator.ts";
 import type { Arrays } from "../validate/problem/problem.ts";
 import { runReference } from "../validate/reference/reference.ts";
 import { attempt, misuse, refusal } from "./failure.ts";
@@ -78,9 +80,13 @@ async function runOnSimulator(
   if (kernels !== undefined && module.kernels.length === 0) {
     throw refusal(`${pipeline.name} launches no kernel, so nothing in ${kernels} would run`);
   }
-  const simulation = await simulate({ pipeline, module, problem, print }, program, {
+  const request = { pipeline, module, problem, print };
+  const printing: SimulatorOptions = {
     print: (format, args) => print(formatKernelPrint(format, args)),
-  });
+  };
+  const simulation = await (kernels === undefined
+    ? simulate(request, program, printing)
+    : simulateEdited(request, program, { ...printing, loopLimit: EDITED_LOOP_LIMIT }));
   reporter.print(simulation.findings.flatMap(diagnosticsOf));
   const stage = findWrongStage({ pipeline, problem }, simulation);
   reporter.print(stage ? explainWrongStage(stage) : []);
