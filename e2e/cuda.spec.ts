@@ -17,7 +17,7 @@ test("the target switch shows PTX, says what the verdict is of, and changes the 
   await page.getByLabel("Target").selectOption({ label: "CUDA (PTX)" });
   await page.keyboard.press("Escape");
   await expect(kernels).toContainText(".address_size");
-  await expect(explorer.region("Host code")).toContainText("host_cuda.h");
+  await expect(explorer.region("Host code")).toContainText("offload_cuda");
   await explorer.expectVerdict("exact");
   await expect(explorer.status).toContainText("comes from the OpenCL form of the same kernels");
   await explorer.withDownload(async (project) => {

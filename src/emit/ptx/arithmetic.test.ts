@@ -9,7 +9,12 @@ import { emitPtx } from "../ptx.ts";
 import { expressionProject, operandsOfType } from "../testing/expression-module.ts";
 import { everyOperation, randomExpressions } from "../testing/expressions.ts";
 import { PtxInterpreter } from "./testing/interpreter.ts";
-import { ALLOWED_ULPS, argumentsFor, errorInUlps } from "./testing/math-cases.ts";
+import {
+  ALLOWED_ULPS,
+  ALLOWED_ULPS_OF_DOUBLE_POW,
+  argumentsFor,
+  errorInUlps,
+} from "./testing/math-cases.ts";
 
 async function expectExact(exprs, lanes: number) {
   const { module, sample } = expressionProject(exprs, lanes);
@@ -59,10 +64,12 @@ describe.each(["f32", "f64"] as const)("the math functions for %s", (type) => {
   const device = new PtxInterpreter(listingText(emitPtx(expressionProject(calls, 1).module)));
 
   test.each(names)("%s is accurate over its whole range", (name) => {
+    const allowed =
+      name === "pow" && type === "f64" ? ALLOWED_ULPS_OF_DOUBLE_POW : ALLOWED_ULPS[name];
     for (const args of argumentsFor(name, type, 150)) {
       const result = device.call(`${name}_${type}`, args);
       const error = errorInUlps(name, type, args, result);
-      expect(error, `${name}(${args}) gave ${result}`).toBeLessThanOrEqual(ALLOWED_ULPS[name]);
+      expect(error, `${name}(${args}) gave ${result}`).toBeLessThanOrEqual(allowed);
     }
   });
 

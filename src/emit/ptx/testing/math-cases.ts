@@ -7,7 +7,7 @@ import type { ScalarType } from "../../../ir/type.ts";
 export const ALLOWED_ULPS = {
   exp: 1,
   log: 1,
-  pow: 16,
+  pow: 2,
   sin: 2,
   cos: 2,
   tan: 3,
@@ -22,6 +22,9 @@ export const ALLOWED_ULPS = {
   acosh: 3,
   atanh: 3,
 };
+
+/** OpenCL's limit. A power near overflow multiplies the logarithm's error by 700. */
+export const ALLOWED_ULPS_OF_DOUBLE_POW = 16;
 
 const EDGES = [
   0,
