@@ -19,6 +19,7 @@ test.each([
   ["unroll-extent", `${PAIR}\nout.unroll(x);`],
   ["unrolling-limit", `${PAIR}\nout.unroll(x, 100000);`],
   ["race", `${SCAN}\nout.update().parallel(r.y);`],
+  ["race", `${SCAN} out.update().reorder(r.y, r.x);\nout.update().parallel(r.x);`],
   ["reordered-reduction", `${SCAN}\nout.update().reorder(r.y, r.x);`],
   ["unmatched-gather", `${PAIR}\nout(0, y) = gather(out(1, y), out(2, y));`],
   [
@@ -45,4 +46,17 @@ test.each([
 ])("a reduction may be parallel where %s", async (_, update) => {
   const result = await lowered(`RDom r(0, 8); out(x) = x; ${update} out.update().gpu_blocks(r);`);
   expect(await result.faults()).toEqual([]);
+});
+
+test.each(["parallel(r.x)", "vectorize(r.x)", "gpu_blocks(r.x)", "gpu_tile(r.x, ro, ri, 4)"])(
+  "the row of a wavefront may run under %s",
+  async (directive) => {
+    const result = await lowered(`${SCAN} RVar ro, ri; out.update().${directive};`);
+    expect(await result.faults()).toEqual([]);
+  },
+);
+
+test("a race names the directive that allows it", async () => {
+  const { message } = await refusalOf(`${SCAN} out.update().parallel(r.y);`);
+  expect(message).toContain("allow_race_conditions()");
 });

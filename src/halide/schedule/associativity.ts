@@ -1,12 +1,13 @@
 // Recognises the updates that `rfactor` can split: those that combine the Func's old value with a
 // new term by an associative operation.
 
+import { Accumulation, type CommutativeOp } from "../../ir/accumulation.ts";
 import { nth } from "../../ir/assert.ts";
 import * as build from "../../ir/build.ts";
-import { allEqual, equal } from "../../ir/equal.ts";
-import type { BinaryOp, Expr } from "../../ir/expr.ts";
+import { equal } from "../../ir/equal.ts";
+import type { Expr } from "../../ir/expr.ts";
 import type { Definition } from "../../ir/pipeline.ts";
-import { finder, nodesOf } from "../../ir/traverse.ts";
+import { nodesOf } from "../../ir/traverse.ts";
 import { bitsOf, isUnsigned, SCALAR_TYPES, type ScalarType } from "../../ir/type.ts";
 import { saturate } from "../expr/casts.ts";
 import { saturatingAdd } from "../expr/fixed-point.ts";
@@ -22,7 +23,7 @@ export interface Combiner {
   merge(current: readonly Expr[], partial: readonly Expr[]): Expr;
 }
 
-const IDENTITIES: Partial<Record<BinaryOp, (type: ScalarType) => Expr>> = {
+const IDENTITIES: Record<CommutativeOp, (type: ScalarType) => Expr> = {
   add: (type) => build.constant(type, 0),
   mul: (type) => build.constant(type, 1),
   min: (type) => typeLimit(type, "max"),
@@ -58,39 +59,18 @@ function saturatingSpellings(a: Expr, b: Expr): Expr[] {
   return [saturatingAdd(a, b), ...widened];
 }
 
-class Matcher {
-  readonly #readsSelf: (expr: Expr) => boolean;
-
+class Matcher extends Accumulation {
   constructor(
-    private readonly func: FuncObject,
+    func: FuncObject,
     private readonly definition: Definition,
   ) {
-    this.#readsSelf = finder((expr) => func.isReadBy(expr));
-  }
-
-  /** Which element the expression is the old value of, if any. */
-  #elementOf(expr: Expr): number | undefined {
-    const isOld =
-      expr.kind === "read" && this.func.isReadBy(expr) && allEqual(expr.args, this.definition.args);
-    return isOld ? expr.element : undefined;
-  }
-
-  /** Whether the old value occurs once, under nothing but the operation. */
-  #isChain(expr: Expr, op: BinaryOp, element: number): boolean {
-    if (expr.kind !== "binary") {
-      return this.#elementOf(expr) === element;
-    }
-    if (!this.#readsSelf(expr.b)) {
-      const fits = expr.op === op || (expr.op === "sub" && op === "add");
-      return fits && this.#isChain(expr.a, op, element);
-    }
-    return expr.op === op && !this.#readsSelf(expr.a) && this.#isChain(expr.b, op, element);
+    super(definition, (read) => func.isReadBy(read));
   }
 
   #fold(element: number): Combiner | undefined {
     const value = nth(this.definition.values, element);
     // An element that is left alone adds nothing.
-    const isKept = value.kind === "undef" || this.#elementOf(value) === element;
+    const isKept = value.kind === "undef" || this.elementOf(value) === element;
     if (isKept) {
       return {
         identity: build.constant(value.type, 0),
@@ -98,14 +78,13 @@ class Matcher {
         merge: (current) => nth(current, element),
       };
     }
-    const op = value.kind === "binary" && value.op !== "sub" ? value.op : "add";
-    const identity = IDENTITIES[op]?.(value.type);
-    if (identity === undefined || !this.#isChain(value, op, element)) {
+    const op = this.operationOf(value, element);
+    if (op === undefined) {
       return undefined;
     }
     const merge: Combiner["merge"] = (current, partial) =>
       build.binary(op, nth(current, element), nth(partial, element));
-    return { identity, isCommutative: true, merge };
+    return { identity: IDENTITIES[op](value.type), isCommutative: true, merge };
   }
 
   #search(element: number): Search | undefined {
@@ -114,15 +93,15 @@ class Matcher {
       return undefined;
     }
     const { op, a, b } = value.condition;
-    const isBestFirst = this.#elementOf(a) !== undefined;
-    const keepsIfTrue = this.#elementOf(value.ifTrue) === element;
+    const isBestFirst = this.elementOf(a) !== undefined;
+    const keepsIfTrue = this.elementOf(value.ifTrue) === element;
     const [best, candidate] = isBestFirst ? [a, b] : [b, a];
     const [kept, taken] = keepsIfTrue
       ? [value.ifTrue, value.ifFalse]
       : [value.ifFalse, value.ifTrue];
-    const key = this.#elementOf(best);
+    const key = this.elementOf(best);
     const isMixed =
-      this.#elementOf(kept) !== element || this.#readsSelf(taken) || this.#readsSelf(candidate);
+      this.elementOf(kept) !== element || this.readsSelf(taken) || this.readsSelf(candidate);
     if (key === undefined || op === "eq" || op === "ne" || isMixed) {
       return undefined;
     }
@@ -148,10 +127,8 @@ class Matcher {
   #tracks({ key, candidate, direction }: Search): boolean {
     const value = nth(this.definition.values, key);
     if (value.kind === "binary") {
-      const term = this.#elementOf(value.a) === key ? value.b : value.a;
-      return (
-        value.op === direction && equal(term, candidate) && this.#isChain(value, direction, key)
-      );
+      const term = this.elementOf(value.a) === key ? value.b : value.a;
+      return this.operationOf(value, key) === direction && equal(term, candidate);
     }
     const own = this.#search(key);
     return (
@@ -167,10 +144,10 @@ class Matcher {
     if (product.kind !== "binary" || product.op !== "mul") {
       return undefined;
     }
-    const [old, factor] = this.#readsSelf(product.a)
+    const [old, factor] = this.readsSelf(product.a)
       ? [product.a, product.b]
       : [product.b, product.a];
-    return this.#elementOf(old) === element && !this.#readsSelf(factor) ? factor : undefined;
+    return this.elementOf(old) === element && !this.readsSelf(factor) ? factor : undefined;
   }
 
   /** Whether the Tuple is a complex number that is multiplied by another. */
@@ -195,8 +172,8 @@ class Matcher {
   #saturatingSum(element: number): Combiner | undefined {
     const value = nth(this.definition.values, element);
     const nodes = isUnsigned(value.type) ? [...nodesOf([value])] : [];
-    const old = nodes.find((node) => this.#elementOf(node) === element);
-    const terms = nodes.filter((node) => node.type === value.type && !this.#readsSelf(node));
+    const old = nodes.find((node) => this.elementOf(node) === element);
+    const terms = nodes.filter((node) => node.type === value.type && !this.readsSelf(node));
     const spells = (a: Expr, b: Expr): boolean =>
       saturatingSpellings(a, b).some((sum) => equal(sum, value));
     if (old === undefined || !terms.some((term) => spells(old, term) || spells(term, old))) {
@@ -228,10 +205,6 @@ class Matcher {
           nth(partial, element),
         ),
     };
-  }
-
-  get isSelfContained(): boolean {
-    return ![...this.definition.args, ...this.definition.predicates].some(this.#readsSelf);
   }
 }
 

@@ -1,5 +1,6 @@
 // Refuses loop orders and parallel loops that would change what an update computes.
 
+import { Accumulation } from "../../ir/accumulation.ts";
 import { addScaled, type Linear } from "../../ir/algebra/linear.ts";
 import { provesAtMost } from "../../ir/algebra/prove.ts";
 import { greatestCommonDivisor } from "../../ir/algebra/residue.ts";
@@ -8,23 +9,15 @@ import { nth } from "../../ir/assert.ts";
 import { int, newVariable, ref } from "../../ir/build.ts";
 import { refuse } from "../../ir/diagnostic.ts";
 import { allEqual, equal } from "../../ir/equal.ts";
-import type { BinaryOp, Expr, Variable } from "../../ir/expr.ts";
+import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Definition, Func, Stage } from "../../ir/pipeline.ts";
-import type { Loop, Split } from "../../ir/schedule.ts";
+import type { Loop, Split, StageSchedule } from "../../ir/schedule.ts";
 import { finder, substituter } from "../../ir/traverse.ts";
 import { readsIn, readsOf, stageName, variantsOf } from "../algorithm/graph.ts";
 import type { Program } from "../program.ts";
-import { isOrdered } from "../statements.ts";
+import { isOrdered, isThreadMode } from "../statements.ts";
 
-const COMMUTATIVE: ReadonlySet<BinaryOp> = new Set([
-  "add",
-  "mul",
-  "min",
-  "max",
-  "and",
-  "or",
-  "xor",
-]);
+const WAIVER = "If you know that no two iterations meet, call allow_race_conditions().";
 
 /** The definition's variables from which a loop's variable was made. */
 function rootsOf(variable: Variable, splits: readonly Split[]): Variable[] {
@@ -51,14 +44,17 @@ class IterationPair {
   readonly #inOther: (expr: Expr) => Expr;
   readonly #varies: (expr: Expr) => boolean;
 
-  constructor({ domain, packet }: Definition) {
+  /** The two iterations agree in the `fixed` variables. */
+  constructor({ domain, packet }: Definition, fixed: ReadonlySet<Variable>) {
     const places = packet ? [{ ...packet, min: int(0), extent: int(packet.size) }] : [];
     const twins = new Map<Variable, Expr>();
     for (const { variable, min, extent } of [...domain, ...places]) {
-      const twin = newVariable(variable.name);
-      twins.set(variable, ref(twin));
       this.#simplifier.facts.enterLoop(variable, min, extent);
-      this.#simplifier.facts.enterLoop(twin, min, extent);
+      if (!fixed.has(variable)) {
+        const twin = newVariable(variable.name);
+        twins.set(variable, ref(twin));
+        this.#simplifier.facts.enterLoop(twin, min, extent);
+      }
     }
     this.#inOther = substituter(twins);
     this.#varies = finder(
@@ -73,7 +69,7 @@ class IterationPair {
     if (equal(written, accessed) && this.#determines(facts.linearOf(written), variable)) {
       return true;
     }
-    if (this.#simplifier.readsMemory(written) || this.#simplifier.readsMemory(other)) {
+    if (written.readsMemory || other.readsMemory) {
       return false;
     }
     const gap = addScaled(facts.linearOf(written), facts.linearOf(other), -1);
@@ -103,9 +99,13 @@ class IterationPair {
   }
 }
 
-/** The reduction variables whose iterations may touch each other's elements. */
-function dependentVariables({ id }: Func, definition: Definition): Set<Variable> {
-  const pair = new IterationPair(definition);
+/** The reduction variables whose iterations may touch each other's elements, the `fixed` aside. */
+function dependentVariables(
+  { id }: Func,
+  definition: Definition,
+  fixed: ReadonlySet<Variable> = new Set(),
+): Set<Variable> {
+  const pair = new IterationPair(definition, fixed);
   const ownReads = readsOf(definition).filter((read) => read.source === id);
   const accesses = [definition.args, ...ownReads.map((read) => read.args)];
   const isIndependent = (variable: Variable): boolean =>
@@ -115,31 +115,18 @@ function dependentVariables({ id }: Func, definition: Definition): Set<Variable>
   return new Set(
     definition.domain
       .map(({ variable }) => variable)
-      .filter((variable) => !isIndependent(variable)),
+      .filter((variable) => !fixed.has(variable) && !isIndependent(variable)),
   );
 }
 
 /** Whether each element is combined with new values in a way to which order makes no difference. */
-function isCommutativeUpdate({ id }: Func, { args, values, predicates }: Definition): boolean {
-  const readsItself = (...exprs: readonly Expr[]): boolean =>
-    readsIn(exprs).some((read) => read.source === id);
-  const combines = (expr: Expr, element: number, op?: BinaryOp): boolean => {
-    if (expr.kind === "read") {
-      return expr.source === id && expr.element === element && allEqual(expr.args, args);
-    }
-    if (expr.kind !== "binary") {
-      return false;
-    }
-    const family = expr.op === "sub" ? "add" : expr.op;
-    const isOnLeft = combines(expr.a, element, family) && !readsItself(expr.b);
-    const isOnRight =
-      expr.op !== "sub" && !readsItself(expr.a) && combines(expr.b, element, family);
-    return COMMUTATIVE.has(family) && family === (op ?? family) && (isOnLeft || isOnRight);
-  };
-  const isFixed = (value: Expr): boolean => value.kind === "const";
+function isCommutativeUpdate({ id }: Func, definition: Definition): boolean {
+  const update = new Accumulation(definition, ({ source }) => source === id);
   return (
-    !readsItself(...args, ...predicates) &&
-    values.every((value, element) => isFixed(value) || combines(value, element))
+    update.isSelfContained &&
+    definition.values.every(
+      (value, element) => value.kind === "const" || update.operationOf(value, element),
+    )
   );
 }
 
@@ -166,6 +153,21 @@ function naturalOrder(
   return order;
 }
 
+/**
+ * The variables that hold still while a stage's parallel loops run, as the row of a wavefront does.
+ * Thread loops do not count, since no barrier ends them for a Func in global memory.
+ */
+function fixedVariables({ loops, splits }: StageSchedule): Set<Variable> {
+  const outermost = loops.findLastIndex(({ mode }) => !isOrdered(mode));
+  if (outermost < 0 || isThreadMode(nth(loops, outermost).mode)) {
+    return new Set();
+  }
+  const rootsIn = (some: readonly Loop[]): Variable[] =>
+    some.flatMap(({ variable }) => rootsOf(variable, splits));
+  const moving = rootsIn(loops.slice(0, outermost + 1));
+  return new Set(rootsIn(loops).filter((variable) => !moving.includes(variable)));
+}
+
 function checkParallelLoop(
   func: Func,
   name: string,
@@ -181,11 +183,11 @@ function checkParallelLoop(
     ),
   );
   if (readsElsewhere || definition.packet) {
-    const message = `${opening}: a step reads what an earlier one wrote, which not even atomic() can order. Keep ${loop.variable.name} serial, and make another variable parallel.`;
+    const message = `${opening}: a step reads what an earlier one wrote, which not even atomic() can order. Keep ${loop.variable.name} serial, and make another variable parallel. ${WAIVER}`;
     refuse("race", loop.span, message);
   }
   if (!schedule.atomic) {
-    const message = `${opening}: two iterations may touch the same element of ${func.id.name}, which is a race. Call atomic() before this directive, split the reduction with rfactor(), or make only the pure variables parallel.`;
+    const message = `${opening}: two iterations may touch the same element of ${func.id.name}, which is a race. Call atomic() before this directive, split the reduction with rfactor(), or make only the pure variables parallel. ${WAIVER}`;
     refuse("race", loop.span, message);
   }
 }
@@ -195,14 +197,17 @@ function checkStage(func: Func, name: string, stage: Stage): void {
   if (definition.domain.length === 0 || schedule.allowRaceConditions) {
     return;
   }
-  const dependent = dependentVariables(func, definition);
-  const loops = schedule.loops.filter((loop) =>
-    rootsOf(loop.variable, schedule.splits).some((root) => dependent.has(root)),
-  );
-  const parallel = loops.find((loop) => !isOrdered(loop.mode));
+  const loopsOver = (variables: ReadonlySet<Variable>): Loop[] =>
+    schedule.loops.filter((loop) =>
+      rootsOf(loop.variable, schedule.splits).some((root) => variables.has(root)),
+    );
+  const racing = dependentVariables(func, definition, fixedVariables(schedule));
+  const parallel = loopsOver(racing).find((loop) => !isOrdered(loop.mode));
   if (parallel) {
     checkParallelLoop(func, name, stage, parallel);
   }
+  const dependent = dependentVariables(func, definition);
+  const loops = loopsOver(dependent);
   const natural = naturalOrder([...dependent], schedule.splits);
   const moved = loops.find((loop, index) => loop.variable !== natural?.[index]);
   if (moved && !schedule.atomic && (definition.packet || !isCommutativeUpdate(func, definition))) {
