@@ -77,6 +77,12 @@ export interface Specialization {
   readonly span: Span;
 }
 
+export interface LoopAlignment {
+  /** Without one, it is for every loop. */
+  readonly loop?: Variable;
+  readonly end: "first" | "last";
+}
+
 export interface StageSchedule {
   /** In the order given. */
   readonly splits: readonly Split[];
@@ -89,6 +95,8 @@ export interface StageSchedule {
   readonly atomic?: Span;
   readonly allowRaceConditions?: Span;
   readonly computeWith?: NamedLoop;
+  /** Which end of a loop that `computeWith` merges meets the same end of its partner. */
+  readonly alignments?: readonly LoopAlignment[];
   /** After `rfactor`: the merge that runs in place of the definition. `loops` are the merge's. */
   readonly factored?: Definition;
 }

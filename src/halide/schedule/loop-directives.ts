@@ -4,7 +4,12 @@
 import { nth } from "../../ir/assert.ts";
 import { int } from "../../ir/build.ts";
 import type { Expr } from "../../ir/expr.ts";
-import { type LoopMode, OUTERMOST, type TailStrategy } from "../../ir/schedule.ts";
+import {
+  type LoopAlignment,
+  type LoopMode,
+  OUTERMOST,
+  type TailStrategy,
+} from "../../ir/schedule.ts";
 import type { Call } from "../call.ts";
 import { isList } from "../call.ts";
 import { DEVICE_API, EnumMember, TAIL_STRATEGY } from "../enums.ts";
@@ -14,7 +19,7 @@ import { convertsToFunc, toFunc } from "../func/func.ts";
 import { namesLoop, requireInvariant } from "../func/rdom.ts";
 import { sameFor } from "../object.ts";
 import type { Value } from "../value.ts";
-import { toLoopLevel } from "./loop-level.ts";
+import { toLoopLevel, toLoopName } from "./loop-level.ts";
 import type { StageObject } from "./stage.ts";
 
 type Directive = (stage: StageObject, call: Call) => void;
@@ -144,11 +149,26 @@ function gpuSingleThread(stage: StageObject, call: Call): void {
   }
 }
 
+const ALIGNED_ENDS = new Map<string, LoopAlignment["end"]>([
+  ["AlignStart", "first"],
+  ["AlignEnd", "last"],
+]);
+
+/** From one LoopAlignStrategy, or from pairs of a Var and a strategy. */
+function toAlignments(value: Value, stage: StageObject, call: Call): LoopAlignment[] {
+  const pairs = isList(value) ? value.items.map((pair) => call.itemsOf(pair)) : [[value]];
+  return pairs.flatMap((pair) => {
+    const end = ALIGNED_ENDS.get(call.to(pair.at(-1), EnumMember, "a LoopAlignStrategy").name);
+    const loop = pair.length > 1 ? stage.find(toLoopName(pair[0], call), call) : undefined;
+    return end ? [{ loop: loop?.variable, end }] : [];
+  });
+}
+
 function computeWith(stage: StageObject, call: Call): void {
-  // How the two loops are aligned changes the order of the work, and never its results.
-  const [first, ...rest] = call.args.filter(
-    (arg, index) => index === 0 || !(arg instanceof EnumMember || isList(arg)),
-  );
+  const last = call.args.at(-1);
+  const hasAlignment = call.args.length > 1 && (last instanceof EnumMember || isList(last));
+  const [first, ...rest] = hasAlignment ? call.args.slice(0, -1) : call.args;
+  stage.options.alignments = hasAlignment ? toAlignments(last, stage, call) : undefined;
   const partner = convertsToFunc(first) ? toFunc(first, call).requireDefined(call) : first;
   const level = toLoopLevel(call.withArgs([partner, ...rest]));
   if (typeof level.place !== "string") {

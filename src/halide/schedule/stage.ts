@@ -8,6 +8,7 @@ import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Definition } from "../../ir/pipeline.ts";
 import {
   type Loop,
+  type LoopAlignment,
   type LoopMode,
   OUTERMOST,
   type Split,
@@ -27,6 +28,7 @@ interface StageOptions {
   atomic?: Span;
   allowRaceConditions?: Span;
   computeWith?: Placement;
+  alignments?: readonly LoopAlignment[];
   factored?: Definition;
 }
 

@@ -2,7 +2,7 @@
 // become one loop each. A merged loop covers both ranges, and each stage keeps to its own.
 
 import { nth } from "../../ir/assert.ts";
-import { add, allOf, ge, lt, max, min, newVariable, ref, sub } from "../../ir/build.ts";
+import { add, allOf, ge, int, lt, max, min, newVariable, ref, sub } from "../../ir/build.ts";
 import { refuse } from "../../ir/diagnostic.ts";
 import type { Expr, FuncId } from "../../ir/expr.ts";
 import type { Func, Pipeline } from "../../ir/pipeline.ts";
@@ -99,6 +99,25 @@ function withSharedStorage(before: Block): Block {
   ];
 }
 
+/** How far each member's own loop variable runs ahead of the merged one. */
+function shiftsOf(group: readonly Member[], loops: readonly For[]): Expr[] {
+  const shiftOf = (index: number): Expr => {
+    const member = nth(group, index);
+    const parent = group.findIndex((other) => isParent(other, member));
+    if (index === 0 || parent < 0) {
+      return int(0);
+    }
+    const [own, other] = [nth(loops, index), nth(loops, parent)];
+    const alignment = nth(member.func.stages, member.stage).schedule.alignments?.find(
+      ({ loop }) => loop === undefined || loop.name === own.name,
+    );
+    const endOf = (loop: For): Expr =>
+      alignment?.end === "last" ? add(loop.min, loop.extent) : loop.min;
+    return alignment ? add(shiftOf(parent), sub(endOf(own), endOf(other))) : shiftOf(parent);
+  };
+  return group.map((_, index) => shiftOf(index));
+}
+
 function merge(group: readonly Member[]): Block {
   const leader = nth(group, 0);
   if (group.length === 1) {
@@ -112,16 +131,23 @@ function merge(group: readonly Member[]): Block {
   }
   const variable = newVariable(lead.variable.name);
   const counter = ref(variable);
-  const first = loops.map((loop) => loop.min).reduce((a, b) => min(a, b));
-  const end = loops.map((loop) => add(loop.min, loop.extent)).reduce((a, b) => max(a, b));
+  const shifts = shiftsOf(group, loops);
+  const starts = loops.map((loop, index) => sub(loop.min, nth(shifts, index)));
+  const first = starts.reduce((a, b) => min(a, b));
+  const end = loops
+    .map((loop, index) => add(nth(starts, index), loop.extent))
+    .reduce((a, b) => max(a, b));
   const inner = group.map((member, index): Member => {
     const { loop, guards } = nth(peeled, index);
-    const inRange = [ge(counter, loop.min), lt(counter, add(loop.min, loop.extent))];
+    const start = nth(starts, index);
+    const inRange = [ge(counter, start), lt(counter, add(start, loop.extent))];
     const until = member.until?.name === lead.name ? undefined : member.until;
     return { ...member, body: loop.body, guards: [...guards, ...inRange], until };
   });
   const body = [
-    ...loops.map((loop) => letStmt(loop.origin, loop.variable, counter)),
+    ...loops.map((loop, index) =>
+      letStmt(loop.origin, loop.variable, add(counter, nth(shifts, index))),
+    ),
     ...inStageOrder(inner),
   ];
   return [
