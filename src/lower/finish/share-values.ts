@@ -13,7 +13,7 @@ import { shapeOf } from "../bounds/arguments.ts";
 import type { LayoutVariable, Program } from "../program.ts";
 import { accessesOf, axisName, isBlockLoop, letStmt } from "../statements.ts";
 import { removeUnusedLets } from "./simplify-block.ts";
-import { describeValue, indexNames } from "./value-names.ts";
+import { indexNames, ValueNamer } from "./value-names.ts";
 
 /** In operations. Something smaller than the first reads better repeated than named. */
 const WORTH_NAMING = 2;
@@ -28,6 +28,7 @@ class ValueSharer {
   readonly #nodes = new ExprMap<Expr>();
   readonly #labels = new Map<Expr, string>();
   readonly #roles = new Map<Expr, string>();
+  readonly #namer = new ValueNamer();
   readonly #lasts: ReadonlySet<Variable>;
 
   /** `lasts` hold the last coordinates of the caller's buffers. */
@@ -95,8 +96,10 @@ class ValueSharer {
         if (known || !deserves(node, this.#weightOf(value))) {
           return value;
         }
-        const name = this.#labels.get(node) ?? this.#roles.get(node) ?? describeValue(value);
-        const variable = newVariable(name, node.type, node.lanes);
+        const name = this.#labels.get(node) ?? this.#roles.get(node);
+        const variable = name
+          ? newVariable(name, node.type, node.lanes)
+          : this.#namer.variableFor(value);
         result.push(
           letStmt({ ...stmt.origin, span: node.span ?? stmt.origin.span }, variable, value),
         );

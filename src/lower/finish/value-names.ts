@@ -1,7 +1,9 @@
 // Names for values that the source did not name, from what they are and where they are used.
 
 import { constantOf } from "../../ir/algebra/linear.ts";
-import type { BinaryOp, Buffer, Expr } from "../../ir/expr.ts";
+import { newVariable } from "../../ir/build.ts";
+import { equal } from "../../ir/equal.ts";
+import type { Binary, BinaryOp, Buffer, Expr, Variable } from "../../ir/expr.ts";
 import { operandsOf } from "../../ir/traverse.ts";
 
 const NOUNS: Readonly<Record<BinaryOp, string>> = {
@@ -25,14 +27,21 @@ function isSum(expr: Expr): expr is Expr & { kind: "binary" } {
   return expr.kind === "binary" && (expr.op === "add" || expr.op === "sub");
 }
 
-/** `_plus_1` for what is chiefly made from `y + 1`. */
+/** `_plus_1` for a sum that ends in `+ 1`. */
+function ownOffset(expr: Expr): string {
+  const offset = isSum(expr) ? constantOf(expr.b) : undefined;
+  return isSum(expr) && offset ? `_${expr.op === "add" ? "plus" : "minus"}_${offset}` : "";
+}
+
+function leadingTerm(expr: Expr): Expr {
+  return isSum(expr) ? leadingTerm(expr.a) : expr;
+}
+
+/** `_plus_1` for what is chiefly made from `y + 1`, or from `y - min + 1`. */
 function offsetOf(expr: Expr): string {
-  const offset = isSum(expr) && expr.a.kind === "var" ? constantOf(expr.b) : undefined;
-  if (isSum(expr) && offset) {
-    return `_${expr.op === "add" ? "plus" : "minus"}_${offset}`;
-  }
+  const own = leadingTerm(expr).kind === "var" ? ownOffset(expr) : "";
   const operand = chiefOperand(expr);
-  return operand ? offsetOf(operand) : "";
+  return own || (operand ? offsetOf(operand) : "");
 }
 
 function chiefOperand(expr: Expr): Expr | undefined {
@@ -59,12 +68,10 @@ export function indexNames(buffer: Buffer, index: Expr): [Expr, string][] {
   return names;
 }
 
-function subjectOf(expr: Expr): string | undefined {
-  if (expr.kind === "var" || expr.kind === "load") {
-    return expr.kind === "var" ? expr.variable.name : expr.buffer.name;
-  }
-  const operand = chiefOperand(expr);
-  return operand && subjectOf(operand);
+/** Whether it is `min(phase, period - phase)`, give or take a constant. */
+function isMirror({ op, a, b }: Binary): boolean {
+  const turned = ownOffset(b) && isSum(b) ? b.a : b;
+  return op === "min" && isSum(turned) && turned.op === "sub" && equal(turned.b, a);
 }
 
 function nounOf(expr: Expr): string {
@@ -72,7 +79,8 @@ function nounOf(expr: Expr): string {
     case "binary": {
       const isClamp =
         expr.a.kind === "binary" && [expr.op, expr.a.op].toSorted().join() === "max,min";
-      return expr.type === "bool" ? "test" : isClamp ? "clamped" : NOUNS[expr.op];
+      const noun = isMirror(expr) ? "mirrored" : NOUNS[expr.op];
+      return expr.type === "bool" ? "test" : isClamp ? "clamped" : noun;
     }
     case "compare":
       return "test";
@@ -88,9 +96,33 @@ function nounOf(expr: Expr): string {
   }
 }
 
-export function describeValue(expr: Expr): string {
-  const noun = nounOf(expr);
-  const subject = subjectOf(expr);
-  // A name that was itself made up says too little to be worth building on.
-  return subject && subject.length <= 16 ? `${subject}${offsetOf(expr)}_${noun}` : noun;
+/** A longer name says too much to be worth building on. */
+const LONGEST_SUBJECT = 24;
+
+export class ValueNamer {
+  /** What each made-up name is about: `x_minus_1` for `x_minus_1_remainder`. */
+  readonly #subjects = new Map<Variable, string>();
+
+  variableFor(value: Expr): Variable {
+    // `yi * 2 + 1` is no function of `yi + 1`, so its offset goes last.
+    const isShifted = isSum(value) && ownOffset(value) && leadingTerm(value).kind !== "var";
+    const [core, suffix] = isShifted ? [value.a, ownOffset(value)] : [value, ""];
+    const source = this.#subjectOf(core);
+    const subject = source && source.length <= LONGEST_SUBJECT ? source + offsetOf(core) : "";
+    const name = [subject, nounOf(core) + suffix].filter(Boolean).join("_");
+    const variable = newVariable(name, value.type, value.lanes);
+    this.#subjects.set(variable, suffix ? name : subject);
+    return variable;
+  }
+
+  #subjectOf(expr: Expr): string | undefined {
+    if (expr.kind === "var") {
+      return this.#subjects.get(expr.variable) ?? expr.variable.name;
+    }
+    if (expr.kind === "load") {
+      return expr.buffer.name;
+    }
+    const operand = chiefOperand(expr);
+    return operand && this.#subjectOf(operand);
+  }
 }
