@@ -79,6 +79,8 @@ export interface GeneratorClass {
   construct(base: HalideObject): void;
   /** Calls a method of the instance, or returns false if it has none of that name. */
   invoke(method: "configure" | "generate" | "schedule"): boolean;
+  /** What the older `build` method returns, if there is one. */
+  build?(): Value;
 }
 
 export interface Halide {

@@ -15,9 +15,9 @@ const REASONS: readonly (readonly [reason: string, names: string])[] = [
   [
     "it reaches into Halide's own runtime",
     `.jit_handlers .set_custom_allocator .set_custom_do_par_for .set_custom_do_task
-     .set_custom_print .set_custom_trace .set_error_handler .raw_buffer .device_wrap_native
+     .set_custom_print .set_custom_trace .set_error_handler .device_wrap_native
      .device_detach_native .trace_pipeline JITUserContext JITHandlers ParamMap
-     compile_standalone_runtime halide_buffer_t halide_dimension_t halide_device_interface_t
+     compile_standalone_runtime halide_device_interface_t
      halide_type_t halide_trace_event_t get_device_interface_for_device_api .device_interface`,
   ],
   ["call infer_input_bounds to learn the shapes of the inputs", ".make_bounds_query"],

@@ -67,3 +67,30 @@ test("a class may derive from Func, and an added input is a pointer", async () =
   expect([funcs.toSorted(), inputs]).toEqual([["output", "pairs"], ["bias"]]);
   expect((await run("typed_funcs", { generatorParams: { biased: "false" } })).inputs).toEqual([]);
 });
+
+test.each([
+  ["Func", "brighter"],
+  ["Pipeline", "Pipeline(brighter)"],
+])("an older Generator's build() may return a %s", async (type, result) => {
+  const { errors, pipelines } = await evaluateSource(`
+    class Brighten : public Halide::Generator<Brighten> {
+    public:
+      ImageParam input{UInt(8), 2, "input"};
+      Param<uint8_t> offset{"offset"};
+      ${type} build() {
+        Var x, y;
+        Func brighter("brighter");
+        brighter(x, y) = input(x, y) + offset;
+        return ${result};
+      }
+    };
+    Halide::RegisterGenerator<Brighten> register_me{"brighten"};`);
+  expect(errors).toBe("");
+  expect(pipelines).toMatchObject([
+    {
+      name: "brighten",
+      inputs: [{ buffer: { name: "input" } }, { variable: { name: "offset" } }],
+      outputs: [{ func: { name: "brighter" } }],
+    },
+  ]);
+});

@@ -16,6 +16,21 @@ describe("the language", () => {
     expect(await run(source)).toMatchObject({ errors: "", stdout: tourOutput });
   });
 
+  test("random keeps to its ranges, and repeats after a seed", async () => {
+    const source = `import random
+random.seed(5)
+first = [random.randint(2, 4) for _ in range(99)]
+random.seed(5)
+print(first == [random.randint(2, 4) for _ in range(99)], sorted(set(first)))
+print(sorted({random.randrange(9, 0, -4) for _ in range(99)}), random.choice("a"))
+items = list(range(20))
+random.Random(1).shuffle(items)
+print(items != sorted(items) == list(range(20)), len(set(random.sample(items, 7))))
+print(all(3 <= random.uniform(3, 4) < 4 for _ in range(99)))`;
+    const stdout = "True [2, 3, 4]\n[1, 5, 9] a\nTrue 7\nTrue\n";
+    expect(await run(source)).toMatchObject({ errors: "", stdout });
+  });
+
   test("sys.exit sets the status", async () => {
     expect(await run("import sys\nsys.exit(3)")).toMatchObject({ exitStatus: 3, errors: "" });
   });

@@ -37,6 +37,7 @@ import {
   convertsToBuffer,
   declaredKind,
 } from "./buffer-construct.ts";
+import { RawBufferObject } from "./raw-buffer.ts";
 import type { Residence } from "./residence.ts";
 
 type Method = Methods<BufferObject>[string];
@@ -310,6 +311,7 @@ const BUFFER_MEMBERS = instanceMembers(BufferObject, {
   },
   as: (self, call) => self.as(declaredKind(call), call),
   ...sameFor(["get", "as_const"], (self: BufferObject) => self),
+  raw_buffer: (self, call) => new RawBufferObject(self.contents(call)),
   type: onArray((array) => typeValue(array.type)),
   dimensions: onArray((array) => hostInt(array.dims.length)),
   dim: onArray((array, call) => new BufferDimensionObject(dimOf(array, call.int(0), call))),

@@ -1,6 +1,6 @@
 // The constructors of `Buffer`: new memory, the program's own memory, or another Buffer's.
 
-import { allocateElements, denseArray, type NdArray } from "../../ir/array.ts";
+import { type ArrayDim, allocateElements, denseArray, type NdArray } from "../../ir/array.ts";
 import { bytesOf, type ScalarType } from "../../ir/type.ts";
 import { type Call, isList, isNumber } from "../call.ts";
 import type { Functions } from "../object.ts";
@@ -15,6 +15,7 @@ import {
   toBuffer,
   toElement,
 } from "./buffer.ts";
+import { rawShapeOf } from "./raw-buffer.ts";
 
 /** Halide's own limit, without the LargeBuffers feature. */
 const MOST_BYTES = 2 ** 31 - 1;
@@ -100,6 +101,22 @@ function fromRows(type: ScalarType, rows: Value, call: Call): NdArray {
   return array;
 }
 
+function shaped(type: ScalarType, shape: readonly ArrayDim[], rank: number, call: Call): NdArray {
+  const dims = shape.slice(0, rank);
+  if (dims.length !== rank || dims.some(({ stride }) => stride < 0)) {
+    call.refuse(
+      "bad-arguments",
+      `This Buffer needs an array of ${rank} halide_dimension_t, none with a negative stride.`,
+    );
+  }
+  const extents = dims.map(({ extent }) => extent);
+  const last = dims.reduce((offset, { extent, stride }) => offset + (extent - 1) * stride, 0);
+  const length = extents.includes(0) ? 0 : last + 1;
+  checkSize(type, extents, call);
+  checkSize(type, [length], call);
+  return { type, dims, elements: allocateElements(type, length) };
+}
+
 function toInts(values: readonly Value[], call: Call): number[] {
   return call
     .withArgs(values)
@@ -110,6 +127,13 @@ function toInts(values: readonly Value[], call: Call): number[] {
 function newArray(call: Call): NdArray {
   const [type, args] = readType(call);
   const [first, second] = args;
+  const shape = rawShapeOf(args.at(-1));
+  if (shape) {
+    // The number of dimensions comes before an array of them, and not before a vector.
+    const rank = args.length > 2 ? call.toInt(second) : shape.length;
+    const array = shaped(type, shape, rank, call);
+    return isPointer(first) ? over(array, first, call) : array;
+  }
   if (isPointer(first)) {
     const extents =
       args.length > 1 ? toInts(args.slice(1), call) : [first.elements.length - first.index];
@@ -145,7 +169,7 @@ function noteReversedAxes({ dims }: NdArray, call: Call): void {
 export function constructBuffer(call: Call, ownsShape: boolean): BufferObject {
   const kind = { ...declaredKind(call), ownsShape };
   const [first] = call.args;
-  if (first === undefined) {
+  if (first === undefined && !rawShapeOf(call.args.at(-1))) {
     return new BufferObject(undefined, kind);
   }
   const buffer = convertsToBuffer(first) ? toBuffer(first, call) : made(newArray(call), call);

@@ -9,7 +9,7 @@ import { ImageParamObject } from "../data/image-param.ts";
 import { ParamObject } from "../data/param.ts";
 import { ExprObject, toExpr } from "../expr/expr-object.ts";
 import { convert } from "../expr/promote.ts";
-import type { FuncObject } from "../func/func.ts";
+import { type FuncObject, toFunc } from "../func/func.ts";
 import { ApiFunction, type ClassSpec, Instance, instanceMembers, sameFor } from "../object.ts";
 import type { GeneratorClass } from "../protocol.ts";
 import { Names, type Session } from "../session.ts";
@@ -52,6 +52,7 @@ export class GeneratorObject extends Instance {
   readonly outputs: Instance[] = [];
   readonly requirements: Requirement[] = [];
   readonly params: GeneratorSetting[] = [];
+  #built: readonly FuncObject[] | undefined;
   readonly #names = new Set<string>();
   readonly #knownSettings = new Set(BUILT_IN_SETTINGS);
 
@@ -101,14 +102,29 @@ export class GeneratorObject extends Instance {
       definition.invoke("configure");
       prepare();
       if (!definition.invoke("generate")) {
-        refuse(
-          "no-generate",
-          definition.span,
-          `The Generator ${definition.name} needs a generate() method that defines its Outputs. The older build() is not supported.`,
-        );
+        this.#build();
       }
       definition.invoke("schedule");
     });
+  }
+
+  /** An older Generator declares no Outputs, and returns a Func or a Pipeline from `build`. */
+  #build(): void {
+    const { name, span } = this.definition;
+    const result = this.definition.build?.();
+    if (result === undefined) {
+      const message = `The Generator ${name} needs a generate() method that defines its Outputs.`;
+      refuse("no-generate", span, message);
+    }
+    if (result instanceof PipelineObject) {
+      this.#built = result.outputs;
+      this.requirements.push(...result.requirements);
+    } else {
+      const call = new Call(this.session, span, "build");
+      const func = toFunc(result, call);
+      func.requireDefined(call);
+      this.#built = [func];
+    }
   }
 
   checkSettings(): void {
@@ -127,6 +143,9 @@ export class GeneratorObject extends Instance {
   }
 
   get outputFuncs(): FuncObject[] {
+    if (this.#built) {
+      return [...this.#built];
+    }
     return flatten(this.outputs)
       .filter((output) => output instanceof OutputObject)
       .map(({ func, name }) =>

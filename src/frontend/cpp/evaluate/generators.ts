@@ -1,10 +1,10 @@
 // Makes and runs the program's Generator classes.
 
 import type { GeneratorClass } from "../../../halide/protocol.ts";
-import { HalideObject } from "../../../halide/value.ts";
+import { type Value as ApiValue, HalideObject } from "../../../halide/value.ts";
 import { defined } from "../../../ir/assert.ts";
 import type { Span } from "../../../ir/source.ts";
-import { fromApi, halideNamespace } from "./bridge.ts";
+import { fromApi, halideNamespace, toApi } from "./bridge.ts";
 import { callValue, invoke, methodsNamed } from "./functions.ts";
 import { constructInstance } from "./instances.ts";
 import { fail, type Machine, type Registration, type Site } from "./machine.ts";
@@ -71,6 +71,14 @@ export class GeneratorSteps implements GeneratorClass {
       invoke(methods, [], this.#site, { self: this.instance });
     }
     return methods.length > 0;
+  }
+
+  build(): ApiValue {
+    const site = this.#site;
+    const methods = methodsNamed(this.#class, "build", site);
+    return methods.length > 0
+      ? toApi(invoke(methods, [], site, { self: this.instance }), site)
+      : undefined;
   }
 }
 

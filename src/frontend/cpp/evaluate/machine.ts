@@ -16,6 +16,8 @@ export interface Library {
   /** The names that the headers declare in the global namespace, `std` among them. */
   readonly globals: Namespace;
   readonly std: Namespace;
+  /** The namespace `Halide`: the API, and what C++ adds to it. */
+  inHalide(api: Namespace): Namespace;
   readonly vector: LibraryClass;
   readonly stringMethods: ReadonlyMap<string, Method<Operand>>;
   /** `std::string`'s constructors. */

@@ -12,6 +12,7 @@ import {
   type Scalar,
   type ScalarType,
 } from "../../../ir/type.ts";
+import { floatArithmetic } from "../../float-arithmetic.ts";
 import type { Operator } from "../syntax/ast.ts";
 import { fail, type Site } from "./machine.ts";
 import { type Arithmetic, Boxed, type Operand } from "./values.ts";
@@ -159,21 +160,6 @@ export function calculateInts(operator: Operator, a: number, b: number): Arithme
   }
 }
 
-function calculateFloats(operator: Operator, a: number, b: number, site: Site): number {
-  switch (operator) {
-    case "+":
-      return a + b;
-    case "-":
-      return a - b;
-    case "*":
-      return a * b;
-    case "/":
-      return a / b;
-    default:
-      return fail(site, "type-mismatch", `In C++, ${operator} needs integers, not floats.`);
-  }
-}
-
 export function calculate(
   operator: Operator,
   left: Arithmetic,
@@ -189,7 +175,9 @@ export function calculate(
     return quick;
   }
   if (type === "f32" || type === "f64") {
-    const result = calculateFloats(operator, Number(a), Number(b), site);
+    const result =
+      floatArithmetic(operator, Number(a), Number(b)) ??
+      fail(site, "type-mismatch", `In C++, ${operator} needs integers, not floats.`);
     return new Boxed(type, type === "f32" ? Math.fround(result) : result);
   }
   if (operator === "<<" || operator === ">>") {

@@ -81,7 +81,7 @@ export function runProgram(
   const span = program.at(-1)?.span ?? { file: 0, start: 0, end: 0 };
   const halide: Entity = {
     kind: "namespace",
-    namespace: halideNamespace(machine.halide.root, scope.site(span)),
+    namespace: machine.library.inHalide(halideNamespace(machine.halide.root, scope.site(span))),
   };
   scope.imports.push(only("Halide", halide));
   // Headers add to these, perhaps after a `using namespace` has named them.

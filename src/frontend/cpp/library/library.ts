@@ -3,15 +3,18 @@
 import type { ScalarType } from "../../../ir/type.ts";
 import { generatorClassOf } from "../evaluate/generators.ts";
 import { fail, type Library } from "../evaluate/machine.ts";
+import type { Arguments } from "../evaluate/native.ts";
 import type { Namespace } from "../evaluate/scope.ts";
-import { NUMBER_TYPES, pointerTo, VOID } from "../evaluate/types.ts";
+import { type LibraryClass, NUMBER_TYPES, pointerTo, type Type, VOID } from "../evaluate/types.ts";
 import { ALGORITHMS } from "./algorithms.ts";
 import { C_TIME, CHRONO } from "./chrono.ts";
 import {
   type Entries,
   functionEntries,
+  libraryType,
   mapEntries,
   namespaceOver,
+  templateEntry,
   typeEntry,
   valueEntry,
 } from "./entries.ts";
@@ -46,6 +49,28 @@ const INTEGER_NAMES: Readonly<Record<string, ScalarType>> = {
   clock_t: "i64",
 };
 
+function register(generator: Type, args: Arguments): undefined {
+  const { machine, span } = args.site;
+  const type = generatorClassOf(generator, args.site);
+  machine.registrations.push({ name: args.text(0), class: type, span });
+}
+
+/** What came before HALIDE_REGISTER_GENERATOR: an object whose constructor registers the class. */
+const REGISTER_GENERATOR = templateEntry(([generator], site) => {
+  const type =
+    generator?.kind === "class"
+      ? generator
+      : fail(site, "type-mismatch", "RegisterGenerator needs a Generator's class.");
+  const construct: LibraryClass["construct"] = (_, args) => {
+    register(type, args);
+    return args.text(0);
+  };
+  return typeEntry(libraryType({ name: "RegisterGenerator", construct }));
+});
+
+/** The names of Halide's that only C++ can give a meaning. */
+const FROM_HALIDE = namespaceOver({ RegisterGenerator: REGISTER_GENERATOR });
+
 /** What the macros of Halide.h expand to. */
 const MACRO_TARGETS: Entries = functionEntries({
   __refuse_extern: (args) =>
@@ -54,12 +79,7 @@ const MACRO_TARGETS: Entries = functionEntries({
       "unsupported",
       `Calling the C function ${args.text(0)} from a pipeline is not supported.`,
     ),
-  __register_generator(args) {
-    const { machine, span } = args.site;
-    const type = generatorClassOf(args.type(0), args.site);
-    machine.registrations.push({ name: args.text(0), class: type, span });
-    return undefined;
-  },
+  __register_generator: (args) => register(args.type(0), args),
   __register_alias(args) {
     const { machine, span } = args.site;
     const message = `The alias ${args.text(0)} is not built. Set its GeneratorParams on ${args.text(1)} instead.`;
@@ -98,7 +118,7 @@ const FROM_CPP = namespaceOver(
 
 function union(...namespaces: readonly Namespace[]): Namespace {
   return {
-    find: (name, site) => namespaces.flatMap((namespace) => namespace.find(name, site) ?? [])[0],
+    find: (name, site) => namespaces.map((namespace) => namespace.find(name, site)).find(Boolean),
     names: () => namespaces.flatMap((namespace) => [...namespace.names()]),
   };
 }
@@ -117,8 +137,9 @@ export function createLibrary(): Library {
     stderr: errors,
   };
   return {
-    globals: union(FROM_C, namespaceOver(own, rand, MACRO_TARGETS)),
+    globals: union(FROM_C, FROM_HALIDE, namespaceOver(own, rand, MACRO_TARGETS)),
     std,
+    inHalide: (api) => union(api, FROM_HALIDE),
     vector: VECTOR,
     stringMethods: STRING_METHODS,
     constructString,

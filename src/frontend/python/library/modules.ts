@@ -22,6 +22,7 @@ import { exit } from "./builtins.ts";
 import { datetimeModule, timeitModule, timeModule } from "./clocks.ts";
 import { halideModule, imageModule } from "./halide-module.ts";
 import { mathModule } from "./math.ts";
+import { randomModule } from "./random.ts";
 import { collectionsModule, dataclassesModule, enumModule, typingModule } from "./records.ts";
 
 function moduleOf(
@@ -165,6 +166,7 @@ const MODULES: ReadonlyMap<string, (site: Site) => PyModule> = new Map(
       return module;
     },
     math: mathModule,
+    random: randomModule,
     enum: enumModule,
     dataclasses: dataclassesModule,
     collections: collectionsModule,

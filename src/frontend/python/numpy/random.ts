@@ -4,21 +4,14 @@ import type { ScalarType } from "../../../ir/type.ts";
 import { PyModule } from "../runtime/classes.ts";
 import { type Native, type Natives, natives } from "../runtime/functions.ts";
 import { toCount, toFloat } from "../runtime/operators.ts";
+import { RandomStream } from "../runtime/random-stream.ts";
 import type { PyValue, Site } from "../runtime/values.ts";
 import { castElement, NumpyArray } from "./array.ts";
 import { toDtype, toShape } from "./convert.ts";
 
 function generator(seed: number): Natives {
-  let state = seed;
-  /** A counter, scrambled. */
-  const uniform = (): number => {
-    state = (state + 0x9e3779b9) | 0;
-    const once = Math.imul(state ^ (state >>> 16), 0x21f0aaad);
-    const twice = Math.imul(once ^ (once >>> 15), 0x735a2d97);
-    return ((twice ^ (twice >>> 15)) >>> 0) / 2 ** 32;
-  };
-  const normal = (): number =>
-    Math.sqrt(-2 * Math.log(1 - uniform())) * Math.cos(2 * Math.PI * uniform());
+  const stream = new RandomStream(seed);
+  const { uniform, normal } = stream;
   const draw = (size: PyValue, type: ScalarType, make: () => number, site: Site): PyValue =>
     NumpyArray.filled(
       type,
@@ -37,9 +30,7 @@ function generator(seed: number): Natives {
     );
   };
   return {
-    "seed(seed?)": (site, value): undefined => {
-      state = toCount(value ?? 0n, site);
-    },
+    "seed(seed?)": (site, value): undefined => stream.seed(toCount(value ?? 0n, site)),
     "rand(*shape)": (site, shape) => draw(shape, "f64", uniform, site),
     "randn(*shape)": (site, shape) => draw(shape, "f64", normal, site),
     "random(size?, dtype?)": (site, size, dtype) =>

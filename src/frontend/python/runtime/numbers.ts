@@ -1,5 +1,6 @@
 // Python's arithmetic: ints have no fixed width, and division rounds down.
 
+import { floatArithmetic } from "../../float-arithmetic.ts";
 import { refuseLimit } from "../../limits.ts";
 import { raise } from "./errors.ts";
 import type { Operator, PyValue, Site } from "./values.ts";
@@ -102,14 +103,6 @@ export function rawFloatBinary(
   b: number,
 ): number | boolean | undefined {
   switch (operator) {
-    case "+":
-      return a + b;
-    case "-":
-      return a - b;
-    case "*":
-      return a * b;
-    case "/":
-      return a / b;
     case "//":
       return b === 0 ? a / b : Math.round((a - Number(rawFloatBinary("%", a, b))) / b);
     case "%": {
@@ -119,7 +112,7 @@ export function rawFloatBinary(
     case "**":
       return a ** b;
     default:
-      return compareScalars(operator, a, b);
+      return floatArithmetic(operator, a, b) ?? compareScalars(operator, a, b);
   }
 }
 

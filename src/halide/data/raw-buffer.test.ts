@@ -1,0 +1,47 @@
+import { expect, test } from "vitest";
+import { evaluateSource } from "../../frontend/testing/capture.ts";
+
+const run = (body) => evaluateSource(`int main() {\n${body}\nreturn 0; }`, { language: "cpp" });
+
+test.each([
+  [
+    `int data[40] = {0}; data[23] = 7;
+     halide_dimension_t shape[] = {{-1, 4, 1}, {5, 3, 10}};
+     Buffer<int> b(data, 2, shape);
+     printf("%d %d", b(2, 7), b.stride(1));`,
+    "7 10",
+  ],
+  [
+    `std::vector<halide_dimension_t> shape(2);
+     shape[0] = halide_dimension_t(0, 3, 2);
+     shape[1].extent = 2;
+     shape[1].stride = 1;
+     Buffer<float> b(nullptr, shape);
+     printf("%d %d %d", b.width(), b.height(), b.stride(0));`,
+    "3 2 2",
+  ],
+  [
+    `Buffer<int> b(4, 3); b(0, 0) = 258;
+     const halide_buffer_t *raw = b.raw_buffer();
+     halide_dimension_t row = raw->dim[1];
+     row.extent = 1;
+     printf("%d %d %d %d ", raw->dimensions, raw->dim[1].extent, row.stride, raw->host[1]);
+     printf("%d %d ", raw->host != nullptr, b.raw_buffer()->device != 0);
+     b.copy_to_device(get_host_target());
+     Buffer<int> view(b.data(), 2, raw->dim);
+     printf("%d %d", b.raw_buffer()->device != 0, view.height());`,
+    "2 3 4 1 1 0 1 3",
+  ],
+])("C structures describe a Buffer, case %#", async (body, stdout) => {
+  expect(await run(body)).toMatchObject({ errors: "", stdout });
+});
+
+test.each([
+  ["b.raw_buffer()->dim[0].min = 3;", "cannot be changed"],
+  ["b.raw_buffer()->dim[0] = halide_dimension_t(0, 1, 1);", "cannot be changed"],
+  ["b.raw_buffer()->device = 0;", "cannot be assigned"],
+  ["halide_dimension_t s[] = {{0, 4, 9}}; Buffer<int> c(b.data(), 1, s);", "too small"],
+  ["halide_dimension_t s[] = {{0, 4, -1}}; Buffer<int> c(b.data(), 1, s);", "negative stride"],
+])("%s is refused", async (line, message) => {
+  expect((await run(`Buffer<int> b(4); ${line}`)).errors).toContain(message);
+});
