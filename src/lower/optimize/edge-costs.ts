@@ -22,6 +22,17 @@ export function dropsManyClamps(general: Block, interior: Block, view: ItemView)
   );
 }
 
+/** A guard in a loop is paid for at every step, and keeps the steps' loads from being issued together. */
+export function dropsGuardsInLoops(general: Block, interior: Block): boolean {
+  const countIn = (block: Block): number => {
+    const loops = statementsOf(block).filter(({ kind }) => kind === "for");
+    return statementsOf(loops).filter(
+      (stmt) => stmt.kind === "if" && stmt.condition.kind !== "const",
+    ).length;
+  };
+  return countIn(general) > countIn(interior);
+}
+
 export function isVectorized(stmt: Stmt): stmt is For & { readonly mode: "vectorized" } {
   return stmt.kind === "for" && stmt.mode === "vectorized";
 }

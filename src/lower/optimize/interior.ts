@@ -11,7 +11,7 @@ import type { Program } from "../program.ts";
 import { allocatedIn, touchedBy } from "../statements.ts";
 import { Assumptions } from "./assumptions.ts";
 import { branchOnInterior, type Forms } from "./branch.ts";
-import { dropsManyClamps, guardsVectors, isVectorized } from "./edge-costs.ts";
+import { dropsGuardsInLoops, dropsManyClamps, guardsVectors, isVectorized } from "./edge-costs.ts";
 import { ItemView } from "./item-view.ts";
 import { TypicalCall } from "./typical.ts";
 
@@ -75,7 +75,9 @@ class KernelSplitter {
     });
     const movesVectors = this.#movesVectors(interior);
     const hasCostlyEdge =
-      dropsManyClamps(general, interior, view) || (movesVectors && guardsVectors(general));
+      dropsManyClamps(general, interior, view) ||
+      dropsGuardsInLoops(general, interior) ||
+      (movesVectors && guardsVectors(general));
     if (!movesVectors && !hasCostlyEdge) {
       return work;
     }
