@@ -3,7 +3,7 @@
 
 import { defined } from "../ir/assert.ts";
 import { type Diagnostic, DiagnosticError } from "../ir/diagnostic.ts";
-import type { Pipeline } from "../ir/pipeline.ts";
+import type { Input, Pipeline } from "../ir/pipeline.ts";
 import { analyse, type Graph } from "./analysis/graph.ts";
 import type { Expected } from "./analysis/regions.ts";
 import type { Plan } from "./plan/plan.ts";
@@ -16,6 +16,21 @@ export interface Scheduled extends Rewritten {
   readonly pipeline: Pipeline;
   /** Why stages stay on the host. Their spans lie in the original files. */
   readonly notes: readonly Diagnostic[];
+}
+
+function nameOf(input: Input): string {
+  return input.kind === "scalar" ? input.variable.name : input.buffer.name;
+}
+
+/** An input that only the old schedule used stays an argument, so that callers need not change. */
+function withInputsOf(written: Pipeline, pipeline: Pipeline): Pipeline {
+  const used = new Map(pipeline.inputs.map((input) => [nameOf(input), input]));
+  const unconstrained = (input: Input): Input =>
+    input.kind === "scalar"
+      ? { ...input, min: undefined, max: undefined }
+      : { ...input, constraints: input.constraints.map(() => ({})) };
+  const inputs = written.inputs.map((input) => used.get(nameOf(input)) ?? unconstrained(input));
+  return inputs.length > used.size ? { ...pipeline, inputs } : pipeline;
 }
 
 export class Scheduler {
@@ -46,7 +61,11 @@ export class Scheduler {
       span: this.#template.originalSpan(note.span),
     }));
     try {
-      return { ...rewritten, notes, pipeline: this.#source.evaluate(rewritten.files) };
+      return {
+        ...rewritten,
+        notes,
+        pipeline: withInputsOf(this.#template.written, this.#source.evaluate(rewritten.files)),
+      };
     } catch (error) {
       if (!(error instanceof DiagnosticError)) {
         throw error;

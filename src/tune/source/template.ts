@@ -92,6 +92,7 @@ function refuseRewrite(span: Span, reason: string): never {
 export class Template {
   /** The algorithm alone. Its spans lie in a text that nobody sees: map them with `originalSpan`. */
   readonly pipeline: Pipeline;
+  readonly written: Pipeline;
   readonly originalSpan: Rewritten["originalSpan"];
   readonly names: Names;
   readonly #source: Source;
@@ -109,11 +110,12 @@ export class Template {
     this.#source = source;
     this.#unmarking = source.files.flatMap((file, index) => withoutMarked(file, index, language));
     this.#files = applyEdits(source.files, this.#unmarking);
-    const { program, span } = this.#observe();
+    const { program, written } = this.#observe();
+    this.written = written;
     const anchor =
       chooseAnchor(program) ??
       refuseRewrite(
-        spanBefore(this.#unmarking, span),
+        spanBefore(this.#unmarking, written.span),
         "no statement lies between the last definition and this use of the pipeline. Give the output a variable, on a line of its own.",
       );
     this.#anchor = anchor.outline.span;
@@ -132,18 +134,18 @@ export class Template {
     this.names = this.#confirm(trace, program.trace);
   }
 
-  #observe(): { program: Program; span: Span } {
+  #observe(): { program: Program; written: Pipeline } {
     const { language } = this.#source;
     const trace = traceFor(this.#files);
-    const { funcs, outputs, span } = this.#source.evaluate(this.#files, trace);
-    const ids = [...funcs.keys()];
+    const written = this.#source.evaluate(this.#files, trace);
+    const ids = [...written.funcs.keys()];
     const program = {
       language,
       texts: this.#files.map((file, index) => new SourceText(file, index, language)),
       trace,
-      outputs: outputs.map(({ func }) => nth(trace.funcs, ids.indexOf(func))),
+      outputs: written.outputs.map(({ func }) => nth(trace.funcs, ids.indexOf(func))),
     };
-    return { program, span };
+    return { program, written };
   }
 
   #withoutProbe(): Edit {

@@ -2,10 +2,10 @@
 
 import { defined, nth } from "../../ir/assert.ts";
 import type { Axis } from "../analysis/stage.ts";
-import { demandsOf, isUnrolled } from "../plan/demand.ts";
+import { isUnrolled } from "../plan/demand.ts";
 import type { Chunking, Kernel } from "../plan/kernel.ts";
 import { type LocalTile, layOut, type RegisterTile } from "../plan/layout.ts";
-import { placementOf, type Tiles } from "../plan/plan.ts";
+import type { Tiles } from "../plan/plan.ts";
 import { directive, type ScheduleWriter } from "../source/writer.ts";
 import { StageWriter } from "./stage-writer.ts";
 
@@ -150,18 +150,13 @@ function chunkedDirectives(
   tiles: Tiles,
 ): string[] {
   const { stage, writer } = names;
-  const { sheet, locals, graph, placements } = kernel;
+  const { sheet } = kernel;
   const spread = [sheet.x, sheet.y].flatMap((own) =>
     own ? nth(member.node.axes, kernel.stage.parallel.indexOf(own)) : [],
   );
   const items = names.loops(spread);
   const others = names.loops(member.node.axes.filter((other) => !spread.includes(other)));
   const [lane, row] = [names.made("lane"), sheet.y ? [names.made("row")] : []];
-  // Past the edge, an update that reads only local memory computes waste, but needs no guard.
-  const isStaged = [
-    ...demandsOf(graph, [stage], (node) => placementOf(placements, node) === "inline").keys(),
-  ].every((source) => locals.some(({ node }) => node.func.id === source));
-  const tail = stage.index > 0 && isStaged ? writer.member("TailStrategy", "RoundUp") : names.guard;
   const tiling = directive(
     sheet.y ? "tile" : "split",
     ...items,
@@ -170,7 +165,7 @@ function chunkedDirectives(
     ...row,
     tiles.lanes,
     ...row.map(() => tiles.rows),
-    tail,
+    names.guard,
   );
   const modes = [
     directive("gpu_threads", ...items),
