@@ -1,11 +1,11 @@
 // Shorthands for making and inspecting statements, shared by the passes.
 
 import { constantOf } from "../ir/algebra/linear.ts";
-import { add, int, sub } from "../ir/build.ts";
+import { add, int, newVariable, ref, sub } from "../ir/build.ts";
 import type { Buffer, Expr, Source, Variable } from "../ir/expr.ts";
 import type { LoopMode } from "../ir/schedule.ts";
 import type { Block, For, If, Interval, Let, Origin, Stmt } from "../ir/stmt.ts";
-import { forEachRead } from "../ir/traverse.ts";
+import { finder, forEachRead } from "../ir/traverse.ts";
 import { allExprs, someStmt, statementsOf } from "../ir/traverse-stmt.ts";
 
 export const AXES = ["x", "y", "z"] as const;
@@ -100,4 +100,25 @@ export function allocatedIn(block: Block): Set<Source> {
 
 export function newBuffer(name: string, type: Buffer["type"]): Buffer {
   return { kind: "buffer", name, type, dims: [] };
+}
+
+/** Moves values into lets, so that they are computed before the stores that would change them. */
+export class Settler {
+  readonly lets: Let[] = [];
+  readonly #origin: Origin;
+  readonly #mayChange: (expr: Expr) => boolean;
+
+  constructor(origin: Origin, mayChange: (expr: Expr) => boolean) {
+    this.#origin = origin;
+    this.#mayChange = finder(mayChange);
+  }
+
+  readonly settle = (name: string, expr: Expr): Expr => {
+    if (!this.#mayChange(expr)) {
+      return expr;
+    }
+    const variable = newVariable(name, expr.type);
+    this.lets.push(letStmt(this.#origin, variable, expr));
+    return ref(variable);
+  };
 }

@@ -2,12 +2,11 @@
 // A vector is computed lane by lane, in a register for each: PTX has vectors only to move data.
 
 import { constantOf } from "../../ir/algebra/linear.ts";
-import { isMemoryAccess } from "../../ir/algebra/simplify.ts";
 import { defined, nth } from "../../ir/assert.ts";
 import { add, lt, newVariable, ref } from "../../ir/build.ts";
 import type { Buffer, Expr, Variable } from "../../ir/expr.ts";
 import type { Allocate, Atomic, Block, For, If, Let, Stmt, Store } from "../../ir/stmt.ts";
-import { finder, mapOperands, memoize } from "../../ir/traverse.ts";
+import { mapOperands, memoize } from "../../ir/traverse.ts";
 import type { ScalarType } from "../../ir/type.ts";
 import { flatten } from "../syntax/doc.ts";
 import { Printer } from "../syntax/printer.ts";
@@ -29,7 +28,6 @@ export class BodyWriter {
   /** Spells the comments. */
   readonly #printer = new Printer("opencl");
   readonly #laneVariables = new Map<Variable, readonly Variable[]>();
-  readonly #loads = finder(isMemoryAccess);
   #inRegisters: ReadonlySet<Buffer> = new Set();
 
   constructor(routine: Routine, file: FileScope, mayContract: boolean) {
@@ -167,7 +165,7 @@ export class BodyWriter {
     for (const [index, lane] of this.#lanesOf(value, targets).entries()) {
       values.define(nth(variables, index), nth(targets, index), lane);
       if (!isVector && variable.type === "i32") {
-        this.memory.addresses.define(variable, this.#loads(value) ? undefined : lane);
+        this.memory.addresses.define(variable, value.readsMemory ? undefined : lane);
       }
     }
     this.#laneVariables.set(variable, variables);

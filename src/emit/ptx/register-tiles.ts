@@ -75,9 +75,7 @@ function withLoopsUnrolled(body: Block, names: ReadonlySet<string>): Block {
       if (stmt.kind !== "for" || stmt.step !== 1 || !indexesAny(stmt, names)) {
         return stmt;
       }
-      const count = simplifier.readsMemory(stmt.extent)
-        ? Infinity
-        : upperBound(stmt.extent, simplifier.facts);
+      const count = stmt.extent.readsMemory ? Infinity : upperBound(stmt.extent, simplifier.facts);
       const isShort = count * statementsOf(stmt.body).length <= UNROLLING_BUDGET;
       return isShort ? unrolled(stmt, Math.max(count, 0)) : stmt;
     });
@@ -87,7 +85,7 @@ function withLoopsUnrolled(body: Block, names: ReadonlySet<string>): Block {
 function withIndicesFolded(body: Block, names: ReadonlySet<string>): Block {
   const simplifier = new Simplifier();
   const folded = (index: Expr): Expr => {
-    if (index.kind === "const" || simplifier.readsMemory(index)) {
+    if (index.kind === "const" || index.readsMemory) {
       return index;
     }
     const simple = simplifier.simplify(index);

@@ -7,6 +7,26 @@ import type { Binary, Expr } from "../expr.ts";
 import type { Facts } from "./facts.ts";
 import { addScaled, constantOf, exprOf, type Linear, replaceTerm, type Term } from "./linear.ts";
 
+/** A sum as the least or the greatest of two others. */
+interface Choice {
+  readonly op: "min" | "max";
+  readonly a: Linear;
+  readonly b: Linear;
+}
+
+/** `s - min(a, b)` is `max(s - a, s - b)`. Undefined if the term is no min or max. */
+export function openChoice(form: Linear, term: Term, facts: Facts): Choice | undefined {
+  const { atom, coefficient } = term;
+  if (atom.kind !== "binary" || (atom.op !== "min" && atom.op !== "max")) {
+    return undefined;
+  }
+  return {
+    op: (atom.op === "min") === coefficient > 0 ? "min" : "max",
+    a: replaceTerm(form, term, facts.linearOf(atom.a)),
+    b: replaceTerm(form, term, facts.linearOf(atom.b)),
+  };
+}
+
 /** The multiple of `part` that `form` holds, judged by the first varying atom of `part`. */
 function multipleIn(form: Linear, part: Linear, varies: (expr: Expr) => boolean): number {
   const lead = part.terms.find(({ atom }) => varies(atom));
@@ -23,10 +43,9 @@ function respellAround(
 ): Expr | undefined {
   const opposes = (operand: Expr): boolean =>
     multipleIn(form, facts.linearOf(operand), varies) * term.coefficient < 0;
-  if ((op === "min" || op === "max") && (opposes(a) || opposes(b))) {
-    const within = (operand: Expr): Expr =>
-      exprOf(replaceTerm(form, term, facts.linearOf(operand)));
-    return binary((op === "min") === term.coefficient > 0 ? "min" : "max", within(a), within(b));
+  const choice = opposes(a) || opposes(b) ? openChoice(form, term, facts) : undefined;
+  if (choice) {
+    return binary(choice.op, exprOf(choice.a), exprOf(choice.b));
   }
   const multiple = multipleIn(form, facts.linearOf(a), varies);
   const divides = (op === "div" || op === "mod") && (constantOf(b) ?? 0) > 0;

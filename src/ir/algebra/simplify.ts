@@ -27,10 +27,6 @@ const EXPANSION_DEPTH = 8;
 /** Longer chains of min or max are left alone: comparing their operands is quadratic. */
 const LONGEST_CHAIN = 12;
 
-export function isMemoryAccess(expr: Expr): boolean {
-  return expr.kind === "read" || expr.kind === "load";
-}
-
 function chainOperands(expr: Expr, op: "min" | "max", into: Expr[] = []): Expr[] {
   if (expr.kind === "binary" && expr.op === op && into.length < LONGEST_CHAIN) {
     chainOperands(expr.a, op, into);
@@ -43,7 +39,6 @@ function chainOperands(expr: Expr, op: "min" | "max", into: Expr[] = []): Expr[]
 
 export class Simplifier {
   readonly facts = new Facts();
-  readonly readsMemory = (expr: Expr): boolean => expr.readsMemory;
   readonly #aliases = new Map<Variable, Expr>();
   #results = new Map<Expr, Expr>();
   #version = 0;

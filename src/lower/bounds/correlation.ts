@@ -3,6 +3,7 @@
 
 import type { Facts } from "../../ir/algebra/facts.ts";
 import { exprOf, type Linear, replaceTerm } from "../../ir/algebra/linear.ts";
+import { openChoice } from "../../ir/algebra/respell.ts";
 import { binary } from "../../ir/build.ts";
 import { equal } from "../../ir/equal.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
@@ -32,12 +33,10 @@ export function cancelStarts(expr: Expr, values: ReadonlyMap<Variable, Expr>, fa
   }
   // A tile that shifts inwards starts at `start + min(index * size, extent - size)`.
   for (const term of form.terms) {
-    const { atom, coefficient } = term;
-    if (atom.kind === "binary" && atom.op === "min" && coefficient === 1) {
-      const last = cancelInForm(replaceTerm(form, term, facts.linearOf(atom.b)), values, facts);
-      if (last) {
-        return binary("min", exprOf(replaceTerm(form, term, facts.linearOf(atom.a))), last);
-      }
+    const choice = term.coefficient === 1 ? openChoice(form, term, facts) : undefined;
+    const last = choice?.op === "min" ? cancelInForm(choice.b, values, facts) : undefined;
+    if (choice && last) {
+      return binary("min", exprOf(choice.a), last);
     }
   }
   return cancelInForm(form, values, facts) ?? expr;

@@ -2,8 +2,9 @@
 
 import type { Bounds } from "../../ir/algebra/bounds.ts";
 import type { Facts } from "../../ir/algebra/facts.ts";
-import { exprOf, type Linear, replaceTerm } from "../../ir/algebra/linear.ts";
+import { exprOf, type Linear } from "../../ir/algebra/linear.ts";
 import { upperBound } from "../../ir/algebra/prove.ts";
+import { openChoice } from "../../ir/algebra/respell.ts";
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { int, max, ref } from "../../ir/build.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
@@ -44,13 +45,12 @@ function cancellingBound(
     return exprOf(form);
   }
   for (const term of depth > 0 ? inner : []) {
-    const { atom } = term;
-    if (atom.kind === "binary" && (atom.op === "min" || atom.op === "max")) {
-      const [a, b] = [atom.a, atom.b].map((operand) =>
-        cancellingBound(replaceTerm(form, term, facts.linearOf(operand)), loop, facts, depth - 1),
+    const choice = openChoice(form, term, facts);
+    if (choice) {
+      const [a, b] = [choice.a, choice.b].map((sum) =>
+        cancellingBound(sum, loop, facts, depth - 1),
       );
-      const needsBoth = (atom.op === "max") === term.coefficient > 0;
-      return needsBoth ? a && b && max(a, b) : (a ?? b);
+      return choice.op === "max" ? a && b && max(a, b) : (a ?? b);
     }
   }
   return undefined;

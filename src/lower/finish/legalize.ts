@@ -20,12 +20,12 @@ function scalarOf(expr: Expr): Expr {
   return only && others.length === 0 ? only : expr;
 }
 
-function isAtMost(left: Expr, right: Expr, { facts, readsMemory }: Simplifier): boolean {
+function isAtMost(left: Expr, right: Expr, { facts }: Simplifier): boolean {
   const [a, b] = [scalarOf(left), scalarOf(right)];
   if (a.kind === "const" && b.kind === "const") {
     return a.value <= b.value;
   }
-  if (isIndex(a) && isIndex(b) && !readsMemory(a) && !readsMemory(b)) {
+  if (isIndex(a) && isIndex(b) && !a.readsMemory && !b.readsMemory) {
     return provesAtMost(a, b, facts);
   }
   return facts.rangeOf(a).high <= facts.rangeOf(b).low;

@@ -94,7 +94,7 @@ class Aligner {
       const { terms, constant } = simplifier.facts.linearOf(index);
       const start = load(node.buffer, [exprOf({ terms, constant: 0 })]);
       // An index that is loaded may differ between statements that look alike.
-      const run = (simplifier.readsMemory(index) ? undefined : runs.get(start)) ?? new Set();
+      const run = (index.readsMemory ? undefined : runs.get(start)) ?? new Set();
       runs.set(start, run);
       places.set(node, { run, offset: constant });
       for (const offset of range(constant, node.lanes)) {

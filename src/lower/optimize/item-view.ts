@@ -2,7 +2,7 @@
 // work-items, or between the iterations of their own loops. On the host, only the loops vary.
 
 import { type Bounds, boundsAnalysis } from "../../ir/algebra/bounds.ts";
-import { isMemoryAccess, Simplifier } from "../../ir/algebra/simplify.ts";
+import { Simplifier } from "../../ir/algebra/simplify.ts";
 import { add, int, sub } from "../../ir/build.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
 import type { For, Let } from "../../ir/stmt.ts";
@@ -26,7 +26,7 @@ export class ItemView {
 
   /** For an expanded expression, as are the two below. */
   readonly varies = finder(
-    (expr) => isMemoryAccess(expr) || (expr.kind === "var" && this.#scope.has(expr.variable)),
+    (expr) => expr.readsMemory || (expr.kind === "var" && this.#scope.has(expr.variable)),
   );
 
   readonly boundsOf = boundsAnalysis({ simplifier: this.simplifier, scope: this.#scope });

@@ -2,13 +2,10 @@
 // the Func itself is read before the first is stored.
 
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
-import { newVariable, ref } from "../../ir/build.ts";
 import { sitesOf } from "../../ir/definition.ts";
-import type { Expr } from "../../ir/expr.ts";
 import type { Definition } from "../../ir/pipeline.ts";
-import type { Block, Provide, Stmt } from "../../ir/stmt.ts";
-import { finder } from "../../ir/traverse.ts";
-import { letStmt } from "../statements.ts";
+import type { Block, Provide } from "../../ir/stmt.ts";
+import { Settler } from "../statements.ts";
 
 export function provideAll(
   provide: Provide,
@@ -19,21 +16,14 @@ export function provideAll(
     return [provide];
   }
   const { origin, func } = provide;
-  const readsItself = finder((expr) => expr.kind === "read" && expr.source === func);
-  const lets: Stmt[] = [];
-  const settle = (role: string, original: Expr): Expr => {
-    const expr = simplify(original);
-    if (!readsItself(expr)) {
-      return expr;
-    }
-    const variable = newVariable(`${func.name}_${role}`, expr.type);
-    lets.push(letStmt(origin, variable, expr));
-    return ref(variable);
-  };
+  const { lets, settle } = new Settler(
+    origin,
+    (expr) => expr.kind === "read" && expr.source === func,
+  );
   const provides = sitesOf(definition).map(({ args, values }, index) => ({
     ...provide,
-    args: args.map((arg) => settle(`place_${index}`, arg)),
-    values: values.map((value) => settle(`value_${index}`, value)),
+    args: args.map((arg) => settle(`${func.name}_place_${index}`, simplify(arg))),
+    values: values.map((value) => settle(`${func.name}_value_${index}`, simplify(value))),
   }));
   return [...lets, ...provides];
 }

@@ -6,10 +6,10 @@ import { allOf, bool, constant, load, newVariable, ref, select } from "../../ir/
 import { refuse } from "../../ir/diagnostic.ts";
 import { equal } from "../../ir/equal.ts";
 import type { BinaryOp, Buffer, Expr } from "../../ir/expr.ts";
-import type { Atomic, AtomicOp, Block, Provide, Side, Stmt, Store } from "../../ir/stmt.ts";
+import type { Atomic, AtomicOp, Block, Provide, Side, Store } from "../../ir/stmt.ts";
 import { finder, mapOperands, memoize, operandsOf, rewriter } from "../../ir/traverse.ts";
 import { bitsOf, typeName } from "../../ir/type.ts";
-import { guarded, letStmt } from "../statements.ts";
+import { guarded, Settler } from "../statements.ts";
 import type { Layout } from "./layout.ts";
 
 const ATOMIC_OPS: readonly AtomicOp[] = ["add", "sub", "min", "max", "and", "or", "xor"];
@@ -85,19 +85,12 @@ export function lowerProvide(
   layout: Layout,
   side: Side,
 ): Block {
-  const lets: Stmt[] = [];
-  const readsItself = finder(
-    (expr) => expr.kind === "load" && layout.buffers.includes(expr.buffer),
-  );
   // All of a Tuple's elements are computed before any is overwritten.
-  const settle = (name: string, expr: Expr): Expr => {
-    if (values.length === 1 || atomic || !readsItself(expr)) {
-      return expr;
-    }
-    const variable = newVariable(name, expr.type);
-    lets.push(letStmt(origin, variable, expr));
-    return ref(variable);
-  };
+  const isTuple = values.length > 1 && !atomic;
+  const { lets, settle } = new Settler(
+    origin,
+    (expr) => isTuple && expr.kind === "load" && layout.buffers.includes(expr.buffer),
+  );
   const coordinates = args.map(separateUndef);
   const site = coordinates.map(({ value }) => settle("coordinate", value));
 
