@@ -1,6 +1,7 @@
 // Sentences on hovering, and completion, in Monaco's terms.
 
 import { type editor, KeyCode, languages, type Position, Range } from "monaco-editor/editor";
+import "monaco-editor/editor/contrib/suggest/browser/suggestController";
 import type { Language } from "../../frontend/frontend.ts";
 import { complete } from "../help/completion.ts";
 import { explain, explainDirective } from "../help/explain.ts";

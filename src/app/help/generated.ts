@@ -20,7 +20,7 @@ export const HOST_WORDS = table({
   clSetKernelArg: "Sets one of the kernel's parameters, by its position, for the next launch.",
   clEnqueueNDRangeKernel:
     "Queues the kernel over `global_size` work-items, in groups of `group_size`. It returns without waiting for them.",
-  cuLaunchKernel:
+  offload_cuda_launch:
     "Queues the kernel over a grid of blocks of threads. It returns without waiting for them.",
   TRY: "Returns from this function at once if the call fails.",
   TRY_CL: "Returns from this function at once, with OpenCL's error, if the call fails.",
@@ -39,6 +39,15 @@ export const HOST_WORDS = table({
   offload_reserve_on_device: "Gives the buffer device memory, and copies nothing into it.",
   offload_copy_to_host:
     "Waits for the kernels that write the buffer and copies it back, unless the host's values are current.",
+  offload_copy_rows: "Copies only these rows to that side, unless its values are current.",
+  offload_join_rows:
+    "Waits for the rows that the device computed, and copies them beside those that the host did.",
+  offload_gpu_ratio: "How many eighths of a divided stage the GPU takes, as the caller chose.",
+  offload_uses_local_variant: "Whether the caller chose the kernels that use local memory.",
+  offload_cl_launch_event: "Where the launch puts its event, if a profile is being recorded.",
+  offload_cl_allocate_image: "Allocates a Func's buffer, with an image as its device memory.",
+  offload_cl_reserve_image: "Gives the buffer an image on the device, and copies nothing into it.",
+  offload_stride_after: "The stride that puts the next dimension just outside this one.",
   offload_allocate: "Allocates a Func's buffer on the host, on the device, or on both.",
   offload_free: "Releases a buffer after its last use.",
   offload_parallel_for: "Shares a loop's iterations among the host's threads, and waits for all.",

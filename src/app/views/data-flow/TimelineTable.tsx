@@ -23,12 +23,16 @@ function wordingOf(event: TraceEvent): Wording {
   switch (event.kind) {
     case "allocate":
       return { icon: Box, verb: "Allocate", name: event.buffer, detail: "" };
-    case "copy":
+    case "copy": {
+      const { buffer: name, rows, why } = event;
+      const detail = rows ? `${why} Only rows ${rows.first} to ${rows.last} go.` : why;
       return event.to === "device"
-        ? { icon: ArrowDown, verb: "To device", name: event.buffer, detail: event.why }
-        : { icon: ArrowUp, verb: "To host", name: event.buffer, detail: event.why };
+        ? { icon: ArrowDown, verb: "To device", name, detail }
+        : { icon: ArrowUp, verb: "To host", name, detail };
+    }
     case "launch": {
-      const detail = `Grid of ${formatGrid(event.groups)}, work-group of ${formatGrid(event.groupSize)}`;
+      const shape = `Grid of ${formatGrid(event.groups)}, groups of ${formatGrid(event.groupSize)}.`;
+      const detail = [shape, ...event.results.map(({ why }) => why)].join(" ");
       return { icon: Play, verb: "Launch", name: event.kernel, detail };
     }
   }
