@@ -106,9 +106,12 @@ test("Data draws every stage, on the user's own files and settings", async ({ ex
 
     await expect(figure("half").locator("text")).toHaveCount(0);
     await image.press("+");
-    await image.press("+");
-    await expect(figure("half").locator("text", { hasText: /^91$/ })).toBeVisible();
+    await page.mouse.wheel(0, -200);
+    await expect(figure("half").locator("text", { hasText: /^91$/ }).first()).toBeVisible();
     const left = async () => (await image.locator("canvas").boundingBox())?.x;
+    await expect
+      .poll(async () => (await image.locator("canvas").boundingBox())?.width)
+      .toBeGreaterThan(800);
     const before = Number(await left());
     await image.dragTo(image, {
       sourcePosition: { x: 90, y: 70 },

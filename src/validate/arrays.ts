@@ -63,8 +63,10 @@ export function offsetOf(
   coordinates: readonly number[],
 ): number | undefined {
   let offset = 0;
-  for (const [dimension, { min, extent, stride }] of dims.entries()) {
-    const index = nth(coordinates, dimension) - min;
+  // A plain loop, since this runs at every read that is watched.
+  for (let dimension = 0; dimension < dims.length; dimension++) {
+    const { min, extent, stride } = dims[dimension] as ArrayDim;
+    const index = defined(coordinates[dimension]) - min;
     if (index < 0 || index >= extent) {
       return undefined;
     }

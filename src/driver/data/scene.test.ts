@@ -55,6 +55,7 @@ test("sizes too large to draw are set aside, with a word", async () => {
 test.for([
   ["a boundary condition", BLUR, [50, 37]],
   ["a bare stencil", `${GREY} out(x, y) = in(x - 1, y) + in(x + 1, y + 3);`, [48, 34]],
+  ["a mirror", `${GREY} out(x, y) = BoundaryConditions::mirror_image(in)(x, y);`, [50, 37]],
   ["a transpose", `${GREY} out(x, y) = in(y, x);`, [37, 50]],
   ["a halving", `${GREY} out(x, y) = in(2 * x, 2 * y) + in(2 * x + 1, 2 * y + 1);`, [25, 18]],
   ["a doubling", `${GREY} out(x, y) = in(x / 2, y / 2);`, [100, 74]],

@@ -146,3 +146,15 @@ test("a long trace keeps the start of every work-item", async () => {
   const { steps, isCutShort } = await groupTrace(await withBody(body), FIRST_GROUP);
   expect([isCutShort, steps.length, steps.at(-1).items.length]).toEqual([true, 4096, 64]);
 });
+
+test("a stage kept in an image has authors and readers too", async () => {
+  const body = `f(x, y) = cast<float>(x + y); out(x, y) = f(x, y) + f(x + 1, y);
+    f.compute_root().store_in(MemoryType::GPUTexture).gpu_tile(x, y, xi, yi, 8, 4);
+    out.gpu_tile(x, y, xi, yi, 8, 4);`;
+  const subject = await subjectOf(body);
+  const { authorships, datasets } = await survey(subject);
+  expect(subject.kernels).toContain("image2d_t");
+  expect(authorships.map(({ buffer }) => buffer)).toEqual(["f", "out"]);
+  const { steps } = await groupTrace(subject, { launch: 1, group: [1, 1, 0] });
+  expect(locatorOf(datasets[0].actual.dims)(steps[0].offsets[0] / 4)).toEqual([8, 4]);
+});

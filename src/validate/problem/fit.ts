@@ -10,8 +10,8 @@ import type { Shapes } from "./shapes.ts";
 
 type Extents = ReadonlyMap<string, readonly number[]>;
 
-/** Most tiles and scale factors divide it. */
-const PROBE = 960;
+/** Most tiles and scale factors divide it, and so do the levels of a pyramid. */
+const PROBE = 1536;
 /** Tried in turn, for outputs that must be whole tiles. */
 const MULTIPLES = [1, 2, 4, 8, 16, 32, 64];
 
@@ -58,6 +58,19 @@ function outputLimits(pipeline: Pipeline, given: Given, usual: Extents, choose: 
   return limits;
 }
 
+/** Sizes to try in turn. `free` gives the extents of an output where the inputs set no limit. */
+function proposals(limits: Extents, free: (name: string) => readonly number[]): Extents[] {
+  return MULTIPLES.map((multiple) => {
+    const roundDown = (limit: number): number =>
+      limit > multiple ? limit - (limit % multiple) : Math.max(limit, 1);
+    const extentsOf = (name: string, each: readonly number[]): number[] =>
+      each.map((limit, dimension) =>
+        limit < Infinity ? roundDown(limit) : nth(free(name), dimension),
+      );
+    return new Map([...limits].map(([name, each]) => [name, extentsOf(name, each)]));
+  });
+}
+
 /**
  * Adds extents for the outputs to what is given, which has `inputExtents` and every parameter.
  * Throws a Refusal if the pipeline cannot take such inputs.
@@ -77,20 +90,15 @@ export function fitOutputs(pipeline: Pipeline, module: Module, given: Given): Gi
     chooseShapes(pipeline, module, { ...given, inputExtents: undefined }),
   );
   const limits = outputLimits(pipeline, given, usual, choose);
+  const usualOf = (name: string): readonly number[] => defined(usual.get(name));
+  // A repeated or mirrored image feeds any size, and its own is then the natural one.
+  const alikeOf = (name: string): readonly number[] =>
+    [...defined(given.inputExtents).values()].find(
+      ({ length }) => length === usualOf(name).length,
+    ) ?? usualOf(name);
   let firstRefusal: Refusal | undefined;
-  for (const multiple of MULTIPLES) {
-    const roundDown = (limit: number): number =>
-      limit > multiple ? limit - (limit % multiple) : Math.max(limit, 1);
-    const extents = new Map(given.extents);
-    for (const [name, each] of limits) {
-      const free = defined(usual.get(name));
-      extents.set(
-        name,
-        each.map((limit, dimension) =>
-          limit < Infinity ? roundDown(limit) : nth(free, dimension),
-        ),
-      );
-    }
+  for (const proposal of [...proposals(limits, alikeOf), ...proposals(limits, usualOf)]) {
+    const extents = new Map([...(given.extents ?? []), ...proposal]);
     const result = choose({ ...given, extents });
     if (!(result instanceof Refusal)) {
       return { ...given, extents };

@@ -75,6 +75,8 @@ export function ElementCommentary(props: ElementProps): ReactElement {
       <Sentence {...props} />
       <Legend hasGroup={props.author !== undefined} />
       <p className="muted">
+        {props.target.authorship?.shared.includes(1) &&
+          "Where groups write the same elements, one is drawn. "}
         Pick another element{props.author && ", or play this work-group from barrier to barrier"}.
       </p>
     </>

@@ -15,7 +15,7 @@ import { boxOf, looksLikeColour, movedTo, pointOf } from "../picture/sheet.ts";
 import { useValueSheet } from "../picture/use-sheets.ts";
 import { panned, type Rect, unionOf, widened } from "../picture/viewport.ts";
 import type { Card } from "./cards.ts";
-import { Line, laneColour, MARKS, type Mark, Needed, Spotlight } from "./marks.tsx";
+import { Line, laneColour, MARKS, type Mark, Needed, Own, Spotlight } from "./marks.tsx";
 
 /** Where the group stands: at rest for 0, and otherwise just after that many steps. */
 export interface Moment {
@@ -161,8 +161,8 @@ export function MemoryCard({ card, moment, needed, picking }: Props): ReactEleme
   const atRest = useMemo(
     () => (
       <>
+        {own && <Own cells={new Cells(dims, own)} count={own.size} />}
         {needs && <Needed cells={needs} />}
-        {own && <Line kind="own" path={new Cells(dims, own).dots} />}
       </>
     ),
     [needs, own, dims],

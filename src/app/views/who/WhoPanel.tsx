@@ -6,6 +6,8 @@ import { centreOf, clampTo, locatorOf } from "../../../driver/data/axes.ts";
 import type { Footprint } from "../../../driver/data/footprint.ts";
 import type { GroupTrace } from "../../../driver/data/group-trace.ts";
 import type { Survey } from "../../../driver/data/survey.ts";
+import { nth } from "../../../ir/assert.ts";
+import { WARP_SIZE } from "../../../simulator/observe/warps.ts";
 import { useAnswer } from "../../state/answers.ts";
 import { usePick } from "../../state/picks.ts";
 import { Answer } from "../dock/Answer.tsx";
@@ -16,6 +18,7 @@ import { ElementCommentary, StepCommentary } from "./Commentary.tsx";
 import { cardsFor } from "./cards.ts";
 import { GroupCard } from "./GroupCard.tsx";
 import { MemoryCard, type Moment } from "./MemoryCard.tsx";
+import { Outline } from "./Outline.tsx";
 import { Tiles } from "./Tiles.tsx";
 import { type Playhead, Transport } from "./Transport.tsx";
 import {
@@ -39,12 +42,20 @@ interface Selection {
   readonly pickItem: (item: number) => void;
 }
 
-/** The middle, unless the kernel writes only elsewhere. */
+/** Near the middle, and if possible in a tile that no other overlaps. */
 function usualElement(survey: Survey, target: Target): readonly number[] {
   const { dims } = target.dataset.actual;
   const middle = centreOf(dims);
+  const nearer = dims.map(
+    ({ min }, dimension) => min + Math.floor((nth(middle, dimension) - min) * 0.6),
+  );
   const written = target.authorship?.groups.findIndex((group) => group >= 0) ?? -1;
-  return authorAt(survey, target, middle) ? middle : (locatorOf(dims)(written) ?? middle);
+  const candidates = [middle, nearer, locatorOf(dims)(written) ?? middle];
+  return (
+    candidates.find((each) => authorAt(survey, target, each)?.isShared === false) ??
+    candidates.find((each) => authorAt(survey, target, each)) ??
+    middle
+  );
 }
 
 /** Picking a work-item picks an element of its own, if it has one. */
@@ -176,6 +187,14 @@ function Workings({ survey }: { readonly survey: Survey }): ReactElement {
             <StepCommentary trace={trace} position={position} item={item} />
           ) : (
             <ElementCommentary {...{ target, coordinates, author, item }} />
+          )}
+          {trace && (
+            <Outline
+              trace={trace}
+              position={position}
+              warp={Math.floor(item / WARP_SIZE)}
+              onSeek={(wanted) => setPlayhead({ position: wanted, isPlaying: false })}
+            />
           )}
         </div>
       </div>

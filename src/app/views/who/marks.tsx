@@ -12,6 +12,8 @@ export const MARKS = [
 
 export type Mark = (typeof MARKS)[number]["mark"];
 
+const MOST_DOTS = 24;
+
 /** From violet through pink to amber, growing lighter, so that the order shows without hue too. */
 export function laneColour(lane: number): string {
   const along = lane / (WARP_SIZE - 1);
@@ -50,5 +52,20 @@ export function Needed({ cells }: { readonly cells: Cells }): ReactElement {
       <path className="needed-area" d={cells.area} />
       <Line kind="needed" path={cells.outline} />
     </>
+  );
+}
+
+/** Many dots would hide the picture. */
+export function Own({
+  cells,
+  count,
+}: {
+  readonly cells: Cells;
+  readonly count: number;
+}): ReactElement {
+  return count > MOST_DOTS ? (
+    <path className="own-area" d={cells.area} />
+  ) : (
+    <Line kind="own" path={cells.dots} />
   );
 }
