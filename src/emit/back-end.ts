@@ -26,7 +26,7 @@ export interface BackEnd {
   readonly linkFlags: string;
 }
 
-export const BACK_ENDS: Readonly<Record<DeviceTarget, BackEnd>> = {
+const BACK_ENDS: Readonly<Record<DeviceTarget, BackEnd>> = {
   opencl: {
     title: "OpenCL",
     kernelFile: "kernels.cl",

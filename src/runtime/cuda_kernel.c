@@ -36,7 +36,8 @@ static offload_status compile(offload_context *context, const char *path, const 
   int options[] = {CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, CU_JIT_ERROR_LOG_BUFFER,
                    CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, CU_JIT_LOG_VERBOSE};
   void *values[] = {report, room, errors, room, (void *)(uintptr_t)(log != NULL)};
-  const CUresult error = offload_cuda.cuModuleLoadDataEx(module, text, sizeof options / sizeof *options, options, values);
+  const unsigned count = sizeof options / sizeof options[0];
+  const CUresult error = offload_cuda.cuModuleLoadDataEx(module, text, count, options, values);
   if (log) fprintf(log, "%s\n", report);
   if (error != CUDA_SUCCESS) {
     *module = NULL;
@@ -74,8 +75,8 @@ static offload_status load(offload_context *context, const offload_cuda_program 
   char *beside = offload_find_beside(program->host_file, "kernels.ptx");
   if (!beside) return offload_out_of_memory(context);
   offload_record *record = offload_begin_record(context, OFFLOAD_BUILD, program->pipeline, 0);
-  const offload_status status = loaded->path ? offload_cuda_load(context, loaded->path, NULL, NULL, &loaded->module)
-                                             : offload_cuda_load(context, beside, program->embedded, NULL, &loaded->module);
+  const char *path = loaded->path ? loaded->path : beside, *text = loaded->path ? NULL : program->embedded;
+  const offload_status status = offload_cuda_load(context, path, text, NULL, &loaded->module);
   offload_end_record(record);
   free(beside);
   return status == OFFLOAD_OK ? pass_trap_setting(context, loaded->module) : status;

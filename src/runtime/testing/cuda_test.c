@@ -118,7 +118,8 @@ static void test_own_stream(void) {
   test_copies(context);
   test_wrapping(context);
   offload_destroy_context(context);
-  EXPECT(offload_cuda.cuStreamDestroy(stream) == CUDA_SUCCESS && offload_cuda.cuDevicePrimaryCtxRelease(0) == CUDA_SUCCESS);
+  EXPECT(offload_cuda.cuStreamDestroy(stream) == CUDA_SUCCESS);
+  EXPECT(offload_cuda.cuDevicePrimaryCtxRelease(0) == CUDA_SUCCESS);
 }
 
 int main(int count, char **words) {
