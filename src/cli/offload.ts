@@ -109,16 +109,21 @@ function commandLine(finish: (status: number) => void): Command {
     .addOption(choice("--on <device>", "what runs the pipeline", ["simulator", "reference"]))
     .option("--kernels <file>", "edited OpenCL C, to simulate in place of the generated kernels")
     .option("--output_extents <[name:][W,H]>", "the size of all outputs, or of one", collect)
-    .option(
-      "--gpu_ratio <k>",
-      `with --hybrid: the eighths that the GPU takes (default: ${DEFAULT_SETTINGS.gpuRatio})`,
-      integerBetween(0, ALL_ON_GPU),
+    .addOption(
+      new Option(
+        "--gpu_ratio <k>",
+        `the eighths that the GPU takes with --hybrid (default: ${DEFAULT_SETTINGS.gpuRatio})`,
+      )
+        .argParser(integerBetween(0, ALL_ON_GPU))
+        .implies({ hybrid: true }),
     )
     .addOption(
       new Option(
         "--variant <name>",
-        `with --local-variants: which kernels run (default: ${DEFAULT_SETTINGS.variant})`,
-      ).choices(VARIANTS),
+        `which of the --local-variants run (default: ${DEFAULT_SETTINGS.variant})`,
+      )
+        .choices(VARIANTS)
+        .implies({ localVariants: true }),
     )
     .addHelpText("after", RUN_ARGUMENTS)
     .action(async (file, args, options) => finish(await run(file, args, options)));

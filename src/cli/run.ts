@@ -100,12 +100,6 @@ export function run(path: string, args: readonly string[], options: RunOptions):
   if (options.on === "reference" && options.kernels !== undefined) {
     throw misuse("the reference runs no kernels; leave out --kernels or --on reference");
   }
-  if (options.gpu_ratio !== undefined && !options.hybrid) {
-    throw misuse("--gpu_ratio needs --hybrid");
-  }
-  if (options.variant !== undefined && !options.localVariants) {
-    throw misuse("--variant needs --local-variants");
-  }
   return withPipeline(path, options, async (pipeline, reporter) => {
     const given = readRunArguments(pipeline, args, options.output_extents ?? []);
     if (options.on === "simulator") {

@@ -66,12 +66,12 @@ export const SCHEDULING: readonly Pass[] = [
   { name: "sides", why: "Settle which side runs each loop", run: assignSides },
   { name: "effects", why: "Make statements of printing and requiring", run: extractEffects },
   { name: "hybrid", why: "Cut stages between the GPU and the host, if asked", run: cutStages },
-  { name: "simplify", why: "Fold what the schedule made constant", run: simplifyProgram },
   {
     name: "variants",
     why: "Give stencils a version with local tiles, if asked",
     run: addLocalVariants,
   },
+  { name: "simplify", why: "Fold what the schedule made constant", run: simplifyProgram },
 ];
 
 /** From the loop nest to a host program and its kernels. */

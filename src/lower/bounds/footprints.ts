@@ -25,7 +25,7 @@ interface Given {
   readonly shape: Box;
 }
 
-function givenMemory({ inputs, outputs, tables }: Pipeline): Given[] {
+export function givenMemory({ inputs, outputs, tables }: Pipeline): Given[] {
   const inputBuffers = inputs.flatMap((input) => (input.kind === "buffer" ? [input.buffer] : []));
   return [
     ...outputs.map(

@@ -23,9 +23,9 @@ const sized = (width: number, height: number) => ({
   extents: new Map([["out", [width, height]]]),
 });
 
-async function traceOf(snippet: string, settings, options = BOTH) {
+async function traceOf(snippet: string, settings, options = BOTH, given = sized(16, 42)) {
   const { module, snapshots } = await lowered(snippet, options);
-  const problem = chooseProblem(snapshots[0].program.pipeline, module, sized(16, 42));
+  const problem = chooseProblem(snapshots[0].program.pipeline, module, given);
   const { program } = compileKernels(listingText(emitKernels(module)));
   return (await runOnDevice({ ...module, settings }, problem, new Simulator(program))).trace;
 }
@@ -132,7 +132,6 @@ test.each([
     "f runs on the GPU alone, because the loop over y launches it in between other work",
   ],
   [`out(x, y) = edge(x, y); out.${TILED};`, "out has no local variant, because it is no stencil"],
-  [`out(x, y) = edge(x, y) + edge(x, 0); out.${TILED};`, "reads of input has no constant size"],
   [
     `RDom r(0, 200, 0, 200); out(x, y) = sum(edge(x + r.x, y + r.y)); out.${TILED};`,
     "would not fit in local memory",
@@ -163,6 +162,29 @@ describe("local variants", () => {
       expect(await faults(size)).toEqual([]);
     }
   });
+});
+
+test.each(["repeat_image", "mirror_image", "mirror_interior"])(
+  "a tile holds %s, which the stencil then reads with no test",
+  async (condition) => {
+    const snippet = `Func in = BoundaryConditions::${condition}(input);
+      out(x, y) = in(x - 2, y) + in(x + 1, y + 1) - input(0, 0); out.${TILED};`;
+    const { module, faults } = await lowered(snippet, { localVariants: true });
+    expect(listingText(emitKernels(module))).toContain("input_tile[yi + 1][xi + 3]");
+    expect(await faults(sized(9, 5))).toEqual([]);
+  },
+);
+
+test.each([
+  [2, "local"],
+  [-30, "local"],
+  [3000, "nolocal"],
+])("a radius of %d at run time gets the %s variant", async (radius, variant) => {
+  const snippet = `Param<int> radius("radius", ${radius}); RDom r(-radius, 2 * radius + 1);
+    out(x, y) = sum(edge(x + r, y)); out.${TILED};`;
+  const trace = await traceOf(snippet, {}, { localVariants: true }, sized(8, 4));
+  expect(trace.flatMap(({ kernel }) => kernel ?? [])).toEqual([`compute_out_${variant}`]);
+  expect(await (await lowered(snippet, { localVariants: true })).faults(sized(8, 4))).toEqual([]);
 });
 
 test("each result is copied back never, at once or lazily", async () => {

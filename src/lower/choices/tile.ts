@@ -1,36 +1,29 @@
 // Stages a stencil's input as a Func of the work-group's own. All work-items copy it together, and
 // later passes give it local memory and a barrier, as they do for any Func that a group shares.
 
-import { nth } from "../../ir/assert.ts";
-import { add, allOf, div, int, le, mod, mul, newVariable, read, ref } from "../../ir/build.ts";
-import type { Expr, FuncId, Variable } from "../../ir/expr.ts";
+import { constantOf } from "../../ir/algebra/linear.ts";
+import { assert, nth } from "../../ir/assert.ts";
+import { add, allOf, div, ge, int, le, lt, mod, mul, newVariable, ref } from "../../ir/build.ts";
+import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Func } from "../../ir/pipeline.ts";
-import type { Block, For, Origin, Stmt } from "../../ir/stmt.ts";
-import { inheritOrigin, rewriter } from "../../ir/traverse.ts";
-import { mapAllExprs } from "../../ir/traverse-stmt.ts";
+import type { Block, Box, For, Origin, Realize, Stmt } from "../../ir/stmt.ts";
+import { substituter } from "../../ir/traverse.ts";
 import { product } from "../gpu/grid.ts";
 import { axisName, countingLoop, ifStmt, intervalFrom, letStmt } from "../statements.ts";
 import type { Stencil } from "./stencils.ts";
 
-export interface Tile {
-  readonly stencil: Stencil;
-  readonly func: Func;
-}
-
-export function tileFor(stencil: Stencil, { span }: Origin): Tile {
-  const { source, element, type, box } = stencil;
-  const isTuple = source.kind === "func" && source.types.length > 1;
-  const name = `${source.name}${isTuple ? `.${element}` : ""}_tile`;
-  const id: FuncId = { kind: "func", name, types: [type], dimensions: box.length };
-  const variables = box.map((_, dimension) => newVariable(axisName(dimension)));
-  const args = variables.map(ref);
-  const values = [read(source, args, element)];
+export function tileFunc({ id, holes, pattern }: Stencil, { span }: Origin): Func {
   const stage = {
-    definition: { args, values, domain: [], predicates: [], span },
+    definition: { args: holes.map(ref), values: [pattern], domain: [], predicates: [], span },
     schedule: { splits: [], loops: [], specializations: [] },
   };
-  const storage = box.map((_, dimension) => ({ dimension }));
-  return { stencil, func: { id, variables, stages: [stage], schedule: { bounds: [], storage } } };
+  const storage = holes.map((_, dimension) => ({ dimension }));
+  const schedule = { memory: { type: "GPUShared", span }, bounds: [], storage } as const;
+  return { id, variables: holes, stages: [stage], schedule };
+}
+
+function sizeOf(extents: readonly Expr[]): Expr {
+  return extents.reduce((size, extent) => mul(size, extent), int(1));
 }
 
 /** Thread loops that take the whole group, around a loop in which the items take turns. */
@@ -38,7 +31,7 @@ function takingTurns(
   origin: Origin,
   groupSize: readonly number[],
   index: Variable,
-  count: number,
+  count: Expr,
   body: Block,
 ): Stmt {
   const size = groupSize.slice(0, groupSize.findLastIndex((extent) => extent > 1) + 1);
@@ -48,11 +41,11 @@ function takingTurns(
     int(0),
   );
   const start = newVariable(`${index.name}_start`);
-  const turn = [letStmt(origin, index, add(ref(start), own)), ...body];
-  const turns: For = {
-    ...countingLoop(origin, "serial", start, int(count), turn),
-    step: product(size),
-  };
+  const turn = [
+    letStmt(origin, index, add(ref(start), own)),
+    ifStmt(origin, lt(ref(index), count), body),
+  ];
+  const turns: For = { ...countingLoop(origin, "serial", start, count, turn), step: product(size) };
   return ids.reduce<Stmt>(
     (inner, id, dimension) =>
       countingLoop(origin, "gpuThread", id, int(nth(size, dimension)), [inner]),
@@ -60,60 +53,67 @@ function takingTurns(
   );
 }
 
-/** The coordinates of the element at a position in the tile, counted with x varying fastest. */
-function offsetsOf(index: Expr, extents: readonly number[]): Expr[] {
+/** The offsets of the element with an index in the tile, counted with x varying fastest. */
+function offsetsOf(index: Expr, extents: readonly Expr[]): Expr[] {
+  const outermost = extents.findLastIndex((extent) => constantOf(extent) !== 1);
   return extents.map((extent, dimension) => {
-    const rows = div(index, product(extents.slice(0, dimension)));
-    return product(extents.slice(dimension + 1)) === 1 ? rows : mod(rows, extent);
+    const rows = div(index, sizeOf(extents.slice(0, dimension)));
+    return dimension === outermost ? rows : mod(rows, extent);
   });
 }
 
-/** The statements that fill the tile, in a group of the given size. */
-export function loadTile(
-  { stencil, func }: Tile,
+/** A tile may reach past its source, at positions that nothing reads. */
+function copyElement(
+  { id, holes, pattern }: Stencil,
   origin: Origin,
-  groupSize: readonly number[],
+  position: readonly Expr[],
+  held: Box,
 ): Block {
-  const { source, element, box, extents } = stencil;
-  const corner = box.map((_, dimension) => newVariable(`${func.id.name}_${axisName(dimension)}`));
-  const index = newVariable("i");
-  const args = func.variables.map(ref);
-  const coordinates = offsetsOf(ref(index), extents).map((offset, dimension) =>
-    letStmt(origin, nth(func.variables, dimension), add(ref(nth(corner, dimension)), offset)),
-  );
-  // The last turn may pass the tile's end, and at the image's edge the group reads less than a tile.
-  const isRead = allOf(box.map(({ max }, dimension) => le(nth(args, dimension), max)));
-  const values = [read(source, args, element)];
-  const copy: Stmt = { kind: "provide", origin, func: func.id, args, values, atomic: false };
-  const work = [...coordinates, ifStmt(origin, isRead, [copy])];
+  const variables = holes.map(({ name }) => newVariable(name));
+  const args = variables.map(ref);
+  const value = substituter(new Map(holes.map((hole, index) => [hole, nth(args, index)])))(pattern);
+  assert(value.kind === "read", "a pattern is a read");
+  const isHeld = held.flatMap(({ min, max }, dimension) => [
+    ge(nth(value.args, dimension), min),
+    le(nth(value.args, dimension), max),
+  ]);
+  const copy: Stmt = { kind: "provide", origin, func: id, args, values: [value], atomic: false };
   return [
-    { kind: "comment", origin, text: `Stage what this work-group reads of ${source.name}.` },
-    ...box.map(({ min }, dimension) => letStmt(origin, nth(corner, dimension), min)),
-    {
-      kind: "realize",
-      origin: { ...origin },
-      func: func.id,
-      box: corner.map((min, dimension) => intervalFrom(ref(min), int(nth(extents, dimension)))),
-      folds: box.map(() => undefined),
-    },
-    {
-      kind: "produce",
-      origin,
-      func: func.id,
-      body: [takingTurns(origin, groupSize, index, product(extents), work)],
-    },
+    ...variables.map((variable, dimension) => letStmt(origin, variable, nth(position, dimension))),
+    ifStmt(origin, allOf(isHeld), [copy]),
   ];
 }
 
-export function readingTiles(work: Block, tiles: readonly Tile[]): Block {
-  const redirect = rewriter((expr) => {
-    if (expr.kind !== "read") {
-      return expr;
-    }
-    const tile = tiles.find(
-      ({ stencil }) => stencil.source === expr.source && stencil.element === expr.element,
-    );
-    return tile ? inheritOrigin(read(tile.func.id, expr.args), expr) : expr;
-  });
-  return mapAllExprs(work, redirect);
+/** The statements that fill the tile. `held` is what the source's memory holds. */
+export function loadTile(
+  stencil: Stencil,
+  origin: Origin,
+  groupSize: readonly number[],
+  held: Box,
+): Block {
+  const { id, source, corner, extents } = stencil;
+  const mins = corner.map((_, dimension) => newVariable(`${id.name}_${axisName(dimension)}`));
+  const index = newVariable("i");
+  const position = offsetsOf(ref(index), extents).map((offset, dimension) =>
+    add(ref(nth(mins, dimension)), offset),
+  );
+  const realize: Realize = {
+    kind: "realize",
+    origin: { ...origin },
+    func: id,
+    box: mins.map((min, dimension) => intervalFrom(ref(min), nth(extents, dimension))),
+    folds: mins.map(() => undefined),
+  };
+  const copy = copyElement(stencil, origin, position, held);
+  return [
+    { kind: "comment", origin, text: `Stage what this work-group reads of ${source.name}.` },
+    ...mins.map((min, dimension) => letStmt(origin, min, nth(corner, dimension))),
+    realize,
+    {
+      kind: "produce",
+      origin,
+      func: id,
+      body: [takingTurns(origin, groupSize, index, sizeOf(extents), copy)],
+    },
+  ];
 }

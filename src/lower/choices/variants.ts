@@ -2,87 +2,94 @@
 // local memory, and lets a run-time setting pick one. Both have the same grid, so they suit the
 // same sizes. Any other kernel stays single, with a note that says why.
 
+import { constantOf } from "../../ir/algebra/linear.ts";
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { defined, nth } from "../../ir/assert.ts";
-import { newVariable, ref } from "../../ir/build.ts";
+import { add, allOf, cast, constant, le, mul, newVariable, ref } from "../../ir/build.ts";
 import type { Variant } from "../../ir/choices.ts";
-import type { Variable } from "../../ir/expr.ts";
+import type { Expr, Source } from "../../ir/expr.ts";
 import type { Func } from "../../ir/pipeline.ts";
-import type { Block, For, Stmt } from "../../ir/stmt.ts";
-import { exprsOf, someStmt, statementsOf } from "../../ir/traverse-stmt.ts";
+import type { Block, Box, For, Stmt } from "../../ir/stmt.ts";
+import { someStmt } from "../../ir/traverse-stmt.ts";
 import { bytesOf } from "../../ir/type.ts";
-import { readsIn, stageName, withFuncs } from "../algorithm/graph.ts";
+import { stageName, withFuncs } from "../algorithm/graph.ts";
+import { givenMemory } from "../bounds/footprints.ts";
 import { product } from "../gpu/grid.ts";
 import { measureKernel } from "../gpu/shape.ts";
 import { descend, learn, replaceKnowing, simplifierFor } from "../knowing.ts";
 import { copyBlock } from "../loops/copy.ts";
 import type { PassContext, Program } from "../program.ts";
-import { hasGpuLoop, ifStmt, isBlockLoop } from "../statements.ts";
-import { type Stencil, type Survey, surveyStencils } from "./stencils.ts";
-import { loadTile, readingTiles, tileFor } from "./tile.ts";
+import { ifStmt, isBlockLoop } from "../statements.ts";
+import { readingTiles, type Stencil, StencilSurvey } from "./stencils.ts";
+import { loadTile, tileFunc } from "./tile.ts";
 
 /** What OpenCL promises a work-group on any device. */
 const LOCAL_BYTES_LIMIT = 32 * 1024;
 
-function fitting({ stencils, localBytes }: Survey): Stencil[] {
+/** Counts an extent that is known only at run time as 1. */
+function leastBytes({ extents, pattern }: Stencil): number {
+  return product(extents.map((extent) => constantOf(extent) ?? 1)) * bytesOf(pattern.type);
+}
+
+function fitting({ stencils, localBytes }: StencilSurvey): Stencil[] {
   let room = LOCAL_BYTES_LIMIT - localBytes;
-  return stencils.filter(({ extents, type }) => {
-    const bytes = product(extents) * bytesOf(type);
-    const fits = bytes <= room;
-    room -= fits ? bytes : 0;
+  return stencils.filter((stencil) => {
+    const fits = leastBytes(stencil) <= room;
+    room -= fits ? leastBytes(stencil) : 0;
     return fits;
   });
 }
 
-function whyNothingFits({ stencils, unbounded }: Survey): string {
-  if (stencils.length > 0) {
-    return `its tile of ${nth(stencils, 0).source.name} would not fit in local memory`;
-  }
-  return unbounded.length > 0
-    ? `what a work-group reads of ${nth(unbounded, 0).name} has no constant size`
-    : "it is no stencil: staging its inputs would save no read";
-}
-
-/** Bounds leave out what only a message or a check reads. */
-function readsOutsideBounds(stmt: Stmt): boolean {
-  return (stmt.kind === "check" || stmt.kind === "print") && readsIn(exprsOf(stmt)).length > 0;
+/** Whether the tiles fit at run time. It is in 64 bits, since a radius may be huge. */
+function fitsAtRunTime(tiles: readonly Stencil[], localBytes: number): Expr {
+  const bytes = tiles.map(({ extents, pattern }) =>
+    extents.reduce<Expr>(
+      (size, extent) => mul(size, cast("i64", extent)),
+      constant("i64", BigInt(bytesOf(pattern.type))),
+    ),
+  );
+  return le(
+    bytes.reduce((total, own) => add(total, own)),
+    LOCAL_BYTES_LIMIT - localBytes,
+  );
 }
 
 /** Makes the local version of one kernel. */
 class Stager {
   readonly funcs: Func[] = [];
+  /** What must hold on the host for it to be launched. */
+  readonly conditions: Expr[] = [];
   /** Why nothing was staged, if so. */
   obstacle = "its work-groups have one work-item";
   readonly #kernel: For;
   readonly #simplifier: Simplifier;
   readonly #groupSize: readonly number[];
-  readonly #groupLoops: readonly Variable[];
+  readonly #held: ReadonlyMap<Source, Box>;
 
-  constructor(kernel: For, simplifier: Simplifier, context: PassContext) {
-    this.#kernel = kernel;
+  constructor(
+    kernel: For,
+    held: ReadonlyMap<Source, Box>,
+    simplifier: Simplifier,
+    context: PassContext,
+  ) {
+    // A simplifier's facts rank each variable once, so the copy is made before the second walk.
+    this.#kernel = defined(copyBlock([kernel], new Map()).find(isBlockLoop));
+    this.#held = held;
     this.#simplifier = simplifier;
     this.#groupSize = measureKernel(kernel, simplifier, context).groupSize;
-    this.#groupLoops = statementsOf([kernel])
-      .filter(isBlockLoop)
-      .map((loop) => loop.variable);
   }
 
   stage(): Block {
-    const kernel = [this.#kernel];
-    if (someStmt(kernel, readsOutsideBounds)) {
-      this.obstacle = "it prints or checks what it reads";
-      return kernel;
-    }
     const isInnermost = (stmt: Stmt): boolean =>
       isBlockLoop(stmt) && !someStmt(stmt.body, isBlockLoop);
     return product(this.#groupSize) === 1
-      ? kernel
-      : replaceKnowing(this.#simplifier, kernel, (stmt) =>
+      ? [this.#kernel]
+      : replaceKnowing(this.#simplifier, [this.#kernel], (stmt) =>
           isInnermost(stmt) ? descend(this.#simplifier, stmt, this.#group) : undefined,
         );
   }
 
-  /** The tiles follow the group's lets, inside any guard that the whole group passes or fails. */
+  /** The tiles follow the lets that say where the group works. */
   readonly #group = (body: Block): Block =>
     this.#simplifier.facts.scoped(() => {
       const lets = body.slice(
@@ -95,24 +102,25 @@ class Stager {
       for (const stmt of lets) {
         learn(this.#simplifier, stmt);
       }
-      const work = body.slice(lets.length);
-      const [only] = work;
-      const isGuard = work.length === 1 && only?.kind === "if" && hasGpuLoop(work);
-      return isGuard
-        ? [...lets, descend(this.#simplifier, only, this.#group)]
-        : [...lets, ...this.#withTiles(work)];
+      return [...lets, ...this.#withTiles(body.slice(lets.length))];
     });
 
   #withTiles(work: Block): Block {
     const { origin } = this.#kernel;
-    const survey = surveyStencils(this.#kernel, this.#groupLoops, work, this.#simplifier);
-    const tiles = fitting(survey).map((stencil) => tileFor(stencil, origin));
+    const survey = new StencilSurvey(this.#kernel, work, this.#simplifier);
+    const tiles = fitting(survey);
     if (tiles.length === 0) {
-      this.obstacle = whyNothingFits(survey);
+      this.obstacle =
+        survey.stencils.length > 0
+          ? `its tile of ${nth(survey.stencils, 0).source.name} would not fit in local memory`
+          : "it is no stencil: a work-group reads no tile of its own more than once";
       return work;
     }
-    this.funcs.push(...tiles.map(({ func }) => func));
-    const loads = tiles.flatMap((tile) => loadTile(tile, { ...origin }, this.#groupSize));
+    this.funcs.push(...tiles.map((tile) => tileFunc(tile, origin)));
+    this.conditions.push(fitsAtRunTime(tiles, survey.localBytes));
+    const loads = tiles.flatMap((tile) =>
+      loadTile(tile, { ...origin }, this.#groupSize, defined(this.#held.get(tile.source))),
+    );
     const isAnnounced = work.some(({ kind }) => kind === "comment");
     const heading: Stmt = { kind: "comment", origin, text: `Compute ${origin.func?.name}.` };
     return [...loads, ...(isAnnounced ? [] : [heading]), ...readingTiles(work, tiles)];
@@ -130,30 +138,31 @@ export function addLocalVariants(program: Program, context: PassContext): Progra
   const { pipeline } = program;
   const simplifier = simplifierFor(pipeline);
   const usesLocal = newVariable("uses_local_variant", "bool");
+  const held = new Map(givenMemory(pipeline).map(({ source, shape }) => [source, shape]));
   const tileFuncs: Func[] = [];
-  const body = replaceKnowing(simplifier, program.body, (stmt) => {
-    if (!isBlockLoop(stmt)) {
-      return undefined;
-    }
-    const { origin } = stmt;
-    const stager = new Stager(stmt, simplifier, context);
+  const withVariants = (kernel: For): Stmt => {
+    const { origin } = kernel;
+    const stager = new Stager(kernel, held, simplifier, context);
     const staged = stager.stage();
     if (stager.funcs.length === 0) {
       const message = `${stageName(defined(origin.func), origin.stage)} has no local variant, because ${stager.obstacle}.`;
       context.report({ severity: "note", code: "no-local-variant", span: origin.span, message });
-      return stmt;
+      return kernel;
     }
     tileFuncs.push(...stager.funcs);
-    const local = asVariant(copyBlock(staged, new Map()), "local");
-    return ifStmt(origin, ref(usesLocal), local, asVariant([stmt], "nolocal"));
-  });
-  if (tileFuncs.length === 0) {
-    return program;
-  }
-  return {
-    ...program,
-    body,
-    pipeline: withFuncs(pipeline, [...pipeline.funcs.values(), ...tileFuncs]),
-    choices: { ...program.choices, usesLocal },
+    const local = asVariant(staged, "local");
+    const condition = allOf([ref(usesLocal), ...stager.conditions]);
+    return ifStmt(origin, condition, local, asVariant([kernel], "nolocal"));
   };
+  const body = replaceKnowing(simplifier, program.body, (stmt) => {
+    if (stmt.kind === "realize") {
+      held.set(stmt.func, stmt.box);
+    }
+    return isBlockLoop(stmt) ? withVariants(stmt) : undefined;
+  });
+  const choices = { ...program.choices, usesLocal };
+  const funcs = [...pipeline.funcs.values(), ...tileFuncs];
+  return tileFuncs.length > 0
+    ? { ...program, body, choices, pipeline: withFuncs(pipeline, funcs) }
+    : program;
 }
