@@ -42,6 +42,12 @@ test("axe finds no serious violation", async ({ explorer }) => {
     await expectAccessible(page, await tab.innerText(), ".dock");
   }
 
+  await page.getByRole("tab", { name: "Compare" }).click();
+  await explorer.button("Pin this result").click();
+  await explorer.open(linkTo({ language: "cpp", source: INVERT, hybrid: true }));
+  await explorer.expectVerdict("exact");
+  await expectAccessible(page, "a comparison", ".dock");
+
   await explorer.button("Options").click();
   await expectAccessible(page, "the options", "header");
   await page.keyboard.press("Escape");
@@ -51,7 +57,7 @@ test("axe finds no serious violation", async ({ explorer }) => {
   await explorer.expectVerdict("wrong");
   await expectAccessible(page, "a lesson with a wrong kernel");
 
-  await explorer.open(linkTo({ language: "cpp", source: INVERT }));
+  await explorer.open(linkTo({ language: "cpp", source: INVERT, view: { panel: "Kernel card" } }));
   await explorer.expectVerdict("exact");
   await explorer.paste("Func broken = ;");
   await explorer.expectVerdict("error");

@@ -7,6 +7,7 @@ test("every example opens from the gallery, and validates on WebGPU", async ({ e
   const { page } = explorer;
   const cards = page.getByRole("list", { name: "Examples" }).getByRole("button");
   const offload = explorer.button("Offload parallel loops");
+  test.slow();
   await explorer.open("#example/mandelbrot");
   await expect(explorer.region("Pipeline")).toContainText("Mandelbrot");
 

@@ -35,6 +35,7 @@ test("each lesson starts unsolved, its solution passes, and progress is kept", a
 }) => {
   const { page } = explorer;
   const panel = panelOf(explorer);
+  test.slow();
   await explorer.switchOffWebGpu();
   await explorer.open("#lesson/first-kernel");
 

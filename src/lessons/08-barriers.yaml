@@ -30,17 +30,11 @@ start:
     change.gpu_tile(x, xi, 64);
     tile.compute_at(change, x).gpu_threads(x);
   kernels: |
-    // 65 work-items load a tile, and 64 of them
-    // compare its neighbouring elements.
-    __kernel void compute_change(
-        __global const int *input, int input_offset,
-        __global int *change, int change_offset,
-        int min_x, int width) {
-      __local int tile[65];
-      const int xi = get_local_id(0);
-      const int first = get_group_id(0) * 64;
-      const int x = min_x + min(first, width - 64) + xi;
-
+    __kernel void compute_change(__global const int *input, int input_offset,
+        __global int *change, int change_offset, int min_x, int width) {
+      __local int tile[65];  // 65 work-items fill it, and 64 of them use it
+      const int xi = get_local_id(0), group = get_group_id(0);
+      const int x = min_x + min(group * 64, width - 64) + xi;
       tile[xi] = input[input_offset + x];
       if (xi < 64) {
         change[change_offset + x] = tile[xi + 1] ^ tile[xi];
@@ -48,17 +42,11 @@ start:
     }
 solution:
   kernels: |
-    // 65 work-items load a tile, and 64 of them
-    // compare its neighbouring elements.
-    __kernel void compute_change(
-        __global const int *input, int input_offset,
-        __global int *change, int change_offset,
-        int min_x, int width) {
-      __local int tile[65];
-      const int xi = get_local_id(0);
-      const int first = get_group_id(0) * 64;
-      const int x = min_x + min(first, width - 64) + xi;
-
+    __kernel void compute_change(__global const int *input, int input_offset,
+        __global int *change, int change_offset, int min_x, int width) {
+      __local int tile[65];  // 65 work-items fill it, and 64 of them use it
+      const int xi = get_local_id(0), group = get_group_id(0);
+      const int x = min_x + min(group * 64, width - 64) + xi;
       tile[xi] = input[input_offset + x];
       barrier(CLK_LOCAL_MEM_FENCE);
       if (xi < 64) {

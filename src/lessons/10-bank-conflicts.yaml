@@ -27,13 +27,9 @@ start:
     // The schedule, which sets the size of the launch.
     flipped.gpu_tile(x, y, xi, yi, 32, 32);
   kernels: |
-    // Each group turns a 32x32 tile round in local memory,
-    // so that it reads rows and writes rows.
     __kernel void compute_flipped(
-        __global const float *input,
-        int input_offset, int input_stride,
-        __global float *flipped,
-        int flipped_offset, int flipped_stride,
+        __global const float *input, int input_offset, int input_stride,
+        __global float *flipped, int flipped_offset, int flipped_stride,
         int min_x, int min_y, int width, int height) {
       __local float tile[32][32];
       const int xi = get_local_id(0), yi = get_local_id(1);
@@ -49,13 +45,9 @@ start:
     }
 solution:
   kernels: |
-    // Each group turns a 32x32 tile round in local memory,
-    // so that it reads rows and writes rows.
     __kernel void compute_flipped(
-        __global const float *input,
-        int input_offset, int input_stride,
-        __global float *flipped,
-        int flipped_offset, int flipped_stride,
+        __global const float *input, int input_offset, int input_stride,
+        __global float *flipped, int flipped_offset, int flipped_stride,
         int min_x, int min_y, int width, int height) {
       __local float tile[32][33];
       const int xi = get_local_id(0), yi = get_local_id(1);

@@ -9,6 +9,7 @@ text: |
   running total between them is a chain of 256 steps.
 
   The two processors can also share one wide stage, each taking some of the rows at the same time.
+  After the exercise, switch on *Hybrid* under *Options*, and slide the GPU's share.
 task: |
   Everything here runs on the device, the running total in a single work-item. Leave no launch that
   narrow, and let nothing as large as the image cross the bus but the input and the output.

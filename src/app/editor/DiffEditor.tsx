@@ -32,6 +32,12 @@ function plainModel(text: string, language: EditorLanguage): editor.ITextModel {
   return model;
 }
 
+/** A diff editor clears the labels of its two sides whenever it changes their options. */
+function keepLabelled(side: editor.ICodeEditor, ariaLabel: string): void {
+  side.onDidChangeConfiguration(() => side.updateOptions({ ariaLabel }));
+  side.updateOptions({ ariaLabel });
+}
+
 export function DiffEditor({ language, labels, original, modified }: Props): ReactElement {
   const [originalAriaLabel, modifiedAriaLabel] = labels;
   const element = useRef<HTMLDivElement>(null);
@@ -45,10 +51,10 @@ export function DiffEditor({ language, labels, original, modified }: Props): Rea
     };
     const view = editor.createDiffEditor(element.current, {
       ...OPTIONS,
-      originalAriaLabel,
-      modifiedAriaLabel,
       hideUnchangedRegions: { enabled: original !== modified },
     });
+    keepLabelled(view.getOriginalEditor(), originalAriaLabel);
+    keepLabelled(view.getModifiedEditor(), modifiedAriaLabel);
     const comparison = view.createViewModel(models);
     view.setModel(comparison);
     return () => {

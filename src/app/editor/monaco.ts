@@ -47,6 +47,7 @@ export const EDITOR_OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   renderLineHighlightOnlyWhenFocus: true,
   renderValidationDecorations: "on",
   fixedOverflowWidgets: true,
+  renderFinalNewline: "on",
   tabFocusMode: true,
   // Text that arrives as keystrokes, as from a remote desktop, must arrive unchanged.
   autoIndent: "keep",

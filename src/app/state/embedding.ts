@@ -11,7 +11,7 @@ export function embedHtml(hash: string): string {
   frame.src = pageUrl(`?embed${hash}`);
   frame.title = "Offload Explorer";
   frame.width = "100%";
-  frame.height = "640";
+  frame.height = "720";
   frame.allow = "clipboard-write";
   frame.setAttribute("loading", "lazy");
   return frame.outerHTML;

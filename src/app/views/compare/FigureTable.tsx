@@ -12,7 +12,8 @@ interface Props {
 export function FigureTable({ pinned, current }: Props): ReactElement {
   const caveat = caveatOf(pinned, current);
   return (
-    <div className="figure-side">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <div className="figure-side" tabIndex={0}>
       {caveat && <p className="footnote">{caveat}</p>}
       <table className="table" aria-label="Figures">
         <thead>

@@ -57,16 +57,16 @@ export function LessonView(props: Props & { readonly onLeave: () => void }): Rea
       <div className="toolbar">
         <button type="button" className="quiet" onClick={onLeave}>
           <List size={14} />
-          All lessons
+          <span className="wordy">All lessons</span>
         </button>
         <h3>{lesson.title}</h3>
-        <span className="muted">
+        <span className="muted wordy">
           {place < 0 ? reference.name : `${place + 1} of ${names.length}`}
         </span>
         <span className="spacer" />
         <button type="button" className="quiet" onClick={() => openLessonCode(reference, "start")}>
           <RotateCcw size={14} />
-          Start over
+          <span className="wordy">Start over</span>
         </button>
         {openPrevious && (
           <IconButton icon={ChevronLeft} label="Previous lesson" onClick={openPrevious} />
