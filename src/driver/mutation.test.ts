@@ -41,7 +41,7 @@ afterAll(() => {
   if (IS_FULL_RUN) {
     console.table(Object.fromEntries(tally));
     const counts = [...tally.values()].flatMap(Object.values);
-    console.log(`${counts.reduce((sum, count) => sum + count)} mutants of ${cases.length} cases.`);
+    console.log(`${counts.reduce((sum, count) => sum + count)} mutants in all.`);
   }
 });
 
