@@ -10,7 +10,7 @@ import { mapOperands, memoize } from "../../ir/traverse.ts";
 import type { ScalarType } from "../../ir/type.ts";
 import { flatten } from "../syntax/doc.ts";
 import { Printer } from "../syntax/printer.ts";
-import { withoutAtomicity } from "../syntax/statements.ts";
+import { explanationsOf, withoutAtomicity } from "../syntax/statements.ts";
 import { writeAtomic } from "./atomics.ts";
 import type { FileScope } from "./file-scope.ts";
 import { Memory, type Region } from "./memory.ts";
@@ -102,15 +102,13 @@ export class BodyWriter {
   }
 
   #statements(block: Block): void {
-    let lastWhy: string | undefined;
-    for (const stmt of block) {
+    const explanations = explanationsOf(block);
+    for (const [index, stmt] of block.entries()) {
       this.routine.origin = stmt.origin;
-      // One explanation serves a run of lets.
-      const why = stmt.kind === "let" ? (stmt.why ?? lastWhy) : undefined;
-      if (why !== undefined && why !== lastWhy) {
+      const why = explanations[index];
+      if (why !== undefined) {
         this.routine.comment(why);
       }
-      lastWhy = why;
       this.#statement(stmt);
     }
   }

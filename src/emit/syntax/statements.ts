@@ -106,6 +106,16 @@ function withCommentsFirst(block: Block): Block {
   return ordered;
 }
 
+/** For each statement, the sentence to put above it. One serves a whole run of lets. */
+export function explanationsOf(block: Block): (string | undefined)[] {
+  let current: string | undefined;
+  return block.map((stmt) => {
+    const last = current;
+    current = stmt.kind === "let" ? (stmt.why ?? last) : undefined;
+    return current === last ? undefined : current;
+  });
+}
+
 export abstract class StatementWriter {
   readonly printer: Printer;
   writer: Writer;
@@ -176,18 +186,16 @@ export abstract class StatementWriter {
 
   statements(original: Block): void {
     const block = withCommentsFirst(original);
-    let lastWhy: string | undefined;
+    const explanations = explanationsOf(block);
     for (const [index, stmt] of block.entries()) {
       const previous = block[index - 1];
       if (previous !== undefined && previous.kind !== "comment" && this.areApart(previous, stmt)) {
         this.writer.blank();
       }
-      // One explanation serves a run of lets.
-      const why = stmt.kind === "let" ? (stmt.why ?? lastWhy) : undefined;
-      if (why !== undefined && why !== lastWhy) {
+      const why = explanations[index];
+      if (why !== undefined) {
         this.comment(stmt.origin, why);
       }
-      lastWhy = why;
       this.#statement(stmt);
     }
   }
