@@ -110,7 +110,7 @@ class KernelWriter extends StatementWriter {
     switch (stmt.kind) {
       case "allocate":
         this.#spaces.set(stmt.buffer, stmt.memory);
-        this.array(stmt, stmt.memory === "local" ? "__local " : stmt.contents ? "const " : "");
+        this.#array(stmt);
         break;
       case "barrier":
         this.#barrier(stmt);
@@ -121,6 +121,15 @@ class KernelWriter extends StatementWriter {
       default:
         throw new Error(`a kernel holds a ${stmt.kind}`);
     }
+  }
+
+  #array(stmt: Allocate): void {
+    const { buffer, memory, contents, alignment } = stmt;
+    if (alignment) {
+      this.printer.alignedArrays.add(buffer);
+    }
+    const qualifiers = memory === "local" ? "__local " : contents ? "const " : "";
+    this.array(stmt, qualifiers, alignment ? ` __attribute__((aligned(${alignment})))` : "");
   }
 
   #barrier({ fences, why, origin }: Barrier): void {

@@ -209,7 +209,7 @@ export interface Load extends Node {
   readonly kind: "load";
   readonly buffer: Buffer;
   readonly indices: readonly Expr[];
-  /** Set for a vector of global memory whose index is a multiple of its lanes. */
+  /** Set for a vector of global or local memory whose index is a multiple of its lanes. */
   readonly isAligned: boolean;
 }
 

@@ -122,6 +122,8 @@ export interface Allocate extends Node {
   readonly contents?: Elements;
   /** Set if it ends up with a Func's values over one whole box. Passes carry it unchanged. */
   readonly holds?: Holding;
+  /** In bytes, for a local array that is used in aligned vectors. */
+  readonly alignment?: number;
   /** A remark for the reader of the generated code, on an array whose shape would surprise. */
   readonly why?: string;
 }

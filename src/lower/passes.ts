@@ -24,6 +24,7 @@ import { vectorizeLoops } from "./loops/vectorize.ts";
 import { alignVectors } from "./optimize/alignment.ts";
 import { separateHostInteriors } from "./optimize/host-interior.ts";
 import { separateInteriors } from "./optimize/interior.ts";
+import { alignLocalVectors } from "./optimize/local-vectors.ts";
 import { padLocalArrays } from "./optimize/padding.ts";
 import { reuseLocalArrays } from "./optimize/reuse.ts";
 import type { Pass } from "./program.ts";
@@ -80,7 +81,6 @@ export const GENERATING: readonly Pass[] = [
   { name: "barriers", why: "Synchronise work-items over what they share", run: synchronize },
   { name: "memory", why: "Choose memory, and turn coordinates into indices", run: flattenStorage },
   { name: "reuse", why: "Hand local memory on from stage to stage", run: reuseLocalArrays },
-  { name: "pad", why: "Pad local arrays against bank conflicts", run: padLocalArrays },
   { name: "interior", why: "Spare interior tiles their clamps and tails", run: separateInteriors },
   {
     name: "host interior",
@@ -90,9 +90,10 @@ export const GENERATING: readonly Pass[] = [
   { name: "unroll", why: "Write out unrolled loops", run: unrollLoops },
   { name: "vectorize", why: "Turn vectorized loops in kernels into vectors", run: vectorizeLoops },
   { name: "pixels", why: "Read and write images one pixel at a time", run: splitImageVectors },
-
   { name: "tidy", why: "Fold index arithmetic", run: simplifyProgram },
   { name: "align", why: "Move each aligned vector in one access", run: alignVectors },
+  { name: "pad", why: "Pad local arrays against bank conflicts", run: padLocalArrays },
+  { name: "local vectors", why: "Align the vectors of local arrays", run: alignLocalVectors },
   { name: "merge", why: "Keep one of each coordinate", run: mergeLets },
   { name: "flags", why: "Carry failed checks out of kernels", run: lowerDeviceChecks },
   { name: "transfers", why: "Copy data only where the other side needs it", run: planTransfers },

@@ -22,6 +22,8 @@ import { printLane, printVector, printVectorLoad } from "./vectors.ts";
 export class Printer {
   readonly dialect: Dialect;
   readonly helpers: Helpers;
+  /** The local arrays that are declared as aligned. Any other aligned vector is in global memory. */
+  readonly alignedArrays = new Set<Buffer>();
   /** The arrays whose rows are declared as vectors, with their lanes. */
   readonly vectorArrays = new Map<Buffer, number>();
   /** The buffers that a kernel takes as images. */

@@ -35,7 +35,8 @@ export function wholeVector(
   if (printer.vectorArrays.has(buffer)) {
     return printer.element(buffer, indices.slice(0, -1));
   }
-  const pointer = `__global ${qualifiers}${printer.spell(buffer.type, lanes)} *`;
+  const space = printer.alignedArrays.has(buffer) ? "__local" : "__global";
+  const pointer = `${space} ${qualifiers}${printer.spell(buffer.type, lanes)} *`;
   return isAligned ? concat(`*(${pointer})&`, printer.element(buffer, indices)) : undefined;
 }
 

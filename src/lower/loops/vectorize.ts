@@ -152,7 +152,9 @@ class Vectorizer {
     }
     const counter = newVariable("lane");
     const body = copyBlock(scalar, new Map([[lanes.counter, ref(counter)]]));
-    return [countingLoop(original.origin, "serial", counter, int(lanes.count), body)];
+    const loop = countingLoop(original.origin, "serial", counter, int(lanes.count), body);
+    // Left as a loop, it would index a register tile by a variable, and so move it to memory.
+    return [{ ...loop, isLeftToCompiler: true }];
   }
 }
 

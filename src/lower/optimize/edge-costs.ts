@@ -2,7 +2,7 @@
 
 import type { Block, For, Stmt } from "../../ir/stmt.ts";
 import { finder, nodesOf } from "../../ir/traverse.ts";
-import { allExprs, someStmt, statementsOf } from "../../ir/traverse-stmt.ts";
+import { allExprs, statementsOf } from "../../ir/traverse-stmt.ts";
 import type { ItemView } from "./item-view.ts";
 
 /** Outside loops, that is. In one, a single clamped load is enough. */
@@ -37,9 +37,17 @@ export function isVectorized(stmt: Stmt): stmt is For & { readonly mode: "vector
   return stmt.kind === "for" && stmt.mode === "vectorized";
 }
 
-export function guardsVectors(block: Block): boolean {
-  return someStmt(
-    block,
-    (stmt) => isVectorized(stmt) && someStmt(stmt.body, ({ kind }) => kind === "if"),
-  );
+/** Whether interior tiles lose a guard that every turn of a short loop would test. */
+export function dropsInnerGuards(general: Block, interior: Block): boolean {
+  const countIn = (block: Block): number => {
+    const turns = statementsOf(block).flatMap((stmt) =>
+      stmt.kind === "for" && (stmt.mode !== "serial" || stmt.extent.kind === "const")
+        ? stmt.body
+        : [],
+    );
+    return statementsOf(turns).filter(
+      (stmt) => stmt.kind === "if" && stmt.condition.kind !== "const",
+    ).length;
+  };
+  return countIn(general) > countIn(interior);
 }

@@ -9,7 +9,7 @@ import type { Program } from "../program.ts";
 import { isBlockLoop } from "../statements.ts";
 import { Assumptions } from "./assumptions.ts";
 import { branchOnInterior } from "./branch.ts";
-import { dropsManyClamps, guardsVectors } from "./edge-costs.ts";
+import { dropsInnerGuards, dropsManyClamps, isVectorized } from "./edge-costs.ts";
 import { ItemView } from "./item-view.ts";
 import { TypicalCall } from "./typical.ts";
 
@@ -34,7 +34,8 @@ function split(loop: For, program: Program, { facts }: Simplifier): Block {
   const isWorthwhile =
     storesAlongRow &&
     conditions.length > 0 &&
-    (dropsManyClamps(general, interior, view) || guardsVectors(general));
+    (dropsManyClamps(general, interior, view) ||
+      (isVectorized(loop) && dropsInnerGuards(general, interior)));
   return (isWorthwhile && branchOnInterior(conditions, { interior, general }, [])) || general;
 }
 

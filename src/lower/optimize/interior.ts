@@ -11,7 +11,12 @@ import type { Program } from "../program.ts";
 import { allocatedIn, touchedBy } from "../statements.ts";
 import { Assumptions } from "./assumptions.ts";
 import { branchOnInterior, type Forms } from "./branch.ts";
-import { dropsGuardsInLoops, dropsManyClamps, guardsVectors, isVectorized } from "./edge-costs.ts";
+import {
+  dropsGuardsInLoops,
+  dropsInnerGuards,
+  dropsManyClamps,
+  isVectorized,
+} from "./edge-costs.ts";
 import { ItemView } from "./item-view.ts";
 import { TypicalCall } from "./typical.ts";
 
@@ -77,7 +82,7 @@ class KernelSplitter {
     const hasCostlyEdge =
       dropsManyClamps(general, interior, view) ||
       dropsGuardsInLoops(general, interior) ||
-      (movesVectors && guardsVectors(general));
+      dropsInnerGuards(general, interior);
     if (!movesVectors && !hasCostlyEdge) {
       return work;
     }

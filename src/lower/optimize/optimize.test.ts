@@ -147,6 +147,18 @@ describe("local arrays", () => {
     expect(await across.faults()).toEqual([]);
   });
 
+  test("one that is used in vectors has aligned rows, and moves them whole", async () => {
+    const result = await lowered(`
+      f(x, y) = edge(x, y); out(x, y) = f(x, y) + f(x + 1, y + 1);
+      out.vectorize(x, 4, TailStrategy::RoundUp).gpu_tile(x, y, xi, yi, 4, 4);
+      f.compute_at(out, x).gpu_threads(x, y);`);
+    const text = listingText(emitKernels(result.module));
+    expect(text).toContain("__local short f[5][20] __attribute__((aligned(8)));");
+    expect(text).toContain("*(__local const short4 *)&f[");
+    expect(text).toContain("vload4(0, &f[");
+    expect(await result.faults()).toEqual([]);
+  });
+
   test("padding never passes a size that devices have", async () => {
     const result = await lowered(`
       f(x, y) = cast<int>(input(x, y)); out(x, y) = f(y, x);

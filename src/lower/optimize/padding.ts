@@ -2,7 +2,6 @@
 // does when work-items walk down a column. Indices stay as they are.
 
 import { nth } from "../../ir/assert.ts";
-import { int } from "../../ir/build.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Allocate, Block } from "../../ir/stmt.ts";
 import { nodesOf } from "../../ir/traverse.ts";
@@ -11,14 +10,12 @@ import { bytesOf } from "../../ir/type.ts";
 import { type Grid, mapKernels, product } from "../gpu/grid.ts";
 import type { Program } from "../program.ts";
 import { ItemView } from "./item-view.ts";
-import { bytesIn, isLocalArray, lengthsOf } from "./local-arrays.ts";
+import { isLocalArray, lengthsOf, Padder, withLongerRows } from "./local-arrays.ts";
 
 const WARP_SIZE = 32;
 const BANKS = 32;
 const BANK_BYTES = 4;
 const WIDEST_PADDING_BYTES = 16;
-/** Devices have a multiple of this much local memory, so padding must not pass the next one. */
-const CAPACITY_STEP = 16 * 1024;
 
 /** For each work-item of a warp, the indices that it uses, relative to those of the first. */
 type Pattern = readonly (readonly number[])[];
@@ -62,10 +59,6 @@ function turnsFor(pattern: Pattern, lengths: readonly number[], elementBytes: nu
   return Math.max(...wanted.values());
 }
 
-function withLongerRows(lengths: readonly number[], padding: number): number[] {
-  return lengths.with(-1, nth(lengths, lengths.length - 1) + padding);
-}
-
 function bestPadding(array: Allocate, patterns: readonly Pattern[]): number {
   const bytes = bytesOf(array.buffer.type);
   const costs = Array.from({ length: WIDEST_PADDING_BYTES / bytes + 1 }, (_, padding) => {
@@ -91,9 +84,7 @@ function padKernel(grid: Grid): Block {
   const stores = statements.filter((stmt) => stmt.kind === "store");
   const accesses = [...loads, ...stores.map((store) => ({ ...store, lanes: store.value.lanes }))];
 
-  const used = arrays.reduce((total, array) => total + bytesIn(array), 0);
-  let room = Math.ceil(used / CAPACITY_STEP) * CAPACITY_STEP - used;
-
+  const padder = new Padder(arrays);
   return grid.body.map((stmt) => {
     if (!isLocalArray(stmt) || stmt.extents.length < 2) {
       return stmt;
@@ -103,19 +94,7 @@ function padKernel(grid: Grid): Block {
     const patterns = own.some(({ lanes }) => lanes > 1)
       ? []
       : own.map(({ indices }) => patternOf(indices, grid, view));
-    const padding = bestPadding(stmt, patterns);
-    const padded = { ...stmt, extents: withLongerRows(lengthsOf(stmt), padding).map(int) };
-    const growth = bytesIn(padded) - bytesIn(stmt);
-    if (padding === 0 || growth > room) {
-      return stmt;
-    }
-    room -= growth;
-    return {
-      ...padded,
-      why: [stmt.why, `rows are padded by ${padding}, against bank conflicts`]
-        .filter(Boolean)
-        .join("; "),
-    };
+    return padder.pad(stmt, bestPadding(stmt, patterns), "against bank conflicts") ?? stmt;
   });
 }
 
