@@ -106,6 +106,7 @@ test("Data draws every stage, on the user's own files and settings", async ({ ex
 
     await expect(figure("half").locator("text")).toHaveCount(0);
     await image.press("+");
+    await image.hover();
     await page.mouse.wheel(0, -200);
     await expect(figure("half").locator("text", { hasText: /^91$/ }).first()).toBeVisible();
     const left = async () => (await image.locator("canvas").boundingBox())?.x;

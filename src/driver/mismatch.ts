@@ -49,7 +49,7 @@ export interface ElementReport {
   readonly writer: (WritingSite & WorkItem) | undefined;
 }
 
-export function standingAt({ standings }: Mismatch, offset: number): Standing {
+function standingAt({ standings }: Mismatch, offset: number): Standing {
   return nth(STANDINGS, defined(standings[offset]));
 }
 

@@ -3,6 +3,7 @@
 import type { ReactElement } from "react";
 import { WARP_SIZE } from "../../../simulator/observe/warps.ts";
 import type { Cells } from "../picture/cells.ts";
+import "./marks.css";
 
 export const MARKS = [
   { mark: "needed", owner: "needs", meaning: "What the element needs, by the algorithm" },
