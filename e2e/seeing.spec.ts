@@ -151,6 +151,13 @@ test("the panels show the data's flow, the kernel, the passes and a change", asy
     await explorer.button("Go back to pinned").click();
     await expect(explorer.region("Pipeline")).toContainText(STAGING);
   });
+
+  await test.step("completion outlives a diff", async () => {
+    await explorer.button("Close the panel").click();
+    await explorer.paste("Func f; f.gpu_t");
+    await page.keyboard.press("Control+Space");
+    await expect(page.getByRole("option", { name: /^gpu_tile/ })).toBeVisible();
+  });
 });
 
 test("the frame fits its code, and works from the keyboard", async ({ explorer }) => {

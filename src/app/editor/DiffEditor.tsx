@@ -38,6 +38,14 @@ function keepLabelled(side: editor.ICodeEditor, ariaLabel: string): void {
   side.updateOptions({ ariaLabel });
 }
 
+/**
+ * Monaco makes all its tooltips with the services of its newest editor, and those of a diff editor
+ * end with it. A plain editor's last, so one is made after it; else the list of completions breaks.
+ */
+function releaseTooltips(): void {
+  editor.create(document.createElement("div"), { model: null }).dispose();
+}
+
 export function DiffEditor({ language, labels, original, modified }: Props): ReactElement {
   const [originalAriaLabel, modifiedAriaLabel] = labels;
   const element = useRef<HTMLDivElement>(null);
@@ -55,6 +63,7 @@ export function DiffEditor({ language, labels, original, modified }: Props): Rea
     });
     keepLabelled(view.getOriginalEditor(), originalAriaLabel);
     keepLabelled(view.getModifiedEditor(), modifiedAriaLabel);
+    releaseTooltips();
     const comparison = view.createViewModel(models);
     view.setModel(comparison);
     return () => {

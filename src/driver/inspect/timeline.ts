@@ -3,7 +3,7 @@
 
 import { nth } from "../../ir/assert.ts";
 import type { Module } from "../../ir/module.ts";
-import type { Device } from "../../opencl/device.ts";
+import type { Device, DeviceMemory } from "../../opencl/device.ts";
 import { Simulator } from "../../simulator/simulator.ts";
 import type { Problem } from "../../validate/problem/problem.ts";
 import type { TraceEvent, Watcher } from "../../validate/runner/device-session.ts";
@@ -24,7 +24,7 @@ export interface Timing {
   readonly events: readonly TimedEvent[];
   /** What each kernel's first launch took beyond its later ones. */
   readonly buildMs: number;
-  /** What one wait for an idle device takes. Every time includes it. */
+  /** The least that a wait for the device took. Every time includes one. */
   readonly waitMs: number;
   readonly runs: number;
 }
@@ -41,14 +41,22 @@ const MOST_RUNS = 8;
 const PATIENCE_MS = 1200;
 
 class Stopwatch {
+  leastWaitMs = Infinity;
+  readonly #device: Device;
+  readonly #probe: DeviceMemory;
   readonly #clock: Clock;
-  /** A read waits for all that was queued before it. */
-  readonly #wait: () => Promise<unknown>;
 
   constructor(device: Device, clock: Clock) {
-    const probe = device.allocate("u32", 1, { name: "", isOutput: false });
-    this.#wait = () => device.read(probe);
+    this.#device = device;
+    this.#probe = device.allocate("u32", 1, { name: "", isOutput: false });
     this.#clock = clock;
+  }
+
+  /** A read waits for all that was queued before it. */
+  async #wait(): Promise<void> {
+    const start = this.#clock();
+    await this.#device.read(this.#probe);
+    this.leastWaitMs = Math.min(this.leastWaitMs, this.#clock() - start);
   }
 
   /** `needsWait` is false for an action that waits by itself. */
@@ -102,10 +110,8 @@ export async function timeRuns(
   const first = await run();
   const traces = [first];
   const deadline = clock() + PATIENCE_MS;
-  let waitMs = Infinity;
   do {
     traces.push(await run());
-    waitMs = Math.min(waitMs, await stopwatch.time(async () => undefined));
   } while (traces.length < MOST_RUNS && clock() < deadline);
   const sampled = first.map((event, index) => ({
     event,
@@ -114,7 +120,7 @@ export async function timeRuns(
   return {
     events: sampled.map(summarize),
     buildMs: buildTime(sampled),
-    waitMs,
+    waitMs: stopwatch.leastWaitMs,
     runs: traces.length,
   };
 }

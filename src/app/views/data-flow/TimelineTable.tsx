@@ -123,7 +123,7 @@ export function TimelineTable({ timeline, steps }: Props): ReactElement {
       <p className="footnote">
         Best of {plural(runs, "run")} ({problem.join(", ")}) on{" "}
         {device.kind === "webgpu"
-          ? `WebGPU (${device.name}). Each time includes a wait of ${formatTime(waitMs)} for the device, so choose large sizes to time a schedule.`
+          ? `WebGPU (${device.name}). Each time includes a wait for the device (${formatTime(waitMs)} at best), so choose large sizes to time a schedule.`
           : "the simulator, whose times say little about a GPU."}
       </p>
     </>
