@@ -26,17 +26,23 @@ import {
   type Tiles,
 } from "./plan.ts";
 
-const BASE_REGISTERS = 20;
+const BASE_REGISTERS = 32;
 /** Those that find a work-item's place, and choose between the interior and the edge. */
 const SETUP_INSTRUCTIONS = 40;
 /** The compiler keeps about so many loaded words in flight, and so many of a loop's loads. */
-const WORDS_IN_FLIGHT = 48;
-const STEPS_IN_FLIGHT = 8;
+const WORDS_IN_FLIGHT = 64;
+const STEPS_IN_FLIGHT = 5.5;
+/** The part of a stencil's values that are live at once. All of a reduction's are. */
+const LIVE_PART = 0.4;
 /** A barrier, as a part of a trip to global memory. */
-const BARRIER_WAITS = 0.15;
+const BARRIER_WAITS = 0.4;
+/** Work between barriers overlaps less with that of other warps. */
+const BARRIER_SLOWDOWN = 1.4;
+/** Measured: a work-item with a large tile is slower than its instructions and loads explain. */
+const SLOWDOWN_PER_ELEMENT = 0.002;
 /** More code than this is slow to compile and to read, so it counts against a kernel's time. */
 const KERNEL_CODE = 1200;
-const PIPELINE_CODE = 8000;
+const PIPELINE_CODE = 16_000;
 const LEAST_CODE = 150;
 const GLOBAL_ATOMICS_PER_SECOND = 1e11;
 const CONTENDED_ATOMIC_SECONDS = 3e-9;
@@ -77,7 +83,8 @@ function fetchedBytes(kernel: Kernel, group: Sizes, elements: number): number {
 }
 
 function wordsIn({ member, extents }: RegisterTile): number {
-  return product(extents) * Math.ceil(member.node.bytes / 4);
+  const { bytes, stages } = member.node;
+  return product(extents) * Math.ceil(bytes / 4) * (stages.length > 1 ? 1 : LIVE_PART);
 }
 
 function shareOf(
@@ -135,8 +142,9 @@ export function tiledLaunch(kernel: Kernel, tiles: Tiles): Launch & { readonly c
       copies: tile.turns,
     })),
   ];
+  const slowdown = layout.locals.length > 0 ? BARRIER_SLOWDOWN : 1;
   const total = (of: (effort: Effort) => number): number =>
-    parts.reduce((sum, { effort, warps, times }) => sum + of(effort) * warps * times, 0);
+    slowdown * parts.reduce((sum, { effort, warps, times }) => sum + of(effort) * warps * times, 0);
   const loaded = Math.max(...parts.map(({ effort }) => effort.loadedWords));
   const stored = layout.registers.reduce((sum, tile) => sum + wordsIn(tile), 0);
   const elements = product(stage.parallel.map(({ variable }) => group(variable)));
@@ -146,7 +154,7 @@ export function tiledLaunch(kernel: Kernel, tiles: Tiles): Launch & { readonly c
       stage.parallel.map(({ variable, extent }) => Math.ceil(extent / group(variable))),
     ),
     groupSize,
-    registers: BASE_REGISTERS + stored + Math.min(loaded, WORDS_IN_FLIGHT),
+    registers: BASE_REGISTERS + stored + LIVE_PART * Math.min(loaded, WORDS_IN_FLIGHT),
     localBytes: layout.locals.reduce(
       (sum, tile) => sum + product(tile.extents) * tile.member.node.bytes,
       0,
@@ -155,7 +163,7 @@ export function tiledLaunch(kernel: Kernel, tiles: Tiles): Launch & { readonly c
     transactions: total(({ transactions }) => transactions),
     fetchedBytes: fetchedBytes(kernel, group, elements),
     waits:
-      fillings * (Math.max(1, loaded / WORDS_IN_FLIGHT) + barriers * BARRIER_WAITS) +
+      fillings * (Math.sqrt(Math.max(1, loaded / WORDS_IN_FLIGHT)) + barriers * BARRIER_WAITS) +
       Math.max(...parts.map(({ effort }) => effort.loopedLoads)) / STEPS_IN_FLIGHT,
     touchedBytes: touchedBytes(kernel),
     code: parts.reduce((sum, { effort, copies }) => sum + effort.code * copies, 0),
@@ -165,7 +173,8 @@ export function tiledLaunch(kernel: Kernel, tiles: Tiles): Launch & { readonly c
 function tiledSeconds(kernel: Kernel, tiles: Tiles): number {
   const launch = tiledLaunch(kernel, tiles);
   const allowance = Math.min(KERNEL_CODE, PIPELINE_CODE / kernel.graph.nodes.size);
-  return secondsFor(launch) * Math.max(1, launch.code / Math.max(LEAST_CODE, allowance));
+  const bulk = Math.max(1, launch.code / Math.max(LEAST_CODE, allowance));
+  return secondsFor(launch) * bulk * (1 + SLOWDOWN_PER_ELEMENT * tiles.lanes * tiles.rows);
 }
 
 /** One term of a reduction, with neighbouring work-items along its innermost loop. */
@@ -203,7 +212,7 @@ function sharedLaunch(kernel: Kernel, groups: number, groupSize: number, inFligh
   return {
     groups,
     groupSize,
-    registers: 2 * BASE_REGISTERS,
+    registers: BASE_REGISTERS,
     localBytes: 0,
     warpInstructions: warps * (SETUP_INSTRUCTIONS + steps * (instructions + 4)),
     transactions: warps * steps * transactions,
@@ -215,7 +224,7 @@ function sharedLaunch(kernel: Kernel, groups: number, groupSize: number, inFligh
 
 function partialsSeconds(kernel: Kernel, { across, slice }: Partials): number {
   const slices = slicesOf(kernel.stage, slice);
-  const launch = sharedLaunch(kernel, volumeOf(kernel.stage.parallel) * slices, across, 4);
+  const launch = sharedLaunch(kernel, volumeOf(kernel.stage.parallel) * slices, across, STEPS_IN_FLIGHT);
   // One work-item combines what its group has found, and a further kernel what the groups have.
   const combining = { ...launch, warpInstructions: launch.warpInstructions + 3 * across };
   const merge = {
@@ -237,7 +246,7 @@ function atomicSeconds(count: number, places: number): number {
 function binsSeconds(kernel: Kernel, { slice, unrolled }: Bins): number {
   const { graph, stage } = kernel;
   const slices = slicesOf(stage, slice);
-  const launch = sharedLaunch(kernel, slices, GROUP_LIMIT, unrolled);
+  const launch = sharedLaunch(kernel, slices, GROUP_LIMIT, Math.max(unrolled, STEPS_IN_FLIGHT));
   const atomics = (termsOf(stage) / slices / WARP) * LOCAL_ATOMIC_TRANSACTIONS;
   const bins = binsOf(stage, kernel);
   const localBytes = bins * nodeOf(graph, stage).bytes;

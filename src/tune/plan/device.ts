@@ -9,20 +9,20 @@ export const CACHE_LINE = 128;
 const PROCESSORS = 132;
 const CLOCK = 1.7e9;
 /** For each processor. */
-const WARP_INSTRUCTIONS_PER_CYCLE = 3.2;
+const WARP_INSTRUCTIONS_PER_CYCLE = 4;
 const RESIDENT_ITEMS = 2048;
 const RESIDENT_GROUPS = 32;
 const REGISTER_FILE = 65536;
 const LOCAL_MEMORY = 200 * 1024;
-const REGISTER_LIMIT = 168;
+const REGISTER_LIMIT = 200;
 
 const MEMORY_BYTES_PER_SECOND = 2.9e12;
 const CACHE_BYTES_PER_SECOND = 5e12;
 const CACHE_BYTES = 36e6;
-export const LAUNCH_SECONDS = 3e-6;
+export const LAUNCH_SECONDS = 3.5e-6;
 /** From a group's start to its end, if it only loads once and stores. */
 const ROUND_TRIP_SECONDS = 0.9e-6;
-const CYCLES_BETWEEN_INSTRUCTIONS = 3;
+const CYCLES_BETWEEN_INSTRUCTIONS = 2;
 
 export const HOST_OPERATIONS_PER_SECOND = 2e9;
 export const TRANSFER_BYTES_PER_SECOND = 1e10;
@@ -46,27 +46,30 @@ export interface Launch {
   readonly touchedBytes: number;
 }
 
+function warpsOf({ groupSize }: Launch): number {
+  return Math.ceil(groupSize / WARP);
+}
+
+/** How many groups one processor holds at once. */
+function residentGroups(launch: Launch): number {
+  const items = warpsOf(launch) * WARP;
+  const byRegisters = REGISTER_FILE / (launch.registers * items);
+  const byMemory = LOCAL_MEMORY / launch.localBytes;
+  return Math.floor(Math.min(RESIDENT_GROUPS, RESIDENT_ITEMS / items, byRegisters, byMemory));
+}
+
 /** The times that each part of the device would need, were it the only limit. */
 export function limitsOf(launch: Launch): number[] {
-  const { groups, groupSize, touchedBytes } = launch;
-  const warps = Math.ceil(groupSize / WARP);
-  const resident = Math.floor(
-    Math.min(
-      RESIDENT_GROUPS,
-      RESIDENT_ITEMS / (warps * WARP),
-      REGISTER_FILE / (launch.registers * warps * WARP),
-      LOCAL_MEMORY / launch.localBytes,
-    ),
-  );
+  const { groups, touchedBytes, warpInstructions } = launch;
   const inTurn = Math.ceil(groups / PROCESSORS);
-  const ownCycles = (launch.warpInstructions / warps) * CYCLES_BETWEEN_INSTRUCTIONS;
+  const ownCycles = (warpInstructions / warpsOf(launch)) * CYCLES_BETWEEN_INSTRUCTIONS;
   const lifetime = launch.waits * ROUND_TRIP_SECONDS + ownCycles / CLOCK;
   return [
     touchedBytes > CACHE_BYTES ? touchedBytes / MEMORY_BYTES_PER_SECOND : 0,
     (groups * launch.fetchedBytes) / CACHE_BYTES_PER_SECOND,
     (inTurn * launch.transactions) / CLOCK,
-    (inTurn * launch.warpInstructions) / (WARP_INSTRUCTIONS_PER_CYCLE * CLOCK),
-    Math.ceil(inTurn / resident) * lifetime,
+    (inTurn * warpInstructions) / (WARP_INSTRUCTIONS_PER_CYCLE * CLOCK),
+    Math.ceil(inTurn / residentGroups(launch)) * lifetime,
   ];
 }
 
@@ -76,5 +79,6 @@ export function secondsFor(launch: Launch): number {
   if (groupSize > GROUP_LIMIT || localBytes > LOCAL_LIMIT || registers > REGISTER_LIMIT) {
     return Infinity;
   }
-  return LAUNCH_SECONDS + Math.cbrt(limitsOf(launch).reduce((sum, limit) => sum + limit ** 3, 0));
+  const overlapped = Math.cbrt(limitsOf(launch).reduce((sum, limit) => sum + limit ** 3, 0));
+  return LAUNCH_SECONDS + overlapped;
 }

@@ -39,6 +39,8 @@ export interface Share {
 
 const WIDEST_ACCESS = 16;
 const GATHER_TRANSACTIONS = 8;
+/** The part of the repeated evaluations of an inlined Func that the compiler fails to share. */
+const UNSHARED_PART = 0.05;
 const ADDRESS_INSTRUCTIONS = 1;
 
 export function noEffort(): Effort {
@@ -78,7 +80,8 @@ function accessCost(
 ): [number, number] {
   const spread = spreadOf(demand, share, isLocal);
   const [first, ...others] = demand.indices;
-  const { along, lanes } = share;
+  // Lowering gathers the unrolled loads of a row into vectors as wide as a work-item's part.
+  const { along, spacing: lanes } = share;
   const isDense =
     along && first?.steps.get(along) === 1 && !others.some(({ steps }) => steps.has(along));
   if (!isDense || lanes === 1 || isGather(demand)) {
@@ -87,7 +90,8 @@ function accessCost(
   const width = Math.min(elements, extentOf(first, share.sizes));
   const perVector = Math.ceil((lanes * demand.bytes) / WIDEST_ACCESS);
   const accesses = (elements / width) * (Math.floor(width / lanes) * perVector + (width % lanes));
-  return [accesses, accesses * spread];
+  // Local memory is read a word at a time, and the words of neighbouring vectors share banks.
+  return isLocal ? [elements, elements * Math.sqrt(spread)] : [accesses, accesses * spread];
 }
 
 class Tally {
@@ -126,8 +130,10 @@ class Tally {
   }
 
   #addInlined({ stages }: Node, demand: Demand): void {
+    const distinct = this.#distinct(demand);
+    const evaluations = distinct + UNSHARED_PART * (demand.count * this.#points - distinct);
     this.#effort.instructions +=
-      this.#distinct(demand) * volumeOf(demand.loops) * operationsOf(stages);
+      evaluations * volumeOf(demand.loops) * operationsOf(stages);
     this.#addCode(demand.count * stages.reduce((sum, { operations }) => sum + operations, 0));
   }
 
@@ -143,7 +149,7 @@ class Tally {
     const [loads, transactions] = accessCost(demand, elements, this.#share, isLocal);
     this.#effort.instructions += loads * trips * (isLocal ? 1 : 1 + ADDRESS_INSTRUCTIONS);
     this.#effort.transactions += transactions * trips;
-    this.#effort.loadedWords += (elements * Math.max(demand.bytes, 2)) / 4;
+    this.#effort.loadedWords += elements * Math.ceil(demand.bytes / 4);
     this.#effort.loopedLoads = Math.max(this.#effort.loopedLoads, isLocal ? 0 : trips - 1);
   }
 
