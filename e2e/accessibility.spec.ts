@@ -48,6 +48,11 @@ test("axe finds no serious violation", async ({ explorer }) => {
   await explorer.expectVerdict("exact");
   await expectAccessible(page, "a comparison", ".dock");
 
+  await page.getByRole("tab", { name: "Tune" }).click();
+  await explorer.button("Automatic schedule").click();
+  await expect(explorer.button("Apply")).toBeVisible();
+  await expectAccessible(page, "a proposed schedule", ".dock");
+
   await explorer.button("Options").click();
   await expectAccessible(page, "the options", "header");
   await page.keyboard.press("Escape");

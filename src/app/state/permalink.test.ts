@@ -3,6 +3,7 @@ import { deflateRawSync, inflateRawSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { findLesson } from "../../driver/lessons/course.ts";
+import { WorkspaceSchema } from "../../driver/workspace.ts";
 import { decodePermalink, encodePermalink, LinkError } from "./permalink.ts";
 
 const linkTo = (json) => `#v1/${deflateRawSync(json).toString("base64url")}`;
@@ -58,6 +59,12 @@ test.for(Object.keys(FROZEN).filter((name) => name.endsWith("Link")))(
     expect(decodePermalink(FROZEN[name])).toEqual(JSON.parse(json));
   },
 );
+
+test("every field of a workspace is in the manual", () => {
+  const manual = readFileSync("docs/sharing.md", "utf8");
+  const fields = Object.keys(WorkspaceSchema.entries);
+  expect(fields.filter((field) => !manual.includes(`\`${field}\``))).toEqual([]);
+});
 
 test("the lesson in a frozen link is still read", () => {
   expect(findLesson(decodePermalink(FROZEN.lessonLink).lesson).title).toBe("Turn it up");

@@ -28,7 +28,7 @@ function changed(name, part, from, to) {
 
 const SCHEDULE = /\/\/ The schedule.*/s;
 
-describe.for([...COURSE])("%s", ([name, lesson]) => {
+describe.for([...COURSE.keys()])("%s", (name) => {
   test("the solution passes", async () => {
     expect(await unmet(workspaceOf({ name }, "solution"))).toEqual([]);
   });
@@ -39,9 +39,12 @@ describe.for([...COURSE])("%s", ([name, lesson]) => {
     expect(labels).not.toContain("Algorithm");
   });
 
-  test("nor does the algorithm with no schedule", async () => {
+  test("nor does it without its GPU directives", async () => {
     const workspace = workspaceOf({ name }, "start");
-    expect(await unmet({ ...workspace, source: lesson.algorithm })).not.toEqual([]);
+    const source = workspace.source.replace(/\.gpu_\w+\([^)]*\)/g, "");
+    const labels = await unmet({ ...workspace, source });
+    expect(labels).not.toEqual([]);
+    expect(labels).not.toContain("Algorithm");
   });
 });
 

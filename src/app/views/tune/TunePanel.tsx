@@ -82,7 +82,8 @@ function Trials({ progress }: { readonly progress: readonly Progress[] }): React
   const best = progress.findLast(({ isBest }) => isBest);
   const rows = progress.map((one, index) => ({ ...one, number: index + 1, isBest: one === best }));
   return (
-    <section className="search-side" aria-label="Search">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <section className="search-side" aria-label="Search" tabIndex={0}>
       {best && <SearchPlot progress={progress} />}
       <table className="table" aria-label="Schedules tried">
         <tbody>
