@@ -68,13 +68,18 @@ test("a broken kernel is wrong, on the page and in the download", async ({ explo
 });
 
 const BENCHMARKS = join(ROOT, "bench/pipelines");
-for (const name of readdirSync(BENCHMARKS)) {
-  test(`the benchmark ${name} validates`, async ({ explorer }) => {
-    const source = readFileSync(join(BENCHMARKS, name), "utf8");
-    await explorer.open(linkTo({ language: "cpp", source }));
-    await explorer.expectPassOnWebGpu(/^(exact|within-rounding)$/);
-  });
-}
+test("every benchmark validates", async ({ explorer }) => {
+  test.slow();
+  // Only the fragment changes, so the page and its workers load once.
+  for (const name of readdirSync(BENCHMARKS)) {
+    await test.step(name, async () => {
+      const source = `// ${name}\n${readFileSync(join(BENCHMARKS, name), "utf8")}`;
+      await explorer.open(linkTo({ language: "cpp", source }));
+      await expect(explorer.region("Pipeline")).toContainText(`// ${name}`);
+      await explorer.expectPassOnWebGpu(/^(exact|within-rounding)$/);
+    });
+  }
+});
 
 test("parallel loops are offloaded in one click, and taken back", async ({ explorer }) => {
   await explorer.open();
