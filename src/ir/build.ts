@@ -101,11 +101,15 @@ export function withOrigin(expr: Expr, span: Span | undefined, label: string | u
   if (expr.kind === "binary") {
     return newBinary(expr.op, expr.a, expr.b, span, label);
   }
-  const copy = copyOf(expr);
-  const origin: { span: Span | undefined; label: string | undefined } = copy;
+  return setOrigin(copyOf(expr), span, label);
+}
+
+/** Only for a node that was just made, and that nothing else holds yet. */
+export function setOrigin(fresh: Expr, span: Span | undefined, label: string | undefined): Expr {
+  const origin: { span: Span | undefined; label: string | undefined } = fresh;
   origin.span = span;
   origin.label = label;
-  return copy;
+  return fresh;
 }
 
 export function withSpan(expr: Expr, span: Span | undefined): Expr {

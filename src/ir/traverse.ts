@@ -113,7 +113,14 @@ export function mapOperands(expr: Expr, change: (operand: Expr) => Expr): Expr {
   }
   const before = operandsOf(expr);
   const after = mapAll(before, change);
-  return after === before ? expr : inheritOrigin(rebuild(expr, after), expr);
+  if (after === before) {
+    return expr;
+  }
+  const rebuilt = rebuild(expr, after);
+  // A cast to the type that its operand now has is that operand.
+  return rebuilt === after[0]
+    ? inheritOrigin(rebuilt, expr)
+    : build.setOrigin(rebuilt, expr.span ?? rebuilt.span, expr.label);
 }
 
 /** Makes a recursive function on expressions that computes each node's result once. */

@@ -77,13 +77,17 @@ export function accessesOf(block: Block): Accesses {
   forEachRead(allExprs(block), (node) =>
     reads.add(node.kind === "read" ? node.source : node.buffer),
   );
+  return { reads, writes: writesOf(block) };
+}
+
+export function writesOf(block: Block): Set<Source> {
   const writes = new Set<Source>();
   for (const stmt of statementsOf(block)) {
     if (stmt.kind === "provide" || stmt.kind === "store" || stmt.kind === "atomic") {
       writes.add(stmt.kind === "provide" ? stmt.func : stmt.buffer);
     }
   }
-  return { reads, writes };
+  return writes;
 }
 
 /** What a block either reads or writes. */

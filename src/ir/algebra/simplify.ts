@@ -53,6 +53,9 @@ export class Simplifier {
     if (expr.kind === "const") {
       return expr;
     }
+    if (expr.kind === "var" && isIndex(expr) && !this.#aliases.has(expr.variable)) {
+      return this.#ifKnown(expr) ?? expr;
+    }
     if (this.#version !== this.facts.version) {
       this.#version = this.facts.version;
       this.#results = new Map();
@@ -93,11 +96,13 @@ export class Simplifier {
     if (!isIndex(expr) || (expr.kind !== "var" && expr.readsMemory)) {
       return expr;
     }
+    return this.#ifKnown(expr) ?? (expr.kind === "binary" ? this.#simplifyIndex(expr) : expr);
+  }
+
+  /** The constant that an index must be, if its range is a single value. */
+  #ifKnown(expr: Expr): Expr | undefined {
     const { low, high } = this.facts.rangeOf(expr);
-    if (low === high) {
-      return int(low);
-    }
-    return expr.kind === "binary" ? this.#simplifyIndex(expr) : expr;
+    return low === high ? int(low) : undefined;
   }
 
   #decide(expr: Expr): boolean | undefined {

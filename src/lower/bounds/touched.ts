@@ -5,7 +5,7 @@ import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { select } from "../../ir/build.ts";
 import type { Expr, Source } from "../../ir/expr.ts";
 import type { Block, If, Stmt } from "../../ir/stmt.ts";
-import { readsIn } from "../algorithm/graph.ts";
+import { forEachRead } from "../../ir/traverse.ts";
 import { accessesOf } from "../statements.ts";
 import { type Footprints, Sweep, widen } from "./sweep.ts";
 
@@ -47,11 +47,11 @@ class TouchedBoxes {
   }
 
   #recordReads(stmt: Stmt, exprs: readonly Expr[], sweep: Sweep, found: Footprints): void {
-    for (const read of readsIn(exprs)) {
-      if (this.#wanted.has(read.source)) {
+    forEachRead(exprs, (read) => {
+      if (read.kind === "read" && this.#wanted.has(read.source)) {
         sweep.record(found, read.source, read.args, read.span ?? stmt.origin.span);
       }
-    }
+    });
   }
 
   /** Only one specialization runs, so only its boxes count. */

@@ -5,13 +5,13 @@ import { nth } from "../../ir/assert.ts";
 import { newVariable, ref } from "../../ir/build.ts";
 import { ExprMap } from "../../ir/equal.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
-import type { Block, Stmt } from "../../ir/stmt.ts";
+import type { Block, Let, Stmt } from "../../ir/stmt.ts";
 import { finder, mapOperands, memoize, operandsOf, rewriter } from "../../ir/traverse.ts";
 import { exprsOf, mapBlocks, mapExprs } from "../../ir/traverse-stmt.ts";
 import { bufferArguments } from "../algorithm/graph.ts";
 import { shapeOf } from "../bounds/arguments.ts";
 import type { LayoutVariable, Program } from "../program.ts";
-import { accessesOf, axisName, isBlockLoop, letStmt } from "../statements.ts";
+import { axisName, isBlockLoop, letStmt, writesOf } from "../statements.ts";
 import { removeUnusedLets } from "./simplify-block.ts";
 import { indexNames, ValueNamer } from "./value-names.ts";
 
@@ -29,11 +29,11 @@ class ValueSharer {
   readonly #labels = new Map<Expr, string>();
   readonly #roles = new Map<Expr, string>();
   readonly #namer = new ValueNamer();
-  readonly #lasts: ReadonlySet<Variable>;
+  readonly #lasts: readonly Let[];
 
   /** `lasts` hold the last coordinates of the caller's buffers. */
-  constructor(lasts: readonly Variable[]) {
-    this.#lasts = new Set(lasts);
+  constructor(lasts: readonly Let[]) {
+    this.#lasts = lasts;
   }
 
   /** Makes equal expressions one node. */
@@ -56,7 +56,7 @@ class ValueSharer {
 
   block(original: Block, outer: Available): Block {
     const block = original.map((stmt) => mapExprs(stmt, this.#intern));
-    const { writes } = accessesOf(block);
+    const writes = writesOf(block);
     const loadsWritten = finder((expr) => expr.kind === "load" && writes.has(expr.buffer));
     const changes = (expr: Expr): boolean => expr.readsMemory && loadsWritten(expr);
     const available = new Map(outer);
@@ -75,7 +75,7 @@ class ValueSharer {
         previous && finder((expr) => expr.kind === "var" && expr.variable === previous);
       // The host works out the size of local memory, so it cannot use a let of the kernel.
       const isHostSide = stmt.kind === "allocate" && stmt.memory === "local";
-      const deserves = (node: Expr, weight: number): boolean => {
+      const deserves = (node: Expr, value: Expr): boolean => {
         if (isHostSide || isInsideSwap?.(node) || (stmt.kind === "let" && node === stmt.value)) {
           return false;
         }
@@ -87,13 +87,13 @@ class ValueSharer {
           node.kind !== "load" &&
           !roots.includes(node);
         const least = isShared && (label || node.kind === "call") ? 1 : WORTH_NAMING;
-
-        return ((isShared || isNamed) && weight >= least) || weight > TOO_LONG_TO_READ;
+        const needed = isShared || isNamed ? least : TOO_LONG_TO_READ + 1;
+        return value.size >= needed && this.#weightOf(value) >= needed;
       };
       const share = memoize<Expr>((node, recur) => {
         const known = available.get(node);
         const value = known ? ref(known) : mapOperands(node, recur);
-        if (known || !deserves(node, this.#weightOf(value))) {
+        if (known || !deserves(node, value)) {
           return value;
         }
         const name = this.#labels.get(node) ?? this.#roles.get(node);
@@ -117,13 +117,25 @@ class ValueSharer {
       ) {
         available.set(stmt.value, stmt.variable);
       }
-      // A kernel works out its own values, and so takes no argument that has no meaning of its own.
-      const visible = isBlockLoop(stmt)
-        ? new Map([...available].filter(([, variable]) => this.#lasts.has(variable)))
-        : available;
-      result.push(mapBlocks(shared, (inner) => this.block(inner, visible)));
+      result.push(
+        mapBlocks(shared, (inner) =>
+          isBlockLoop(stmt) ? this.#kernel(inner) : this.block(inner, available),
+        ),
+      );
     }
     return result;
+  }
+
+  /**
+   * A kernel works out its own values, and so takes no argument that has no meaning of its own. It
+   * gets its own tables too, since its variables have the names, and so the hashes, of any other's.
+   */
+  #kernel(body: Block): Block {
+    const sharer = new ValueSharer(this.#lasts);
+    return sharer.block(
+      body,
+      new Map(this.#lasts.map(({ value, variable }) => [sharer.#intern(value), variable])),
+    );
   }
 
   #countUses(block: Block, available: Available): Map<Expr, number> {
@@ -162,9 +174,6 @@ export function shareValues(program: Program): Program {
       return letStmt({ span }, variable, max);
     }),
   );
-  const body = new ValueSharer(lasts.map(({ variable }) => variable)).block(
-    [...lasts, ...program.body],
-    new Map(),
-  );
+  const body = new ValueSharer(lasts).block([...lasts, ...program.body], new Map());
   return { ...program, layoutVariables, body: removeUnusedLets(body) };
 }

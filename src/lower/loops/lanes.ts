@@ -11,6 +11,7 @@ export class Lanes {
   readonly count: number;
   /** For scalars that differ between lanes but cannot be recomputed, the vectors that hold them. */
   readonly #held = new Map<Variable, Variable>();
+  readonly #substituters = new Map<number, (expr: Expr) => Expr>();
   readonly #linearOf = linearizer();
 
   constructor(counter: Variable, count: number) {
@@ -28,6 +29,7 @@ export class Lanes {
   hold(scalar: Variable): Variable {
     const held = { ...scalar, lanes: this.count };
     this.#held.set(scalar, held);
+    this.#substituters.clear();
     return held;
   }
 
@@ -41,7 +43,9 @@ export class Lanes {
   }
 
   inLane(expr: Expr, index: number): Expr {
-    return substituter(this.valuesIn(index))(expr);
+    const inLane = this.#substituters.get(index) ?? substituter(this.valuesIn(index));
+    this.#substituters.set(index, inLane);
+    return inLane(expr);
   }
 
   each<T>(make: (index: number) => T): T[] {

@@ -21,7 +21,7 @@ import { finder, inheritOrigin, rewriter } from "../../ir/traverse.ts";
 import { exprsOf, mapBlocks, mapExprs, rewriteBlock, someStmt } from "../../ir/traverse-stmt.ts";
 import { descend, mapKnowing, simplifierFor } from "../knowing.ts";
 import type { PassContext, Program } from "../program.ts";
-import { accessesOf, countingLoop, ifStmt, isBlockLoop, letStmt } from "../statements.ts";
+import { countingLoop, ifStmt, isBlockLoop, letStmt, writesOf } from "../statements.ts";
 import { copyBlock } from "./copy.ts";
 import { Lanes } from "./lanes.ts";
 import { unrolled } from "./unroll.ts";
@@ -40,7 +40,7 @@ class Vectorizer {
   readonly #readsChanging: (expr: Expr) => boolean;
 
   constructor(lanes: Lanes, body: Block) {
-    const { writes } = accessesOf(body);
+    const writes = writesOf(body);
     this.#lanes = lanes;
     this.#readsChanging = finder((expr) => expr.kind === "load" && writes.has(expr.buffer));
   }
