@@ -42,9 +42,13 @@ const EVERYTHING = source(`
   g.compute_root().reorder_storage(x, y, c).${TILES}.${TEXTURE};
   out.vectorize(x, 2).${TILES}.output_buffer().${TEXTURE};`);
 
-async function prepare(text: string, target = "opencl") {
+async function prepare(text: string, options = {}) {
   const pipeline = await capturePipeline(text);
-  const { module, diagnostics } = lower(pipeline, { target, offload: "none" });
+  const { module, diagnostics } = lower(pipeline, {
+    target: "opencl",
+    offload: "none",
+    ...options,
+  });
   const images = [...imagesOf(module.kernels)].map(({ name }) => name).sort();
   const problem = chooseProblem(pipeline, module);
   return { pipeline, module, problem, diagnostics, images };
@@ -72,7 +76,7 @@ describe("a pipeline of images", () => {
   });
 
   test.each(["cuda", "cpu"])("has plain buffers on the target %s", async (target) => {
-    expect(await prepare(EVERYTHING, target)).toMatchObject({ images: [], diagnostics: [] });
+    expect(await prepare(EVERYTHING, { target })).toMatchObject({ images: [], diagnostics: [] });
   });
 });
 
@@ -146,4 +150,11 @@ test.each([
   const subject = await prepare(source(body));
   const edited = kernelsOf(subject, (text) => text.replace(from, to));
   expect((await simulate(subject, edited)).findings[0].message).toMatch(message);
+});
+
+test("a pipeline whose rows the two sides share has no images", async () => {
+  const body = `in.${TEXTURE}; out(x, y) = in(x, y); out.${TILES};`;
+  const { images, diagnostics } = await prepare(source(body), { hybrid: true });
+  expect(images).toEqual([]);
+  expect(diagnostics).toMatchObject([{ code: "no-image" }]);
 });
