@@ -53,17 +53,17 @@ export const LIGHT = theme("vs", {
   text: "#1f2430",
   line: "#f5f6fa",
   comment: "#5a6275",
-  keyword: "#8a3fc2",
-  type: "#0b7480",
+  keyword: "#7d35b3",
+  type: "#096570",
   function: "#3350cf",
-  literal: "#a85400",
+  literal: "#944900",
 });
 
 export const DARK = theme("vs-dark", {
   background: "#171a22",
   text: "#dce0ea",
   line: "#1f232e",
-  comment: "#8b93a7",
+  comment: "#9aa2b5",
   keyword: "#cf9ff5",
   type: "#62c9d0",
   function: "#8fa8ff",
