@@ -61,3 +61,9 @@ test("a signature that does not fit the launch is reported as that", async () =>
 test("the reference takes no kernels", async () => {
   expect((await runEdited("", "--on", "reference")).status).toBe(2);
 });
+
+test("the GPU takes the first rows that --gpu_ratio gives it, and the host the rest", async () => {
+  const { folder } = await runEdited(kernelWith("out[x] = -1;"), "--gpu_ratio=3");
+  const { elements } = decodeNpy("out.npy", readFileSync(join(folder, "out.npy")));
+  expect([...elements.slice(4, 8)]).toEqual([-1, -1, 18, 21]);
+});

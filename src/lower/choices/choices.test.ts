@@ -187,6 +187,13 @@ test.each([
   expect(await (await lowered(snippet, { localVariants: true })).faults(sized(8, 4))).toEqual([]);
 });
 
+test("a tile that stretches from a fixed column to the group's own is not staged", async () => {
+  const snippet = `f(x, y) = edge(x, y) + edge(x + 1, y); out(x, y) = f(x, y) + f(0, y);
+    out.${TILED}; f.compute_at(out, x).gpu_threads(x, y);`;
+  const { module } = await lowered(snippet, { localVariants: true });
+  expect(module.kernels.map(({ name }) => name)).toEqual(["compute_out"]);
+});
+
 test("each result is copied back never, at once or lazily", async () => {
   const snippet = `Func h("h"); f(x, y) = edge(x, y); g(x, y) = f(x, y) + 1; h(x, y) = g(x, y) * 2;
     out(x, y) = g(x, y) + h(x, y); for (Func each : {f, g, h}) each.compute_root().${TILED};`;
