@@ -22,6 +22,7 @@ import { fuseThreads } from "./gpu/threads.ts";
 import { unrollLoops } from "./loops/unroll.ts";
 import { vectorizeLoops } from "./loops/vectorize.ts";
 import { alignVectors } from "./optimize/alignment.ts";
+import { vectorizeGuardedRows } from "./optimize/guarded-lanes.ts";
 import { separateHostInteriors } from "./optimize/host-interior.ts";
 import { separateInteriors } from "./optimize/interior.ts";
 import { alignLocalVectors } from "./optimize/local-vectors.ts";
@@ -77,6 +78,7 @@ export const SCHEDULING: readonly Pass[] = [
 
 /** From the loop nest to a host program and its kernels. */
 export const GENERATING: readonly Pass[] = [
+  { name: "rows", why: "Spell unrolled, guarded rows as vectors", run: vectorizeGuardedRows },
   { name: "threads", why: "Fuse thread loops into one work-group", run: fuseThreads },
   { name: "barriers", why: "Synchronise work-items over what they share", run: synchronize },
   { name: "memory", why: "Choose memory, and turn coordinates into indices", run: flattenStorage },

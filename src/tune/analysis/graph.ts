@@ -1,6 +1,7 @@
 // A pipeline as the planner sees it: its Funcs with their sizes and readers, and how freely each
 // may be placed without changing a result or asking more of an input.
 
+import type { Language } from "../../frontend/frontend.ts";
 import { defined, nth } from "../../ir/assert.ts";
 import { allEqual } from "../../ir/equal.ts";
 import type { Expr, Source, Variable } from "../../ir/expr.ts";
@@ -37,6 +38,8 @@ export interface Graph {
   /** Each comes after all that it reads. */
   readonly nodes: ReadonlyMap<Source, Node>;
   readonly isStrictFloat: boolean;
+  /** Halide 14 has no `bound_storage` in Python. */
+  readonly canBoundStorage: boolean;
   /** The size of the region that is needed of a Func or an input. */
   bytesIn(source: Source): number;
 }
@@ -168,7 +171,12 @@ function isReadAsBox({ func, readers }: Node): boolean {
 }
 
 /** The pipeline must have no schedule. */
-export function analyse(bare: Pipeline, names: Names, expectation: Expected): Graph {
+export function analyse(
+  bare: Pipeline,
+  names: Names,
+  language: Language,
+  expectation: Expected,
+): Graph {
   const { pipeline, copies } = withCopies(withRedirections(bare), names);
   const funcs = realizationOrder(pipeline);
   const expected = new Regions(pipeline, funcs, expectedSizes(pipeline, expectation));
@@ -193,5 +201,10 @@ export function analyse(bare: Pipeline, names: Names, expectation: Expected): Gr
         (product, range) => product * finiteOr(lengthOf(range), UNKNOWN_EXTENT),
         source.kind === "buffer" ? bytesOf(source.type) : (nodes.get(source)?.bytes ?? 0),
       );
-  return { nodes, isStrictFloat: pipeline.strictFloat, bytesIn };
+  return {
+    nodes,
+    isStrictFloat: pipeline.strictFloat,
+    canBoundStorage: language === "cpp",
+    bytesIn,
+  };
 }

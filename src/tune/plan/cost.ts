@@ -224,7 +224,12 @@ function sharedLaunch(kernel: Kernel, groups: number, groupSize: number, inFligh
 
 function partialsSeconds(kernel: Kernel, { across, slice }: Partials): number {
   const slices = slicesOf(kernel.stage, slice);
-  const launch = sharedLaunch(kernel, volumeOf(kernel.stage.parallel) * slices, across, STEPS_IN_FLIGHT);
+  const launch = sharedLaunch(
+    kernel,
+    volumeOf(kernel.stage.parallel) * slices,
+    across,
+    STEPS_IN_FLIGHT,
+  );
   // One work-item combines what its group has found, and a further kernel what the groups have.
   const combining = { ...launch, warpInstructions: launch.warpInstructions + 3 * across };
   const merge = {

@@ -90,8 +90,7 @@ function accessCost(
   const width = Math.min(elements, extentOf(first, share.sizes));
   const perVector = Math.ceil((lanes * demand.bytes) / WIDEST_ACCESS);
   const accesses = (elements / width) * (Math.floor(width / lanes) * perVector + (width % lanes));
-  // Local memory is read a word at a time, and the words of neighbouring vectors share banks.
-  return isLocal ? [elements, elements * Math.sqrt(spread)] : [accesses, accesses * spread];
+  return [accesses, accesses * spread];
 }
 
 class Tally {
@@ -132,8 +131,7 @@ class Tally {
   #addInlined({ stages }: Node, demand: Demand): void {
     const distinct = this.#distinct(demand);
     const evaluations = distinct + UNSHARED_PART * (demand.count * this.#points - distinct);
-    this.#effort.instructions +=
-      evaluations * volumeOf(demand.loops) * operationsOf(stages);
+    this.#effort.instructions += evaluations * volumeOf(demand.loops) * operationsOf(stages);
     this.#addCode(demand.count * stages.reduce((sum, { operations }) => sum + operations, 0));
   }
 

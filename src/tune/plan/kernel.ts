@@ -139,7 +139,7 @@ export function kernelOf(
     locals,
   };
   const needsChunks = locals.some(({ demand }) => longLoopsOf(demand).length > 0);
-  const chunking = needsChunks ? chunkingOf(parts) : undefined;
+  const chunking = needsChunks && graph.canBoundStorage ? chunkingOf(parts) : undefined;
   return needsChunks && !chunking ? undefined : { ...parts, chunking };
 }
 

@@ -85,7 +85,8 @@ export function layOut(kernel: Kernel, tiles: Tiles): Layout {
   ]);
   const registers = kernel.registers.map((member) => {
     const extents = extentsOf(member, item);
-    return { member, extents, lanes: lanesOf(member, extents[0] ?? 1, tiles.lanes) };
+    const isAlong = sheet.x && member.demand.indices[0]?.steps.has(sheet.x.variable);
+    return { member, extents, lanes: lanesOf(member, extents[0] ?? 1, isAlong ? tiles.lanes : 1) };
   });
   const locals = kernel.locals.map((member) => localTile(member, group, tiles));
   const across = Math.max(tiles.across, ...locals.map((local) => local.across));

@@ -29,7 +29,9 @@ export function placementsFor({ isOutput, isPinned, stages, copy }: Node): reado
   if (stages.length === 1) {
     return copy ? ["inline", "local"] : ["inline", "registers", "local", "root"];
   }
-  return stages.every(({ isPointwise }) => isPointwise) ? ["registers", "root"] : ["root"];
+  return stages.every(({ isPointwise }) => isPointwise)
+    ? ["registers", "inline", "root"]
+    : ["root"];
 }
 
 /** The given stages at their best. Undefined if any cannot run with these placements. */

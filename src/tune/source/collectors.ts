@@ -24,7 +24,12 @@ interface Site {
   readonly execution: Execution;
   /** What the Func is called just after the statement. */
   readonly func: string;
+  /** Set for an inline reduction, which is handed an element of the list. */
+  readonly call?: Span;
 }
+
+const REDUCTION_CALL =
+  /^(?:Halide::)?(sum|product|minimum|maximum|argmin|argmax)\s*\(.*[^"\s]\s*\)$/s;
 
 /** A variable, a member or an element with a plain index, and then a definition's coordinates. */
 const DEFINED_FUNC = {
@@ -81,6 +86,32 @@ function appending(program: Program, span: Span, line: string): Edit[] {
   return [{ ...span, end: span.start, text: "{ " }, text.insertAfter(span, [line, "}"])];
 }
 
+/** C++'s `sum` and its kind take a Func to define, in place of the nameless one that they make. */
+function reductionSiteOf({ execution, func, span }: Event, program: Program): Site | undefined {
+  const name = REDUCTION_CALL.exec(textOf(program, span).codeOf(span))?.[1];
+  return program.language === "cpp" && execution && name === func.givenName
+    ? { execution, func: name, call: span }
+    : undefined;
+}
+
+function fillingEdits(
+  { execution, func, call }: Site,
+  list: string,
+  program: Program,
+  spelling: Spelling,
+): Edit[] {
+  return call
+    ? [
+        {
+          ...call,
+          start: call.end - 1,
+          end: call.end - 1,
+          text: `, ${list}.emplace_back("${func}")`,
+        },
+      ]
+    : appending(program, execution.outline.span, spelling.append(list, func));
+}
+
 /** Collectors for those of the Funcs that some statement can name. One may serve many. */
 export function collectorsFor(
   funcs: readonly FuncObject[],
@@ -93,12 +124,13 @@ export function collectorsFor(
   const sites = new Map<string, Site>();
   for (const func of funcs) {
     const first = definitions.find((definition) => definition.func === func);
-    const site = first && siteOf(first, program);
+    const site = first && (reductionSiteOf(first, program) ?? siteOf(first, program));
     if (site) {
-      sites.set(`${keyOf(site.execution.outline.span)} ${site.func}`, site);
+      sites.set(`${keyOf(site.call ?? site.execution.outline.span)} ${site.func}`, site);
     }
   }
-  return [...sites.values()].map(({ execution, func }): Collector => {
+  return [...sites.values()].map((site): Collector => {
+    const { execution, func } = site;
     const { span } = execution.outline;
     const list = namer.declare(`${func.replace(/\[.*|^self\./g, "")}_funcs`);
     const scope = commonScopeOf(execution, anchor);
@@ -108,7 +140,7 @@ export function collectorsFor(
       scope
         ? textOf(program, scope).insertBefore(scope, declaration)
         : home.insertAt(spelling.afterImport(home), declaration, ""),
-      ...appending(program, span, spelling.append(list, func)),
+      ...fillingEdits(site, list, program, spelling),
     ];
     return { list, isGlobal: scope === undefined, edits };
   });

@@ -40,10 +40,11 @@ const PYTHON_KEYWORDS =
   import in is lambda nonlocal pass raise with yield hl halide`.split(/\s+/);
 
 const OLD_BLOCK = new RegExp(
-  String.raw`(?:^[ \t]*\r?\n)?^([ \t]*)(?://|#) ${MARKS.begin}[^]*?(?://|#) ${MARKS.end}[ \t]*`,
+  String.raw`^([ \t]*)(?://|#) ${MARKS.begin}[^]*?(?://|#) ${MARKS.end}[ \t]*`,
   "m",
 );
 const OLD_LINES = new RegExp(String.raw`^.*  (?://|#) ${MARKS.line}[ \t]*\r?\n`, "gm");
+const OLD_ARGUMENTS = /, \w+_funcs\w*\.emplace_back\("\w+"\)(?=\))/g;
 
 /** Takes out a schedule of ours, but keeps its place. */
 function withoutMarked({ text }: SourceFile, file: number, language: Language): Edit[] {
@@ -52,7 +53,8 @@ function withoutMarked({ text }: SourceFile, file: number, language: Language): 
   };
   const block = OLD_BLOCK.exec(text);
   const probe = block && replacing(block, `${block[1]}${PROBE}${language === "cpp" ? ";" : ""}`);
-  return probe ? [probe, ...[...text.matchAll(OLD_LINES)].map((line) => replacing(line, ""))] : [];
+  const lists = [...text.matchAll(OLD_LINES), ...text.matchAll(OLD_ARGUMENTS)];
+  return [...(probe ? [probe] : []), ...lists.map((match) => replacing(match, ""))];
 }
 
 function traceFor(files: readonly SourceFile[]): Trace {
@@ -185,7 +187,7 @@ export class Template {
 
   #collectorsAwayFrom({ span }: Diagnostic, files: readonly SourceFile[]): Collector[] {
     const text = new SourceText(nth(files, span.file), span.file, this.#source.language);
-    const line = text.text.slice(text.lineStart(span.start), text.nextLine(span.start));
+    const line = text.text.slice(text.lineStart(span.start), text.nextLine(span.end));
     return this.#collectors.filter(({ list }) => !line.includes(list));
   }
 
@@ -215,21 +217,19 @@ export class Template {
 
   #rewrite(block: readonly string[], collectors: Iterable<Collector>): Rewritten {
     const edits = [...this.#erasures, ...[...collectors].flatMap((collector) => collector.edits)];
-    const insertion = this.#text.insertAfter(this.#anchor, block);
-    const all = [...edits, this.#setOff(insertion, edits, block)];
+    const lines = this.#isSetOff(edits) ? block : ["", ...block];
+    const all = [...edits, this.#text.insertAfter(this.#anchor, lines)];
     return {
       files: applyEdits(this.#files, all),
       originalSpan: (span) => spanBefore(this.#unmarking, spanBefore(all, span)),
     };
   }
 
-  /** A blank line goes before the block, unless it opens a scope or already follows one. */
-  #setOff(insertion: Edit, edits: readonly Edit[], block: readonly string[]): Edit {
-    const marked = applyEdits(this.#files, [...edits, { ...insertion, text: PROBE }]);
-    const { text } = nth(marked, insertion.file);
-    const before = text.slice(0, text.indexOf(PROBE)).slice(-200);
-    const isSetOff = /(\n|[{:])[ \t]*\r?\n$/.test(before);
-    return isSetOff ? insertion : this.#text.insertAfter(this.#anchor, ["", ...block]);
+  /** Whether the block will follow a blank line, or open a scope. */
+  #isSetOff(edits: readonly Edit[]): boolean {
+    const probe = this.#text.insertAfter(this.#anchor, [PROBE]);
+    const { text } = nth(applyEdits(this.#files, [...edits, probe]), probe.file);
+    return /[\n{:][ \t]*\r?\n[ \t]*$/.test(text.slice(0, text.indexOf(PROBE)));
   }
 
   /** The source, with the schedule that `write` gives. */

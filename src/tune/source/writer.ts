@@ -42,12 +42,12 @@ export class ScheduleWriter {
     return this.#context.spelling.member(...path);
   }
 
-  #alias(key: FuncId | Variable, type: string, value: () => string): string {
+  #alias(key: FuncId | Variable, type: string, value: () => string, wish = key.name): string {
     const { spelling } = this.#context;
     let name = this.#aliases.get(key);
     if (name === undefined) {
       const text = value();
-      name = this.#namer.declare(key.name);
+      name = this.#namer.declare(wish);
       this.#aliases.set(key, name);
       this.#preamble.push(spelling.statement(spelling.bind(type, name, text)));
     }
@@ -61,7 +61,10 @@ export class ScheduleWriter {
     if (collector) {
       this.usedCollectors.add(collector);
     }
-    return collector || isConst(text) ? this.#alias(id, "Func", () => text) : text;
+    // Of many Funcs with one name, each takes the number that it has in its list.
+    const numbered = text.replace(/_funcs\w*\[(\d+)\]$/, "_$1");
+    const wish = numbered.startsWith(`${id.name.replace(/_\d+$/, "")}_`) ? numbered : id.name;
+    return collector || isConst(text) ? this.#alias(id, "Func", () => text, wish) : text;
   }
 
   /** Makes `id` the wrapper through which a Func reads an input. */

@@ -3,7 +3,7 @@
 import { defined, nth } from "../../ir/assert.ts";
 import type { Axis } from "../analysis/stage.ts";
 import { isUnrolled } from "../plan/demand.ts";
-import type { Chunking, Kernel } from "../plan/kernel.ts";
+import type { Chunking, Kernel, Member } from "../plan/kernel.ts";
 import { type LocalTile, layOut, type RegisterTile } from "../plan/layout.ts";
 import type { Tiles } from "../plan/plan.ts";
 import { directive, type ScheduleWriter } from "../source/writer.ts";
@@ -11,6 +11,15 @@ import { StageWriter } from "./stage-writer.ts";
 
 function each(name: string, loops: readonly string[]): string[] {
   return loops.map((loop) => directive(name, loop));
+}
+
+/** Halide 14 cannot vectorize a guarded loop for OpenCL. Lowering makes vectors of it even so. */
+function laneMode({ sheet: { x } }: Kernel, { lanes, across }: Tiles, member?: Member): string {
+  const steps = member?.demand.indices[0]?.steps.keys() ?? [];
+  const isWhole = x?.isFixed && x.extent % (lanes * across) === 0;
+  return isWhole && lanes > 1 && [...steps].every((loop) => loop === x.variable)
+    ? "vectorize"
+    : "unroll";
 }
 
 /** The loops of a tile: those in one work-item, over work-items, and over work-groups. */
@@ -64,7 +73,7 @@ function tilingDirectives(kernel: Kernel, names: StageWriter, tiles: Tiles): str
     ...further.map((loop) => directive("fuse", defined(plane), loop, defined(plane))),
     directive("gpu_blocks", ...groups, ...rest.slice(0, 1)),
     directive("gpu_threads", ...items),
-    ...each("vectorize", lane),
+    ...each(laneMode(kernel, tiles), lane),
     ...each("unroll", [...row, ...small, ...(isUnrolled(graph, stage) ? serial : [])]),
   ];
 }
@@ -106,7 +115,7 @@ function writeRegisters(
       ...lane.map((name) => names.split(x, x, name, tile.lanes)),
       ...steps.splits,
       ...(serial.length > 0 && pure.length > 0 ? [directive("reorder", ...order)] : []),
-      ...each("vectorize", lane),
+      ...each(laneMode(kernel, tiles, tile.member), lane),
       ...each(
         "unroll",
         pure.filter((_, dimension) => nth(tile.extents, dimension) > 1),
@@ -116,7 +125,7 @@ function writeRegisters(
   }
 }
 
-function writeLocal(writer: ScheduleWriter, tile: LocalTile, level: string): void {
+function writeLocal(writer: ScheduleWriter, tile: LocalTile, level: string, mode: string): void {
   const { member, lanes, rows, turns, across, second } = tile;
   const { func, stages, axes, copy } = member.node;
   if (copy) {
@@ -137,7 +146,7 @@ function writeLocal(writer: ScheduleWriter, tile: LocalTile, level: string): voi
     ...row.map((name) => names.split(y, y, name, rows)),
     ...(inside.length > lane.length ? [directive("reorder", ...inside, ...items)] : []),
     ...(items.length > 0 ? [directive("gpu_threads", ...items)] : []),
-    ...each("vectorize", lane),
+    ...each(mode, lane),
     ...each("unroll", [...turn, ...row]),
   ]);
 }
@@ -169,14 +178,18 @@ function chunkedDirectives(
   );
   const modes = [
     directive("gpu_threads", ...items),
-    directive(tiles.lanes > 1 ? "vectorize" : "unroll", lane),
+    directive(laneMode(kernel, tiles), lane),
     ...each("unroll", [...row, ...others]),
   ];
   if (stage.index === 0) {
+    // Halide needs a constant size for registers, and cannot find it through the guards.
+    const sizes = [tiles.lanes * tiles.across, tiles.rows * tiles.down];
+    const bounds = items.map((loop, axis) => directive("bound_storage", loop, nth(sizes, axis)));
     const order =
       others.length > 0 ? [directive("reorder", lane, ...row, ...others, ...items)] : [];
     return [
       directive("store_in", writer.member("MemoryType", "Register")),
+      ...bounds,
       tiling,
       ...order,
       ...modes,
@@ -254,6 +267,6 @@ export function writeTiles(
     );
   }
   for (const tile of locals.toReversed()) {
-    writeLocal(writer, tile, groupLevel);
+    writeLocal(writer, tile, groupLevel, laneMode(kernel, tiles, tile.member));
   }
 }

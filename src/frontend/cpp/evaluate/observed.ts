@@ -26,11 +26,22 @@ function partsOf(statement: Statement): readonly Statement[] | undefined {
   return last?.span.start === statement.span.start ? partsOf(last) : undefined;
 }
 
+/** A macro that expands to `f.tile(...)` begins with its argument, which stands after its name. */
+function spanOf(statement: Statement): Span {
+  const { span } = statement;
+  const call = statement.kind === "expression" ? statement.expression : undefined;
+  const method =
+    call?.kind === "call" && call.callee.kind === "member" ? call.callee.name.span : span;
+  return method.file === span.file && method.start < span.start
+    ? { ...span, start: method.start }
+    : span;
+}
+
 function outlineOf(statement: Statement, block: readonly Statement[]): StatementOutline {
-  const place = { span: statement.span, block: block.map(({ span }) => span) };
+  const place = { span: spanOf(statement), block: block.map(spanOf) };
   const parts = partsOf(statement);
   if (parts !== undefined) {
-    return { ...place, kind: "control", parts: parts.map(({ span }) => span) };
+    return { ...place, kind: "control", parts: parts.map(spanOf) };
   }
   if (statement.kind === "variable") {
     return { ...place, kind: "binding", name: statement.name.text };

@@ -1,0 +1,121 @@
+import { describe, expect, test } from "vitest";
+import { randomProgram } from "../../lower/testing/random/program.ts";
+import { randomArray } from "../../validate/problem/random.ts";
+import { scheduled } from "../testing/scheduled.ts";
+import { choosePlan } from "./planner.ts";
+
+const PRELUDE = `ImageParam in(Int(16), 2, "in"), other(Int(16), 2, "other");
+Var x("x"), y("y"), c("c");
+Func f("f"), g("g"), out("out");
+`;
+const EDGE = "Func edge = BoundaryConditions::repeat_edge(in);\n";
+const ALL = 'RDom r(0, in.width(), 0, in.height(), "r");\n';
+const PRODUCT = `RDom k(0, in.width(), "k");
+f(x, y) += cast<int>(in(k, y)) * cast<int8_t>(other(x, k));
+out(x, y) = f(x, y);`;
+
+function forcing(placements) {
+  const forced = (graph) =>
+    [...graph.nodes.values()].flatMap((node) =>
+      placements[node.func.id.name] ? [[node, placements[node.func.id.name]]] : [],
+    );
+  return { choose: (graph) => choosePlan(graph, {}, new Map(forced(graph))) };
+}
+
+function withInput(extents) {
+  return { inputs: new Map([["in", randomArray("i16", extents, 1)]]) };
+}
+
+describe("placement", () => {
+  test("cheap stages are inlined, and a costly one under a wide stencil is stored", async () => {
+    const { placements } = await scheduled(`${PRELUDE}${EDGE}f(x, y) = edge(x, y) / 3.0f;
+g(x, y) = pow(sin(f(x, y)), cos(f(x, y)));
+RDom r(-7, 15, -7, 15);
+out(x, y) += g(x + r.x, y + r.y);`);
+    expect(placements).toMatchObject({
+      edge: "inline",
+      f: "inline",
+      g: expect.stringMatching(/local|root/),
+    });
+  });
+
+  test("a product accumulates in registers", async () => {
+    expect((await scheduled(PRELUDE + PRODUCT)).placements.f).toBe("registers");
+  });
+
+  test.each([
+    [
+      "a window whose size is a Param",
+      'Param<int> n("n"); f(x, y) = sin(in(x, y)); out(x, y) = f(x, y) + f(x + n, y);',
+    ],
+    ["a gather", "f(x, y) = sin(x + y); out(x, y) = f(in(x, y), y);"],
+  ])("nothing is staged for %s", async (_, algorithm) => {
+    const choose = (graph) => choosePlan(graph, { local: 1e-9, registers: 1e-9 });
+    expect((await scheduled(PRELUDE + algorithm, { choose })).placements.f).toMatch(/inline|root/);
+  });
+
+  test.each([
+    [
+      "would need a larger input",
+      "f(x, y) = in(x + y, 0); out(x, y) = f(x + 1, y - 1) + f(x - 1, y + 1);",
+    ],
+    [
+      "has no bounds",
+      'ImageParam at(Int(32), 2, "at"); f(x, y) = x * y; out(x, y) = f(at(x, y), y);',
+    ],
+    ["checks its values", "f(x, y) = require(x % 2 == 0, x); out(x, y) = f(2 * x, y);"],
+  ])("a Func stays inline if storing it %s", async (_, algorithm) => {
+    const choose = (graph) => choosePlan(graph, { inline: 1e9 });
+    expect((await scheduled(PRELUDE + algorithm, { choose })).placements.f).toBe("inline");
+  });
+});
+
+describe("every kind of kernel is right, from one element to several tiles", () => {
+  const STENCIL = "f(x, y) = in(x, y) + in(x + 2, y); out(x, y) = f(x, y) - f(x + 1, y + 2);";
+  test.each([
+    ["a stencil in registers", STENCIL, { f: "registers" }],
+    ["a stencil in local memory", STENCIL, { f: "local" }],
+    ["a transpose in local memory", "out(x, y) = in(y, x);", { in_tile: "local" }],
+    ["a staged product", PRODUCT, { f: "registers", in_tile: "local", other_tile: "local" }],
+    [
+      "a scan",
+      "RDom r(1, 6); f(x, y) = in(x, y); f(x, r) += f(x, r - 1); out(x, y) = Tuple(f(x, y), x);",
+      {},
+    ],
+  ])("%s", async (_, algorithm, placements) => {
+    const result = await scheduled(PRELUDE + algorithm, forcing(placements));
+    expect(result.placements).toMatchObject(placements);
+    expect([...(await result.faults([1, 1])), ...(await result.faults([131, 9]))]).toEqual([]);
+  });
+
+  test.each([
+    ["a total", "partials", "out() += cast<int>(in(r.x, r.y));", []],
+    ["the rows' maxima", "partials", "RDom k(0, in.width()); out(y) = maximum(in(k, y));", [19]],
+    ["a histogram", "bins", "out(x) = 0; out(in(r.x, r.y) & 63) += 1; out.bound(x, 0, 64);", [64]],
+    ["a histogram of any length", "bins", "out(x) = 0; out(in(r.x, r.y) & 63) += 1;", [300]],
+    ["a sparse scatter", "atomics", "out(x) = 0; out(cast<uint16_t>(in(r.x, r.y))) += 1;", [65536]],
+  ])("%s shares its terms", async (_, kind, algorithm, extents) => {
+    const estimate = extents.length > 0 ? `out.set_estimates({{0, ${extents}}});` : "";
+    const { kinds, faults } = await scheduled(PRELUDE + ALL + algorithm + estimate);
+    expect(kinds).toContain(kind);
+    expect(await faults(extents, withInput([301, 19]))).toEqual([]);
+  });
+
+  test.each([1, 2, 6])("random algorithm %i", async (seed) => {
+    const { algorithm, schedule } = randomProgram(seed, "cpp");
+    expect(await (await scheduled(algorithm + schedule)).faults([9, 5])).toEqual([]);
+  });
+});
+
+test.each([
+  [
+    "out() = 0; out() = out() * 3 % 7 + in(r.x, r.y);",
+    /out.update\(0\) stays on the host: its steps must run in order/,
+  ],
+  ["out() += strict_float(in(r.x, r.y) / 3.0f);", /strict_float fixes the order/],
+  ["out(x) = cast<uint8_t>(0); out(in(r.x, r.y) & 7) += 1;", /no atomic operation/],
+])("a stage on the host says why, in a note and in the source: %s", async (algorithm, reason) => {
+  const { notes, text } = await scheduled(PRELUDE + ALL + algorithm);
+  expect(notes).toEqual([expect.stringMatching(reason)]);
+  expect(text).toContain(notes[0].replace(/.*?: /, "stays on the host: "));
+});

@@ -1,0 +1,142 @@
+import { expect, test } from "vitest";
+import { positionAt } from "../../ir/source.ts";
+import { choosePlan } from "../plan/planner.ts";
+import { scheduled, selected } from "../testing/scheduled.ts";
+
+const INPUT = 'ImageParam in(Int(16), 2, "in");\nVar x("x"), y("y"), xi("xi"), yi("yi");\n';
+const PYTHON =
+  'import halide as hl\nimg = hl.ImageParam(hl.Int(16), 2, "img")\nx, y, xi, yi = [hl.Var(n) for n in ("x", "y", "xi", "yi")]\n';
+
+/** Every Func that the source can name gets a kernel, so the schedule must reach them all. */
+const allAtRoot = { choose: (graph) => choosePlan(graph, { root: 1e-9 }) };
+
+/** The text with the new schedule cut down to a word. */
+function around(text) {
+  return text.replace(/(\/\/|#) Automatic schedule[\s\S]*End of the automatic schedule\./, "NEW");
+}
+
+test("the new schedule takes the old one's place, and the rest of the text stays", async () => {
+  const { text } = await scheduled(`${INPUT}Func f("f"), out("out");
+f(x, y) = in(x, y) * 2;  // Doubles.
+out(x, y) = f(x, y) + 1;
+out.bound(y, 0, 8).parallel(y).set_estimate(x, 0, 99);
+if (get_jit_target_from_environment().has_gpu_feature()) {
+    // Stage it.
+    Func staged = f.in(out);
+    for (Func each : {f, staged}) each.compute_at(out, x).gpu_threads(x, y);
+    out.gpu_tile(x, y, xi, yi, 8, 8);  // Small tiles.
+} else {
+    out.vectorize(x, 8);
+}
+`);
+  expect(around(text)).toBe(`${INPUT}Func f("f"), out("out");
+f(x, y) = in(x, y) * 2;  // Doubles.
+out(x, y) = f(x, y) + 1;
+out.bound(y, 0, 8).set_estimate(x, 0, 99);
+if (get_jit_target_from_environment().has_gpu_feature()) {
+    NEW
+} else {
+    out.vectorize(x, 8);
+}
+`);
+  expect(text).toMatch(/out\.(gpu_)?tile\(x, y, xi, yi, /);
+});
+
+test("Python keeps its blocks legal, and its line endings", async () => {
+  const source = `${PYTHON}def tiled(f):
+    f.compute_root().gpu_tile(x, y, xi, yi, 8, 8)
+f, out = hl.Func("f"), hl.Func("out")
+f[x, y] = img[x, y] * 2; f.vectorize(x, 2)
+out[x, y] = f[x, y] + 1
+tiled(f)
+tiled(out)
+out.compile_jit()
+`;
+  const { text } = await scheduled(source.replaceAll("\n", "\r\n"));
+  expect(text).not.toMatch(/[^\r]\n/);
+  expect(around(text.replaceAll("\r", ""))).toBe(
+    source
+      .replace(/f\.compute_root.*/, "pass")
+      .replace("f.vectorize(x, 2)", "pass")
+      .replace("tiled(out)\n", "tiled(out)\n\nNEW\n"),
+  );
+});
+
+const HIDDEN = {
+  "a loop without braces": `${INPUT}Func out;
+{
+  std::vector<Func> steps(3);
+  steps[0](x, y) = in(x, y);
+  for (int i = 1; i < 3; i++) steps[i](x, y) = steps[i - 1](x + 1, y) * 3;
+  out(x, y) = steps[2](x, y);
+}
+out.compute_root().gpu_tile(x, y, xi, yi, 4, 4);`,
+  "a helper with Vars of its own, and a Generator with schedule()": `#include "Halide.h"
+Halide::Func shift(Halide::Func f) { Halide::Var a, b; Halide::Func g; g(a, b) = f(a + 1, b) * 3; return g; }
+class G : public Halide::Generator<G> {
+  Input<Buffer<int16_t>> in{"in", 2};
+  Output<Buffer<int16_t>> out{"out", 2};
+  Var x, y, xi, yi;
+public:
+  void generate() { const Func first = shift(in); out(x, y) = shift(shift(first))(x, y); }
+  void schedule() { out.gpu_tile(x, y, xi, yi, 4, 4); }
+};`,
+  "a Python helper, with names that are no identifiers": `${PYTHON}def shift(f, name):
+    g = hl.Func(name)
+    g[x, y] = f[x + 1, y] * 3
+    return g
+out = hl.Func("out")
+out[x, y] = shift(shift(shift(img, "a*/\\n"), "lambda"), "größe")[x, y]`,
+  "inline reductions": `${INPUT}RDom r(0, 3);
+Func out;
+out(x, y) = sum(in(x + r, y)) + maximum(r, in(x, y + r)) + argmin(in(x + r, y))[1];`,
+};
+
+test.each(Object.entries(HIDDEN))(
+  "it reaches the Funcs of %s, and can be done again",
+  async (_, source) => {
+    const { text, placements, faults } = await scheduled(source, allAtRoot);
+    expect(Object.values(placements).filter((placement) => placement === "root")).toHaveLength(4);
+    expect(await faults([5, 3])).toEqual([]);
+    expect((await scheduled(text, allAtRoot)).text).toBe(text);
+  },
+);
+
+test("a schedule in a header or a macro is replaced there", async () => {
+  const header =
+    "#define TILE(f) f.gpu_tile(x, y, xi, yi, 3, 3)\nvoid place(Func f, Var x, Var y, Var xi, Var yi) {\n  TILE(f);\n}\n";
+  const source = `#include "place.h"\n${INPUT}Func out;\nout(x, y) = in(x, y);\nplace(out, x, y, xi, yi);\n`;
+  const { files } = await scheduled(source, { headers: [{ name: "place.h", text: header }] });
+  expect(files.map(({ text }) => around(text))).toEqual([
+    source,
+    header.replace("TILE(f);", "NEW"),
+  ]);
+});
+
+test("of several pipelines, only the one that is meant changes", async () => {
+  const make = (name, directive) =>
+    `Func ${name};\n${name}(x, y) = in(x, y);\n${name}.${directive};\n${name}.compile_jit();\n`;
+  const [first, second] = [make("a", "parallel(y)"), make("b", "gpu_tile(x, y, xi, yi, 3, 3)")];
+  const { text } = await scheduled(INPUT + first + second);
+  expect(around(text)).toBe(INPUT + first + second.replace(/b\.gpu_tile.*/, "\nNEW"));
+  expect((await selected(text)).pipeline.name).toBe("b");
+});
+
+test("a Param that only the old schedule used stays an argument", async () => {
+  const { pipeline } = await scheduled(
+    `${INPUT}Param<int> tile("tile");\nFunc out;\nout(x, y) = in(x, y);\nout.gpu_tile(x, xi, tile);`,
+  );
+  expect(pipeline.inputs.map((input) => (input.variable ?? input.buffer).name)).toEqual([
+    "in",
+    "tile",
+  ]);
+});
+
+test("a pipeline with no place for a schedule is refused at its line", async () => {
+  const source = `${INPUT}lambda(x, y, in(x, y)).compile_jit();`;
+  const { diagnostic } = await scheduled(source).catch((error) => error);
+  expect([diagnostic.code, positionAt(source, diagnostic.span.start).line]).toEqual([
+    "cannot-reschedule",
+    3,
+  ]);
+});
