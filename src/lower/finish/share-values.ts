@@ -24,6 +24,12 @@ const FREE_KINDS: ReadonlySet<Expr["kind"]> = new Set(["const", "var", "cast", "
 /** The variables that hold values, by the one node that stands for each value. */
 type Available = Map<Expr, Variable>;
 
+/** `xi * 2 + 1` says more than any name for it would. */
+function isScaledIndex(expr: Expr): boolean {
+  const isProduct = expr.kind === "binary" && expr.op === "mul" && expr.type === "i32";
+  return isProduct && expr.a.kind === "var" && expr.b.kind === "const";
+}
+
 class ValueSharer {
   readonly #nodes = new ExprMap<Expr>();
   readonly #labels = new Map<Expr, string>();
@@ -49,8 +55,8 @@ class ValueSharer {
   });
 
   readonly #weightOf = memoize<number>((expr, recur) => {
-    const isFree =
-      FREE_KINDS.has(expr.kind) || (expr.kind === "vector" && expr.elements.length === 1);
+    const isSplat = expr.kind === "vector" && expr.elements.length === 1;
+    const isFree = FREE_KINDS.has(expr.kind) || isSplat || isScaledIndex(expr);
     return operandsOf(expr).reduce((weight, operand) => weight + recur(operand), isFree ? 0 : 1);
   });
 
