@@ -124,6 +124,7 @@ test("a changed signature is reported as that", async ({ explorer }) => {
   await explorer.expectVerdict("error");
   await expect(explorer.status).toContainText("no longer fits the host's launch");
   await expect(explorer.region("Kernels").getByRole("listitem")).toContainText("the host passes");
+  await explorer.button("kernels.cl:5:6").click();
   await expect(explorer.region("Kernels").locator(".squiggly-error")).toBeVisible();
 });
 
