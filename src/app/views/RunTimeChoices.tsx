@@ -82,7 +82,7 @@ function RatioSlider(): ReactElement {
         {obstacle ??
           (answer?.length === 0
             ? "No stage can be cut. The notes on the source say why."
-            : "The verdict covers both halves. In the download, this is --gpu_ratio.")}
+            : "As --gpu_ratio in the download. The verdict covers both halves.")}
       </small>
     </div>
   );
@@ -103,7 +103,7 @@ function VariantPicker(): ReactElement {
           <option key={name}>{name}</option>
         ))}
       </select>
-      <small>The verdict is on this variant. In the download, this is --variant.</small>
+      <small>As --variant in the download. The verdict is on this one.</small>
     </div>
   );
 }

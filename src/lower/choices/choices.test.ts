@@ -82,6 +82,13 @@ describe("a cut stage", () => {
     ]);
   });
 
+  test("may be a parallel loop that was offloaded", async () => {
+    const options = { hybrid: true, offload: "parallel", settings: { gpuRatio: 5 } };
+    const { module, faults } = await lowered(`${BLUR} out.parallel(y);`, options);
+    expect(module.choices.cuts).toHaveLength(1);
+    expect(await faults(sized(3, 70))).toEqual([]);
+  });
+
   test("keeps its values on the device at the ratio 8", async () => {
     const snippet = `f(x, y) = edge(x, y); out(x, y) = f(x, y + 1); f.compute_root().${TILED}; out.${TILED};`;
     expect((await copiesOf(snippet, 8)).filter((copy) => copy.startsWith("f "))).toEqual([]);

@@ -39,6 +39,7 @@ function offloadLoop({ origin, variable, min, extent, body, name }: For): For {
 }
 
 export function assignSides(program: Program, { options, report }: PassContext): Program {
+  const bandings = new Map(program.bandings);
   const assign = (stmt: Stmt): Stmt => {
     if (stmt.kind === "for" && stmt.mode === "gpuBlock") {
       return options.target === "cpu"
@@ -52,9 +53,16 @@ export function assignSides(program: Program, { options, report }: PassContext):
       return assign({ ...stmt, mode: "serial" });
     }
     if (isParallel && options.offload === "parallel") {
-      return offloadLoop(stmt);
+      const kernel = offloadLoop(stmt);
+      const banding = bandings.get(stmt.variable);
+      if (banding) {
+        const scales = [...banding.scales, { gathers: int(OFFLOAD_GROUP_SIZE) }];
+        bandings.set(kernel.variable, { ...banding, scales });
+      }
+      return kernel;
     }
     return mapBlocks(stmt, (block) => block.map(assign));
   };
-  return { ...program, body: program.body.map(assign) };
+  const body = program.body.map(assign);
+  return { ...program, body, bandings };
 }
