@@ -17,9 +17,6 @@ export interface BackEnd {
   readonly writeLaunch: LaunchWriter;
   /** The runtime's header that a host.c with launches includes. */
   readonly hostHeader: string;
-  /** The struct in which host.c describes its kernels, and the fields that only this one has. */
-  readonly programType: string;
-  readonly programFields: (module: Module) => readonly string[];
   readonly make: MakeParts;
   /** For a project's README: what a build needs, and what a program links on Linux. */
   readonly notes: string;
@@ -33,8 +30,6 @@ const BACK_ENDS: Readonly<Record<DeviceTarget, BackEnd>> = {
     emitKernels,
     writeLaunch: writeOpenCLLaunch,
     hostHeader: "host_opencl.h",
-    programType: "offload_cl_program",
-    programFields: ({ strictFloat }) => (strictFloat ? [".strict_float = true"] : []),
     make: OPENCL_MAKE,
     notes:
       "It needs a C99 compiler, pthreads and OpenCL (on Debian: `ocl-icd-opencl-dev` and a driver).",
@@ -46,8 +41,6 @@ const BACK_ENDS: Readonly<Record<DeviceTarget, BackEnd>> = {
     emitKernels: emitPtx,
     writeLaunch: writeCudaLaunch,
     hostHeader: "host_cuda.h",
-    programType: "offload_cuda_program",
-    programFields: () => [],
     make: CUDA_MAKE,
     notes: "It needs a C99 compiler and pthreads, and NVIDIA's driver to run, but no CUDA toolkit.",
     linkFlags: "-ldl",

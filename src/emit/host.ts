@@ -1,4 +1,4 @@
-// Writes host.c, in C99: the host program as `run`, then the two entry points that call it.
+// Writes host.c, in C99: the host program as `run`, then the entry points.
 
 import { type Listing, Writer } from "../ir/listing.ts";
 import type { Module } from "../ir/module.ts";
@@ -107,10 +107,11 @@ function preamble(printer: Printer, module: Module, api: Interface): Writer {
       `.pipeline = ${stringLiteral(api.name)}`,
       ".host_file = __FILE__",
       ".embedded = OFFLOAD_EMBEDDED_KERNELS",
+      ...(module.strictFloat ? [".strict_float = true"] : []),
     ];
-    const value = concat("{", commas([...fields, ...backEnd.programFields(module)]), "}");
+    const value = concat("{", commas(fields), "}");
     writer.blank();
-    writeAssignment(writer, undefined, `static const ${backEnd.programType} program =`, value);
+    writeAssignment(writer, undefined, "static const offload_program program =", value);
   }
   printer.helpers.write(writer);
   return writer;

@@ -9,6 +9,7 @@ import type { Allocate, Atomic, Barrier, Block, Stmt, Store } from "../ir/stmt.t
 import { nodesOf } from "../ir/traverse.ts";
 import { allExprs, someStmt } from "../ir/traverse-stmt.ts";
 import { bitsOf, isFloat } from "../ir/type.ts";
+import { kernelsHeading } from "./host/interface.ts";
 import { storedType } from "./syntax/dialect.ts";
 import { callDoc, commas, concat, type Doc, writeBlock } from "./syntax/doc.ts";
 import { printImageStore } from "./syntax/images.ts";
@@ -227,11 +228,7 @@ export function emitKernels(module: Module): Listing {
   }
 
   const top = new Writer();
-  const about =
-    module.kernels.length > 0
-      ? "the kernels that host.c launches. An edit needs no rebuild."
-      : "its schedule puts nothing on the device, so there are no kernels.";
-  writeComment(top, module.origin, `${module.name}: ${about}`);
+  writeComment(top, module.origin, kernelsHeading(module));
   if (module.kernels.length === 0) {
     return top.listing;
   }

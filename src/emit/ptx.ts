@@ -2,6 +2,7 @@
 
 import { type Listing, Writer } from "../ir/listing.ts";
 import type { Module } from "../ir/module.ts";
+import { kernelsHeading } from "./host/interface.ts";
 import { BodyWriter } from "./ptx/body-writer.ts";
 import { FileScope } from "./ptx/file-scope.ts";
 import { writeFunction } from "./ptx/function.ts";
@@ -15,13 +16,10 @@ const LEGEND =
   "Comments show each statement in OpenCL C. A work-group is a block, a work-item is a thread, " +
   "and local memory is .shared. A register such as %sum$2 is one element of a vector or an array.";
 
-function heading({ name, kernels, origin }: Module): Listing {
+function heading(module: Module): Listing {
   const writer = new Writer();
-  const about =
-    kernels.length > 0
-      ? `the kernels that host.c launches. An edit needs no rebuild. ${LEGEND}`
-      : "its schedule puts nothing on the device, so there are no kernels.";
-  writeAsciiComment(writer, origin, `${name}: ${about}`);
+  const legend = module.kernels.length > 0 ? ` ${LEGEND}` : "";
+  writeAsciiComment(writer, module.origin, kernelsHeading(module) + legend);
   writer.blank();
   for (const directive of DIRECTIVES) {
     writer.line(undefined, directive);

@@ -73,12 +73,16 @@ static bool indices_fit(const offload_buffer *buffer) {
   return offset > INT32_MIN && offset < INT32_MAX && total + offset + offload_span_of(buffer).low < INT32_MAX;
 }
 
-// Memory that this context allocated is known to be right, so a usual call asks the driver nothing.
-static offload_status check_foreign_memory(offload_context *context, const offload_buffer *buffer, const char *name) {
-  if (!buffer->device || buffer->owner == context || offload_is_empty(buffer)) return OFFLOAD_OK;
+// A kept buffer may have been given a new shape. The pool knows its own sizes, and the driver all others.
+static offload_status check_device_memory(offload_context *context, const offload_buffer *buffer, const char *name) {
+  if (!buffer->device || offload_is_empty(buffer)) return OFFLOAD_OK;
   if (buffer->image) return buffer->image->check(context, buffer, name);
   size_t bytes;
-  TRY(offload_device_measure(context, buffer->device, name, &bytes));
+  if (buffer->owner == context) {
+    bytes = offload_pool_measure(context, buffer->device);
+  } else {
+    TRY(offload_device_measure(context, buffer->device, name, &bytes));
+  }
   const offload_span span = offload_span_of(buffer);
   const int64_t first = buffer->device_offset + span.low, last = buffer->device_offset + span.high;
   const int64_t length = (int64_t)(bytes / offload_type_size(buffer->type));
@@ -109,7 +113,7 @@ offload_status offload_check_buffer(offload_context *context, const offload_buff
     return offload_fail(context, OFFLOAD_BAD_BUFFER,
                         "%s is too large: its coordinates times its strides would overflow a 32-bit index.", name);
   }
-  return check_foreign_memory(context, buffer, name);
+  return check_device_memory(context, buffer, name);
 }
 
 offload_status offload_crop(offload_context *context, const offload_buffer *whole, int dimension, int32_t min,

@@ -91,6 +91,7 @@ test("a profile has the times of the driver's events", () => {
 
 test("make resources uses ptxas, and without it the driver", () => {
   expect(folder.succeed(`${FAKE} ${MAKE} resources PTXAS=`)).toContain("The fake log.");
+  expect(folder.succeed(`${FAKE} staged/build_kernels --list_devices`)).toContain("1: Fake GPU 1");
   const report = HAS_PTXAS ? /Used \d+ registers/ : /The fake log/;
   expect(folder.succeed(`${FAKE} ${MAKE} resources`)).toMatch(report);
 });

@@ -45,10 +45,8 @@ offload_status offload_cuda_mark(offload_context *context, CUevent *event);
 
 // ---- cuda_kernel.c
 
-// Compiles PTX for the open device: `text`, or the file at `path` if that is NULL. With a `log`, the
-// assembler's report is printed there.
-offload_status offload_cuda_load(offload_context *context, const char *path, const char *text, FILE *log,
-                                 CUmodule *module);
+// Compiles PTX for the open device. With a `log`, the assembler's report is printed there.
+offload_status offload_cuda_load(offload_context *context, const offload_source *source, FILE *log, CUmodule *module);
 void offload_cuda_release_programs(offload_device *device);
 
 #endif

@@ -1,7 +1,6 @@
 // The programs and kernels of a context. Each is loaded once, and each launch is checked against the
 // device's limits. The driver itself keeps what it compiles from one run to the next.
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,8 +26,7 @@ struct offload_cuda_loaded {
   char pipeline[];
 };
 
-static offload_status compile(offload_context *context, const char *path, const char *text, FILE *log,
-                              CUmodule *module) {
+offload_status offload_cuda_load(offload_context *context, const offload_source *source, FILE *log, CUmodule *module) {
   char *report = calloc(2, LOG_BYTES);
   if (!report) return offload_out_of_memory(context);
   char *errors = report + LOG_BYTES;
@@ -37,49 +35,27 @@ static offload_status compile(offload_context *context, const char *path, const 
                    CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, CU_JIT_LOG_VERBOSE};
   void *values[] = {report, room, errors, room, (void *)(uintptr_t)(log != NULL)};
   const unsigned count = sizeof options / sizeof options[0];
-  const CUresult error = offload_cuda.cuModuleLoadDataEx(module, text, count, options, values);
+  const CUresult error = offload_cuda.cuModuleLoadDataEx(module, source->text, count, options, values);
   if (log) fprintf(log, "%s\n", report);
   if (error != CUDA_SUCCESS) {
     *module = NULL;
     offload_cuda_fail(context, "cuModuleLoadDataEx", error);
-    offload_fail(context, OFFLOAD_BUILD_FAILED, "%s does not load on %s. %s\n%s", path, context->device->name,
+    offload_fail(context, OFFLOAD_BUILD_FAILED, "%s does not load on %s. %s\n%s", source->path, context->device->name,
                  offload_error(context), errors);
   }
   free(report);
   return error == CUDA_SUCCESS ? OFFLOAD_OK : OFFLOAD_BUILD_FAILED;
 }
 
-offload_status offload_cuda_load(offload_context *context, const char *path, const char *text, FILE *log,
-                                 CUmodule *module) {
-  if (text) return compile(context, path, offload_skip_byte_order_mark(text), log, module);
-  size_t size;
-  char *contents = offload_read_file(path, &size);
-  if (!contents) return offload_fail(context, OFFLOAD_BUILD_FAILED, "%s cannot be read: %s.", path, strerror(errno));
-  const offload_status status = offload_cuda_load(context, path, contents, log, module);
-  free(contents);
-  return status;
-}
-
 // Only a program with a require in a kernel has the setting.
 static offload_status pass_trap_setting(offload_context *context, CUmodule module) {
   CUdeviceptr setting;
-  if (offload_cuda.cuModuleGetGlobal(&setting, NULL, module, "trap_on_failure") == CUDA_ERROR_NOT_FOUND) {
-    return OFFLOAD_OK;
-  }
+  const CUresult error = offload_cuda.cuModuleGetGlobal(&setting, NULL, module, "trap_on_failure");
+  if (error == CUDA_ERROR_NOT_FOUND) return OFFLOAD_OK;
+  if (error != CUDA_SUCCESS) return offload_cuda_fail(context, "cuModuleGetGlobal", error);
   const uint32_t traps = context->device->traps;
   TRY_CU(cuMemcpyHtoDAsync(setting, &traps, sizeof traps, context->device->stream));
   return offload_wait(context);
-}
-
-static offload_status load(offload_context *context, const offload_cuda_program *program, offload_cuda_loaded *loaded) {
-  char *beside = offload_find_beside(program->host_file, "kernels.ptx");
-  if (!beside) return offload_out_of_memory(context);
-  offload_record *record = offload_begin_record(context, OFFLOAD_BUILD, program->pipeline, 0);
-  const char *path = loaded->path ? loaded->path : beside, *text = loaded->path ? NULL : program->embedded;
-  const offload_status status = offload_cuda_load(context, path, text, NULL, &loaded->module);
-  offload_end_record(record);
-  free(beside);
-  return status == OFFLOAD_OK ? pass_trap_setting(context, loaded->module) : status;
 }
 
 // Returns NULL if memory has run out.
@@ -115,6 +91,7 @@ void offload_cuda_release_programs(offload_device *device) {
 }
 
 offload_status offload_cuda_set_kernel_file(offload_context *context, const char *pipeline, const char *path) {
+  if (!pipeline) return offload_fail(context, OFFLOAD_BAD_SETTING, "The pipeline's name is a null pointer.");
   TRY(offload_cuda_prepare(context));
   TRY(offload_wait(context));
   offload_cuda_loaded *loaded = entry_for(context->device, pipeline);
@@ -130,14 +107,33 @@ offload_status offload_cuda_set_trap(offload_context *context, bool traps) {
   return OFFLOAD_OK;
 }
 
-static offload_status find_kernel(offload_context *context, const offload_cuda_program *program, const char *name,
-                                  named_kernel **result) {
-  offload_cuda_loaded *loaded = entry_for(context->device, program->pipeline);
+static offload_status load(offload_context *context, const offload_program *program, offload_cuda_loaded **result) {
+  TRY(offload_device_open(context));
+  offload_cuda_loaded *loaded = *result = entry_for(context->device, program->pipeline);
   if (!loaded) return offload_out_of_memory(context);
+  if (loaded->module) return OFFLOAD_OK;
+  offload_record *record = offload_begin_record(context, OFFLOAD_BUILD, program->pipeline, 0);
+  offload_source source = {0};
+  offload_status status = loaded->path ? offload_read_source(context, loaded->path, &source)
+                                       : offload_read_own_source(context, program, "kernels.ptx", &source);
+  if (status == OFFLOAD_OK) status = offload_cuda_load(context, &source, NULL, &loaded->module);
+  offload_free_source(&source);
+  offload_end_record(record);
+  return status == OFFLOAD_OK ? pass_trap_setting(context, loaded->module) : status;
+}
+
+offload_status offload_build_program(offload_context *context, const offload_program *program) {
+  offload_cuda_loaded *loaded;
+  return context ? load(context, program, &loaded) : OFFLOAD_BAD_SETTING;
+}
+
+static offload_status find_kernel(offload_context *context, const offload_program *program, const char *name,
+                                  named_kernel **result) {
+  offload_cuda_loaded *loaded = NULL;
+  TRY(load(context, program, &loaded));
   for (*result = loaded->kernels; *result; *result = (*result)->next) {
     if (strcmp((*result)->name, name) == 0) return OFFLOAD_OK;
   }
-  if (!loaded->module) TRY(load(context, program, loaded));
   CUfunction kernel;
   const CUresult error = offload_cuda.cuModuleGetFunction(&kernel, loaded->module, name);
   if (error == CUDA_ERROR_NOT_FOUND) {
@@ -197,9 +193,8 @@ static offload_status mark_launch(offload_context *context, int which) {
   return status;
 }
 
-offload_status offload_cuda_begin_launch(offload_context *context, const offload_cuda_program *program,
+offload_status offload_cuda_begin_launch(offload_context *context, const offload_program *program,
                                          offload_cuda_launch *launch) {
-  TRY(offload_device_open(context));
   TRY(check_shape(context, launch));
   named_kernel *entry = NULL;
   TRY(find_kernel(context, program, launch->name, &entry));

@@ -30,8 +30,7 @@ static void get_program_path(char path[PATH_BYTES]) {
   if (!is_known) path[0] = '\0';
 }
 
-// The length of a path up to and including its last separator.
-static int folder_length(const char *path) {
+int offload_folder_length(const char *path) {
   size_t length = strlen(path);
   while (length > 0 && path[length - 1] != '/' && path[length - 1] != '\\') length--;
   return (int)length;
@@ -40,11 +39,12 @@ static int folder_length(const char *path) {
 char *offload_beside_program(const char *path) {
   char program[PATH_BYTES] = {0};
   get_program_path(program);
-  return offload_format("%.*s%s", folder_length(program), program, path);
+  return offload_format("%.*s%s", offload_folder_length(program), program, path);
 }
 
-char *offload_find_beside(const char *host_file, const char *name) {
-  char *as_given = offload_format("%.*s%s", folder_length(host_file), host_file, name);
+// Tries the folder of `host_file` from the program's own folder, and then from the working directory.
+static char *find_beside(const char *host_file, const char *name) {
+  char *as_given = offload_format("%.*s%s", offload_folder_length(host_file), host_file, name);
   char *from_program = as_given ? offload_beside_program(as_given) : NULL;
   FILE *file = from_program ? fopen(from_program, "rb") : NULL;
   if (!file) {
@@ -82,4 +82,50 @@ char *offload_read_file(const char *path, size_t *size) {
 
 const char *offload_skip_byte_order_mark(const char *text) {
   return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
+}
+
+// Editors add byte-order marks, which drivers' compilers refuse.
+static offload_status set_source(offload_context *context, const char *path, const char *text, offload_source *source) {
+  *source = (offload_source){offload_format("%s", path), offload_format("%s", offload_skip_byte_order_mark(text))};
+  return source->path && source->text ? OFFLOAD_OK : offload_out_of_memory(context);
+}
+
+offload_status offload_read_source(offload_context *context, const char *path, offload_source *source) {
+  size_t size;
+  char *text = offload_read_file(path, &size);
+  if (!text) return offload_fail(context, OFFLOAD_BUILD_FAILED, "Cannot read %s: %s.", path, strerror(errno));
+  const offload_status status = set_source(context, path, text, source);
+  free(text);
+  return status;
+}
+
+// All pipelines' files have one name, and their kernels may fit each other's launches. So the heading,
+// if an edit has left it, must name this one.
+static offload_status check_heading(offload_context *context, const offload_source *source, const char *pipeline) {
+  char owner[128];
+  int length = 0;
+  const bool has_heading = sscanf(source->text, "// %127[^: ]: the kernels that%n", owner, &length) == 1 && length > 0;
+  if (!has_heading || strcmp(owner, pipeline) == 0) return OFFLOAD_OK;
+  return offload_fail(context, OFFLOAD_BUILD_FAILED,
+                      "%s holds the kernels of %s, not those of %s. Compile each host.c by a path that includes "
+                      "its folder, or build its kernels in.",
+                      source->path, owner, pipeline);
+}
+
+offload_status offload_read_own_source(offload_context *context, const offload_program *program, const char *name,
+                                       offload_source *source) {
+  if (program->embedded) {
+    TRY(set_source(context, "kernels.inc", program->embedded, source));
+  } else {
+    char *path = find_beside(program->host_file, name);
+    const offload_status status = path ? offload_read_source(context, path, source) : offload_out_of_memory(context);
+    free(path);
+    TRY(status);
+  }
+  return check_heading(context, source, program->pipeline);
+}
+
+void offload_free_source(offload_source *source) {
+  free(source->path);
+  free(source->text);
 }

@@ -36,6 +36,17 @@ static const unsigned char offload_embedded_bytes[] = {
 offload_status offload_fail(offload_context *context, offload_status status, const char *format, ...)
     OFFLOAD_PRINTF(3, 4);
 
+// One pipeline's kernels.
+typedef struct offload_program {
+  const char *pipeline;
+  const char *host_file;  // Their file lies beside it.
+  const char *embedded;   // Their text, if it is built in.
+  bool strict_float;
+} offload_program;
+
+// Opens the device and builds the kernels, unless the context has done so. A launch does this too.
+offload_status offload_build_program(offload_context *context, const offload_program *program);
+
 // ---- One call of a pipeline
 
 enum { OFFLOAD_IS_INPUT = 1, OFFLOAD_IS_OUTPUT = 2, OFFLOAD_USED_ON_HOST = 4, OFFLOAD_IS_IMAGE = 8 };

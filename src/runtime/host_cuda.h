@@ -17,13 +17,6 @@
 // Reports the function and the error's name.
 offload_status offload_cuda_fail(offload_context *context, const char *call, CUresult error);
 
-// One pipeline's kernels.
-typedef struct offload_cuda_program {
-  const char *pipeline;
-  const char *host_file;  // kernels.ptx lies beside it.
-  const char *embedded;   // The text of kernels.ptx, if it is built in.
-} offload_cuda_program;
-
 typedef struct offload_cuda_launch {
   const char *name;
   unsigned grid[3], block[3];
@@ -35,9 +28,8 @@ typedef struct offload_cuda_launch {
 // Adds an array to the launch's shared memory, and gives its offset there.
 uint32_t offload_cuda_add_shared(offload_cuda_launch *launch, size_t bytes);
 
-// Fills in the kernel and the stream, and refuses a launch that the device cannot take. The first use
-// in a context opens the device and loads the program.
-offload_status offload_cuda_begin_launch(offload_context *context, const offload_cuda_program *program,
+// Fills in the kernel and the stream, and refuses a launch that the device cannot take.
+offload_status offload_cuda_begin_launch(offload_context *context, const offload_program *program,
                                          offload_cuda_launch *launch);
 
 // Marks the kernel's end, if a profile is being recorded.

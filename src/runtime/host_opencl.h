@@ -16,17 +16,8 @@
 // Reports the call and the error's name, and for a launch the limit that it may have passed.
 offload_status offload_cl_fail(offload_context *context, const char *call, cl_int error);
 
-// One pipeline's kernels.
-typedef struct offload_cl_program {
-  const char *pipeline;
-  const char *host_file;  // kernels.cl lies beside it.
-  const char *embedded;   // The text of kernels.cl, if it is built in.
-  bool strict_float;
-} offload_cl_program;
-
-// Gives a kernel, and refuses one whose work-group is too large for the device. The first use in a
-// context opens the device and builds the program.
-offload_status offload_cl_get_kernel(offload_context *context, const offload_cl_program *program,
+// Gives a kernel, and refuses one whose work-group is too large for the device.
+offload_status offload_cl_get_kernel(offload_context *context, const offload_program *program,
                                      const char *name, const size_t group_size[3], cl_kernel *kernel);
 
 // Refuses the kernel that is being launched if its arguments, which hold `bytes` of local memory, take

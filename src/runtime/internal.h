@@ -37,14 +37,27 @@ offload_status offload_number_from_environment(offload_context *context, const c
 
 // ---- files.c
 
-// Both give a new string, or NULL if memory has run out. The second seeks `name` in the folder of
-// `host_file`, from the program's own folder and then from the working directory.
+// The length of a path up to and including its last separator.
+int offload_folder_length(const char *path);
+
+// A new string, or NULL if memory has run out.
 char *offload_beside_program(const char *path);
-char *offload_find_beside(const char *host_file, const char *name);
 
 // New memory with the file's bytes and then a 0, or NULL with the cause in errno.
 char *offload_read_file(const char *path, size_t *size);
 const char *offload_skip_byte_order_mark(const char *text);
+
+// The text of some kernels, with no byte-order mark, and the path that messages call it by.
+typedef struct offload_source {
+  char *path, *text;
+} offload_source;
+
+// Reads a file, or a program's own kernels: the text that is built in, or else the file `name` beside
+// its host.c. Free the source even if they fail.
+offload_status offload_read_source(offload_context *context, const char *path, offload_source *source);
+offload_status offload_read_own_source(offload_context *context, const offload_program *program, const char *name,
+                                       offload_source *source);
+void offload_free_source(offload_source *source);
 
 // ---- profile.c
 
@@ -114,6 +127,9 @@ typedef enum offload_lease {
 offload_status offload_pool_take(offload_context *context, offload_place side, size_t bytes, offload_lease lease,
                                  void **memory);
 void offload_pool_give_back(offload_context *context, const void *memory);
+
+// The bytes of memory that is in use, or 0 if it has been given back.
+size_t offload_pool_measure(offload_context *context, const void *memory);
 
 // An image is used again only for the same shape. Plain memory has 0 dimensions here.
 typedef struct offload_image_shape {

@@ -1,6 +1,5 @@
 // Builds a program on the open device, from its source or from the cache.
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,13 +43,13 @@ char *offload_cl_binary_of(const offload_device *device, cl_program program, siz
 }
 
 // Gives a new string.
-static offload_status options_for(offload_context *context, const offload_cl_source *source, char **options) {
+static offload_status options_for(offload_context *context, const offload_cl_recipe *recipe, char **options) {
   const offload_device *device = context->device;
   cl_device_fp_config abilities;
   TRY_CL(clGetDeviceInfo(device->id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof abilities, &abilities, NULL));
-  const bool rounds_exactly = source->strict_float && (abilities & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+  const bool rounds_exactly = recipe->strict_float && (abilities & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
   const char *chosen = device->build_options ? device->build_options : getenv("HL_OCL_BUILD_OPTIONS");
-  const char *extra = source->options ? source->options : "";
+  const char *extra = recipe->options ? recipe->options : "";
   const bool has_standard = (chosen && strstr(chosen, "-cl-std=")) || strstr(extra, "-cl-std=");
   // Oclgrind cannot run all that its own optimiser makes, such as a rotate out of two shifts.
   const bool is_oclgrind = strstr(device->name, "Oclgrind") != NULL;
@@ -80,17 +79,16 @@ static offload_status compile(offload_context *context, const char *path, const 
   return OFFLOAD_BUILD_FAILED;
 }
 
-static offload_status build_text(offload_context *context, const offload_cl_source *source, const char *text,
-                                 cl_program *program) {
+offload_status offload_cl_build(offload_context *context, const offload_cl_recipe *recipe, cl_program *program) {
   const offload_device *device = context->device;
   char *options = NULL;
-  TRY(options_for(context, source, &options));
+  TRY(options_for(context, recipe, &options));
   offload_record *record = offload_begin_record(context, OFFLOAD_BUILD, "from source", 0);
-  char *key = source->is_cached ? offload_cl_cache_key(device, text, options) : NULL;
+  char *key = recipe->is_cached ? offload_cl_cache_key(device, recipe->source.text, options) : NULL;
   offload_status status = OFFLOAD_OK;
   *program = key ? offload_cl_cache_load(device, key, options) : NULL;
   if (!*program) {
-    status = compile(context, source->path, text, options, program);
+    status = compile(context, recipe->source.path, recipe->source.text, options, program);
     if (key && status == OFFLOAD_OK) offload_cl_cache_store(device, key, *program);
   } else if (record) {
     record->name = "from the cache";
@@ -98,16 +96,5 @@ static offload_status build_text(offload_context *context, const offload_cl_sour
   offload_end_record(record);
   free(key);
   free(options);
-  return status;
-}
-
-offload_status offload_cl_build(offload_context *context, const offload_cl_source *source, cl_program *program) {
-  size_t size;
-  char *contents = source->text ? NULL : offload_read_file(source->path, &size);
-  const char *text = source->text ? source->text : contents;
-  if (!text) return offload_fail(context, OFFLOAD_BUILD_FAILED, "Cannot read %s: %s.", source->path, strerror(errno));
-  // Editors add byte-order marks, which drivers' compilers refuse.
-  const offload_status status = build_text(context, source, offload_skip_byte_order_mark(text), program);
-  free(contents);
   return status;
 }

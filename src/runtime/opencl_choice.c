@@ -86,7 +86,7 @@ offload_status offload_cl_list_devices(offload_context *context, FILE *stream) {
   return status;
 }
 
-static offload_status parse_type(offload_context *context, const char *text, cl_device_type *type) {
+static offload_status parse_type(offload_context *context, const char *setting, const char *text, cl_device_type *type) {
   for (int kind = 0; kind < KIND_COUNT; kind++) {
     const char *name = kinds[kind].name;
     size_t i = 0;
@@ -96,7 +96,7 @@ static offload_status parse_type(offload_context *context, const char *text, cl_
       return OFFLOAD_OK;
     }
   }
-  return offload_fail(context, OFFLOAD_BAD_SETTING, "The device type is \"%s\", but must be cpu, gpu or acc.", text);
+  return offload_fail(context, OFFLOAD_BAD_SETTING, "%s is \"%s\", but must be cpu, gpu or acc.", setting, text);
 }
 
 static offload_status choose_from(offload_context *context, const device_list *list, cl_device_id *id) {
@@ -104,7 +104,7 @@ static offload_status choose_from(offload_context *context, const device_list *l
   const char *platform = chosen->platform_name ? chosen->platform_name : getenv("HL_OCL_PLATFORM_NAME");
   const char *type_name = getenv("HL_OCL_DEVICE_TYPE");
   cl_device_type type = chosen->type;
-  if (!type && type_name && *type_name) TRY(parse_type(context, type_name, &type));
+  if (!type && type_name && *type_name) TRY(parse_type(context, "HL_OCL_DEVICE_TYPE", type_name, &type));
   int index = chosen->index;
   if (index < 0) TRY(offload_number_from_environment(context, "HL_GPU_DEVICE", -1, &index));
   if (index < 0) index = 0;
@@ -149,7 +149,7 @@ offload_status offload_cl_set_platform(offload_context *context, const char *par
 
 offload_status offload_cl_set_device_type(offload_context *context, const char *cpu_gpu_or_acc) {
   TRY(check_not_open(context));
-  return parse_type(context, cpu_gpu_or_acc ? cpu_gpu_or_acc : "", &context->device->type);
+  return parse_type(context, "The device type", cpu_gpu_or_acc ? cpu_gpu_or_acc : "", &context->device->type);
 }
 
 offload_status offload_cl_set_device_index(offload_context *context, int index) {

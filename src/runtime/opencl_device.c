@@ -136,12 +136,22 @@ void offload_device_free(void *memory) {
   clReleaseMemObject(memory);
 }
 
-offload_status offload_device_measure(offload_context *context, void *memory, const char *name, size_t *bytes) {
+offload_status offload_cl_inspect(offload_context *context, cl_mem memory, const char *name, cl_mem_object_type *kind) {
   TRY(offload_device_open(context));
   cl_context home;
   TRY_CL(clGetMemObjectInfo(memory, CL_MEM_CONTEXT, sizeof home, &home, NULL));
   if (home != context->device->cl) {
     return offload_fail(context, OFFLOAD_BAD_BUFFER, "%s has device memory from another cl_context.", name);
+  }
+  TRY_CL(clGetMemObjectInfo(memory, CL_MEM_TYPE, sizeof *kind, kind, NULL));
+  return OFFLOAD_OK;
+}
+
+offload_status offload_device_measure(offload_context *context, void *memory, const char *name, size_t *bytes) {
+  cl_mem_object_type kind = 0;
+  TRY(offload_cl_inspect(context, memory, name, &kind));
+  if (kind != CL_MEM_OBJECT_BUFFER) {
+    return offload_fail(context, OFFLOAD_BAD_BUFFER, "%s wraps an image, which needs offload_cl_wrap_image.", name);
   }
   TRY_CL(clGetMemObjectInfo(memory, CL_MEM_SIZE, sizeof *bytes, bytes, NULL));
   return OFFLOAD_OK;

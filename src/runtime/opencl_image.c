@@ -28,10 +28,8 @@ static size_t extent_of(const offload_buffer *buffer, int d) {
 
 static offload_status check(offload_context *context, const offload_buffer *buffer, const char *name) {
   cl_mem image = buffer->device;
-  size_t bytes;
-  TRY(offload_device_measure(context, image, name, &bytes));
   cl_mem_object_type kind;
-  TRY_CL(clGetMemObjectInfo(image, CL_MEM_TYPE, sizeof kind, &kind, NULL));
+  TRY(offload_cl_inspect(context, image, name, &kind));
   if (buffer->dimensions < 1 || buffer->dimensions > 3 || kind != kinds[buffer->dimensions - 1]) {
     return offload_fail(context, OFFLOAD_BAD_BUFFER, "%s has %d dimensions, and its memory is not a %dD image.", name,
                         buffer->dimensions, buffer->dimensions);

@@ -42,6 +42,9 @@ offload_status offload_cl_prepare(offload_context *context);
 // Replaces a string that the context owns by a copy of `text`, which may be NULL.
 offload_status offload_cl_set_text(offload_context *context, char **field, const char *text);
 
+// Refuses memory of another cl_context, and otherwise says whether it is a buffer or which kind of image.
+offload_status offload_cl_inspect(offload_context *context, cl_mem memory, const char *name, cl_mem_object_type *kind);
+
 // Where a command is to put its event: NULL, unless a profile is being recorded.
 cl_event *offload_cl_record(offload_context *context, offload_activity activity, const char *name, size_t bytes);
 
@@ -51,14 +54,13 @@ offload_status offload_cl_choose(offload_context *context, cl_device_id *id);
 
 // ---- opencl_build.c
 
-typedef struct offload_cl_source {
-  const char *path;
-  const char *text;     // If it is not to be read from the path.
+typedef struct offload_cl_recipe {
+  offload_source source;
   const char *options;  // Any that are to follow the context's own.
   bool strict_float, is_cached;
-} offload_cl_source;
+} offload_cl_recipe;
 
-offload_status offload_cl_build(offload_context *context, const offload_cl_source *source, cl_program *program);
+offload_status offload_cl_build(offload_context *context, const offload_cl_recipe *recipe, cl_program *program);
 
 // Both give new memory, or NULL if they fail.
 char *offload_cl_build_log(const offload_context *context, cl_program program);

@@ -100,15 +100,22 @@ static offload_status check_group_size(offload_context *context, const char *nam
                       (int)each[1], (int)each[2]);
 }
 
-static offload_status build(offload_context *context, const offload_cl_program *program, offload_cl_built *built) {
-  offload_cl_source source = {.path = built->path, .strict_float = program->strict_float, .is_cached = true};
-  if (source.path) return offload_cl_build(context, &source, &built->program);
-  char *path = offload_find_beside(program->host_file, "kernels.cl");
-  source.path = path;
-  source.text = program->embedded;
-  const offload_status status = path ? offload_cl_build(context, &source, &built->program) : offload_out_of_memory(context);
-  free(path);
+static offload_status build(offload_context *context, const offload_program *program, offload_cl_built **result) {
+  TRY(offload_device_open(context));
+  TRY(find_program(context, program->pipeline, result));
+  offload_cl_built *built = *result;
+  if (built->program) return OFFLOAD_OK;
+  offload_cl_recipe recipe = {.strict_float = program->strict_float, .is_cached = true};
+  offload_status status = built->path ? offload_read_source(context, built->path, &recipe.source)
+                                      : offload_read_own_source(context, program, "kernels.cl", &recipe.source);
+  if (status == OFFLOAD_OK) status = offload_cl_build(context, &recipe, &built->program);
+  offload_free_source(&recipe.source);
   return status;
+}
+
+offload_status offload_build_program(offload_context *context, const offload_program *program) {
+  offload_cl_built *built;
+  return context ? build(context, program, &built) : OFFLOAD_BAD_SETTING;
 }
 
 static offload_status create_kernel(offload_context *context, offload_cl_built *built, const char *name) {
@@ -131,16 +138,14 @@ static offload_status create_kernel(offload_context *context, offload_cl_built *
   return status;
 }
 
-offload_status offload_cl_get_kernel(offload_context *context, const offload_cl_program *program,
+offload_status offload_cl_get_kernel(offload_context *context, const offload_program *program,
                                      const char *name, const size_t group_size[3], cl_kernel *kernel) {
-  TRY(offload_device_open(context));
   offload_cl_built *built = NULL;
-  TRY(find_program(context, program->pipeline, &built));
+  TRY(build(context, program, &built));
   offload_cl_kernel *entry = built->kernels;
   while (entry && strcmp(entry->name, name) != 0) entry = entry->next;
   if (!entry) {
     TRY(check_group_size(context, name, group_size));
-    if (!built->program) TRY(build(context, program, built));
     TRY(create_kernel(context, built, name));
     entry = built->kernels;
   }

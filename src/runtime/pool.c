@@ -88,6 +88,16 @@ static offload_status new_block(offload_context *context, offload_place side, si
   return status;
 }
 
+// Idle blocks may be all that stands in the way.
+static offload_status grow(offload_context *context, offload_place side, size_t bytes, offload_block **result) {
+  const offload_status status = new_block(context, side, bytes, result);
+  if (status != OFFLOAD_OUT_OF_MEMORY) return status;
+  pthread_mutex_lock(&context->lock);
+  free_idle(context, side, 0);
+  pthread_mutex_unlock(&context->lock);
+  return new_block(context, side, bytes, result);
+}
+
 offload_status offload_pool_take(offload_context *context, offload_place side, size_t bytes, offload_lease lease,
                                  void **memory) {
   if (bytes == 0) bytes = 1;  // Neither malloc nor OpenCL need accept 0.
@@ -96,7 +106,7 @@ offload_status offload_pool_take(offload_context *context, offload_place side, s
   if (!block) {
     make_room(context, side, bytes);
     pthread_mutex_unlock(&context->lock);
-    TRY(new_block(context, side, bytes, &block));
+    TRY(grow(context, side, bytes, &block));
     pthread_mutex_lock(&context->lock);
   }
   block->lease = lease;
@@ -144,6 +154,14 @@ void offload_pool_give_back(offload_context *context, const void *memory) {
   offload_block *block = *find(context, memory);
   if (block) block->lease = OFFLOAD_IDLE;
   pthread_mutex_unlock(&context->lock);
+}
+
+size_t offload_pool_measure(offload_context *context, const void *memory) {
+  pthread_mutex_lock(&context->lock);
+  const offload_block *block = *find(context, memory);
+  const size_t bytes = block && block->lease != OFFLOAD_IDLE ? block->bytes : 0;
+  pthread_mutex_unlock(&context->lock);
+  return bytes;
 }
 
 void offload_pool_disown(offload_context *context, const void *memory) {

@@ -1,4 +1,4 @@
-// Writes the two functions that a caller sees. The full one wraps `run`, and the simple one the full.
+// Writes the functions that a caller sees. The full one wraps `run`, and the simple one the full.
 
 import { Writer } from "../../ir/listing.ts";
 import { imagesOf, type Module } from "../../ir/module.ts";
@@ -20,6 +20,7 @@ import {
   type Interface,
   intList,
   type NamedBuffer,
+  preparePrototype,
   simplePrototype,
   typeConstant,
 } from "./interface.ts";
@@ -101,6 +102,17 @@ function writeSimple(writer: Writer, printer: Printer, module: Module, api: Inte
   });
 }
 
+function writePrepare(writer: Writer, { kernels, origin }: Module, api: Interface): void {
+  writeBlock(writer, origin, preparePrototype(api), () => {
+    if (kernels.length > 0) {
+      writer.line(origin, "return offload_build_program(context, &program);");
+    } else {
+      writer.line(origin, "(void)context;");
+      writer.line(origin, "return OFFLOAD_OK;");
+    }
+  });
+}
+
 /** The printer must know the scalar inputs. */
 export function entryPoints(
   printer: Printer,
@@ -112,5 +124,7 @@ export function entryPoints(
   writeFull(writer, module, api, run);
   writer.blank();
   writeSimple(writer, printer, module, api);
+  writer.blank();
+  writePrepare(writer, module, api);
   return writer;
 }

@@ -36,6 +36,7 @@ export interface Interface {
   /** The full entry point, which also names the header. */
   readonly name: string;
   readonly simpleName: string;
+  readonly prepareName: string;
   /** Inputs, then outputs. */
   readonly args: readonly Argument[];
   readonly buffers: readonly NamedBuffer[];
@@ -65,11 +66,29 @@ function checkDimensions({ buffer, span }: BufferArgument): void {
   }
 }
 
-export function interfaceOf(module: Module): Interface {
+function entryNames(module: Module): Pick<Interface, "name" | "simpleName" | "prepareName"> {
   const fileScope = new Namer();
   fileScope.reserve(...FIXED_NAMES);
   const name = fileScope.declareGlobal(module.name, "pipeline");
-  const simpleName = fileScope.declareGlobal(`${name}_simple`);
+  return {
+    name,
+    simpleName: fileScope.declareGlobal(`${name}_simple`),
+    prepareName: fileScope.declareGlobal(`${name}_prepare`),
+  };
+}
+
+/** Opens a file of kernels. By its first words the runtime refuses another pipeline's file. */
+export function kernelsHeading(module: Module): string {
+  const about =
+    module.kernels.length > 0
+      ? "the kernels that host.c launches. An edit needs no rebuild."
+      : "its schedule puts nothing on the device, so there are no kernels.";
+  return `${entryNames(module).name}: ${about}`;
+}
+
+export function interfaceOf(module: Module): Interface {
+  const names = entryNames(module);
+  const { name } = names;
 
   // An output often has the pipeline's name. Only the simple entry point must not hide that.
   const namer = new Namer();
@@ -93,7 +112,7 @@ export function interfaceOf(module: Module): Interface {
       extents: arg.buffer.dims.map((dim) => namer.declare(dim.extent.name, own)),
     };
   });
-  return { name, simpleName, args, buffers: args.filter((arg) => arg.kind === "buffer") };
+  return { ...names, args, buffers: args.filter((arg) => arg.kind === "buffer") };
 }
 
 function scalarParameter(arg: ScalarArgument): string {
@@ -126,6 +145,10 @@ export function simplePrototype({ simpleName, args }: Interface): Doc {
     return commas([`${type} *${arg.pointer}`, ...arg.extents.map((extent) => `int ${extent}`)]);
   });
   return callDoc(`offload_status ${simpleName}`, [CONTEXT_PARAMETER, ...groups]);
+}
+
+export function preparePrototype({ prepareName }: Interface): Doc {
+  return callDoc(`offload_status ${prepareName}`, [CONTEXT_PARAMETER]);
 }
 
 /** An array of int32_t, as an argument. */

@@ -7,6 +7,7 @@ import {
   type Argument,
   fullPrototype,
   type Interface,
+  preparePrototype,
   simplePrototype,
 } from "../host/interface.ts";
 import { writeDoc } from "../syntax/doc.ts";
@@ -33,7 +34,7 @@ export function emitHeader(module: Module, api: Interface): Listing {
 
   lines(`// ${commentText(module.name)}, whose arguments are:`);
   lines(...api.args.map((arg) => `//   ${arg.identifier.padEnd(width)}  ${describeArgument(arg)}`));
-  comment("Both functions return OFFLOAD_OK, or else offload_error(context) says what went wrong.");
+  comment("Each function returns OFFLOAD_OK, or else offload_error(context) says what went wrong.");
   lines("", `#ifndef ${guard}`, `#define ${guard}`, "", '#include "runtime/offload.h"', "");
   lines("#ifdef __cplusplus", 'extern "C" {', "#endif", "");
   comment(
@@ -47,6 +48,9 @@ export function emitHeader(module: Module, api: Interface): Listing {
       "buffer that has keep_on_device set; the call may then return before the device is done.",
   );
   writeDoc(writer, undefined, fullPrototype(api), ";");
+  lines("");
+  comment("Opens the device and builds the kernels now. Otherwise the first call does.");
+  writeDoc(writer, undefined, preparePrototype(api), ";");
   lines("", "#ifdef __cplusplus", "}", "#endif", "", "#endif");
   return writer.listing;
 }

@@ -66,7 +66,7 @@ ${api.args.map((arg) => `| \`${arg.identifier}\` | ${describeArgument(arg)} |`).
 | File | What it holds |
 |---|---|
 | \`host.c\` | The host program. |
-${kernelsRow}| \`${api.name}.h\` | The two entry points, for C and C++. |
+${kernelsRow}| \`${api.name}.h\` | The entry points, for C and C++. |
 | \`runtime/\` | Contexts, buffers and threads: start at \`offload.h\`. It is the same for every pipeline. |
 | \`runtime/tools/\`, \`signature.c\` | The command-line program. |
 

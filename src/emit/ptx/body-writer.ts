@@ -3,7 +3,7 @@
 
 import { constantOf } from "../../ir/algebra/linear.ts";
 import { defined, nth } from "../../ir/assert.ts";
-import { add, lt, newVariable, ref } from "../../ir/build.ts";
+import { add, lt, newVariable, not, ref } from "../../ir/build.ts";
 import type { Buffer, Expr, Variable } from "../../ir/expr.ts";
 import type { Allocate, Atomic, Block, For, If, Let, Stmt, Store } from "../../ir/stmt.ts";
 import { mapOperands, memoize } from "../../ir/traverse.ts";
@@ -213,8 +213,12 @@ export class BodyWriter {
     return this.values.contentsOf(register, "i32");
   }
 
-  #if({ condition, ifTrue, ifFalse, origin }: If): void {
+  #if(stmt: If): void {
     const { routine, values } = this;
+    const { condition, ifTrue, ifFalse, origin } =
+      stmt.ifTrue.length > 0
+        ? stmt
+        : { ...stmt, condition: not(stmt.condition), ifTrue: stmt.ifFalse, ifFalse: [] };
     routine.comment(`if (${this.#text(condition)})`);
     const test = this.scalar(condition);
     const branch = (block: Block, holds: boolean): void => {

@@ -74,7 +74,7 @@ static void test_pooling_and_detaching(offload_context *context) {
 static void test_kernel_files(offload_context *context) {
   image input, result;
   make_pair(&input, &result);
-  const char *const files[][2] = {{"absent.ptx", "absent.ptx cannot be read"},
+  const char *const files[][2] = {{"absent.ptx", "Cannot read absent.ptx"},
                                   {"expect.h", "expect.h does not load"},
                                   {"empty.ptx", "must have a kernel named compute_result"}};
   FILE *empty = fopen("empty.ptx", "w");
@@ -84,13 +84,17 @@ static void test_kernel_files(offload_context *context) {
     EXPECT_OK(offload_cuda_set_kernel_file(context, "slope", files[i][0]));
     EXPECT_FAILURE(slope(context, &input.buffer, GAIN, &result.buffer), OFFLOAD_BUILD_FAILED, files[i][1]);
   }
+  EXPECT_FAILURE(offload_cuda_set_kernel_file(context, NULL, "a.ptx"), OFFLOAD_BAD_SETTING, "null pointer");
+  const offload_program astray = {.pipeline = "other", .host_file = "slope/host.c"};
+  EXPECT_FAILURE(offload_build_program(context, &astray), OFFLOAD_BUILD_FAILED, "of slope, not those of other");
   EXPECT_OK(offload_cuda_set_kernel_file(context, "slope", NULL));
+  EXPECT_OK(slope_prepare(context));
   EXPECT_OK(slope(context, &input.buffer, GAIN, &result.buffer));
   check_result(context, &result);
 }
 
 static void test_limits(offload_context *context) {
-  const offload_cuda_program program = {"slope", "slope/host.c", NULL};
+  const offload_program program = {.pipeline = "slope", .host_file = "slope/host.c"};
   offload_cuda_launch launch = {.name = "compute_result", .grid = {1, 65536, 1}, .block = {32, 33, 1}};
   EXPECT_FAILURE(offload_cuda_begin_launch(context, &program, &launch), OFFLOAD_DEVICE_FAILED, "blocks of 32x33x1");
   launch.block[1] = 1;

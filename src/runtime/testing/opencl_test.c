@@ -3,12 +3,17 @@
 
 #include "images.h"
 #include "mixed/mixed.h"
-#include "slope/runtime/offload_opencl.h"
+#include "slope/runtime/host_opencl.h"
 
-static int buffers_created, kernels_created, releases, waits, queries;
+static int buffers_created, kernels_created, releases, waits, queries, refusals_to_come;
 
 cl_mem __real_clCreateBuffer(cl_context, cl_mem_flags, size_t, void *, cl_int *);
 cl_mem __wrap_clCreateBuffer(cl_context cl, cl_mem_flags flags, size_t bytes, void *host, cl_int *error) {
+  if (refusals_to_come > 0) {
+    refusals_to_come--;
+    *error = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    return NULL;
+  }
   buffers_created++;
   return __real_clCreateBuffer(cl, flags, bytes, host, error);
 }
@@ -73,8 +78,32 @@ static void test_kept_buffers(offload_context *context) {
   EXPECT(result.buffer.current == OFFLOAD_ON_DEVICE && *at(&result.buffer, 0, 0) == PADDING);
   EXPECT_OK(offload_copy_to_host(context, &result.buffer));
   expect_slope(&result);
+  result.buffer.dim[1].stride *= 3;
+  EXPECT_FAILURE(slope(context, &input.buffer, GAIN, &result.buffer), OFFLOAD_BAD_BUFFER, "result covers elements");
+  offload_buffer copy = input.buffer;
   offload_release(&input.buffer);
   offload_release(&result.buffer);
+  EXPECT_FAILURE(offload_copy_to_host(context, &copy), OFFLOAD_BAD_BUFFER, "memory that holds 0");
+}
+
+static void test_full_device(offload_context *context) {
+  static int32_t large[1 << 16];
+  offload_buffer buffer = offload_dense_buffer(large, OFFLOAD_INT32, 1, (int32_t[]){1 << 16});
+  const int before = releases;
+  refusals_to_come = 1;
+  EXPECT_OK(offload_copy_to_device(context, &buffer));
+  EXPECT(releases > before);
+  offload_release(&buffer);
+  offload_trim(context);
+  refusals_to_come = 2;
+  EXPECT_FAILURE(offload_copy_to_device(context, &buffer), OFFLOAD_OUT_OF_MEMORY, "cannot allocate 262144 bytes");
+}
+
+static void test_kernels_of_another_pipeline(offload_context *context) {
+  const offload_program astray = {.pipeline = "other", .host_file = "slope/host.c"};
+  EXPECT_FAILURE(offload_build_program(context, &astray), OFFLOAD_BUILD_FAILED, "of slope, not those of other");
+  const offload_program built_in = {.pipeline = "other", .embedded = "// slope: the kernels that host.c launches."};
+  EXPECT_FAILURE(offload_build_program(context, &built_in), OFFLOAD_BUILD_FAILED, "kernels.inc holds the kernels");
 }
 
 static void test_chain(offload_context *context) {
@@ -160,6 +189,7 @@ static void test_settings(offload_context *context) {
   EXPECT_OK(offload_cl_set_kernel_file(context, "slope", "absent.cl"));
   EXPECT_FAILURE(slope(context, &input.buffer, GAIN, &result.buffer), OFFLOAD_BUILD_FAILED, "Cannot read absent.cl");
   EXPECT(!input.buffer.device && !result.buffer.device);
+  EXPECT_FAILURE(slope_prepare(context), OFFLOAD_BUILD_FAILED, "Cannot read absent.cl");
   EXPECT_OK(offload_cl_set_kernel_file(context, "slope", NULL));
   EXPECT_FAILURE(offload_cl_set_device_index(context, 0), OFFLOAD_BAD_SETTING, "too late");
   EXPECT_FAILURE(offload_start_profile(context), OFFLOAD_BAD_SETTING, "too late");
@@ -178,12 +208,16 @@ static void test_profile_and_cache(cl_command_queue plain_queue) {
     EXPECT_FAILURE(offload_cl_use_queue(context, plain_queue), OFFLOAD_BAD_SETTING, "CL_QUEUE_PROFILING_ENABLE");
     EXPECT_OK(offload_cl_set_cache_folder(context, "cache"));
     EXPECT_OK(offload_cl_set_build_options(context, "-DUNUSED"));
-    make_images();
-    EXPECT_OK(slope(context, &input.buffer, GAIN, &result.buffer));
-    expect_slope(&result);
+    EXPECT_OK(slope_prepare(context));
     FILE *stream = tmpfile();
     EXPECT_OK(offload_print_profile(context, stream));
     EXPECT(holds(stream, turn == 0 ? "build from source" : "build from the cache"));
+    make_images();
+    EXPECT_OK(slope(context, &input.buffer, GAIN, &result.buffer));
+    expect_slope(&result);
+    stream = tmpfile();
+    EXPECT_OK(offload_print_profile(context, stream));
+    EXPECT(holds(stream, "Total build: 0.000 ms"));
     EXPECT_OK(slope(context, &input.buffer, GAIN, &result.buffer));
     offload_destroy_context(context);
   }
@@ -196,6 +230,8 @@ int main(int count, char **words) {
   test_settings(context);
   test_later_calls_create_nothing(context, atoi(words[1]));
   test_kept_buffers(context);
+  test_full_device(context);
+  test_kernels_of_another_pipeline(context);
   test_chain(context);
   test_views(context);
   cl_command_queue queue;

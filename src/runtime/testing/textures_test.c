@@ -90,6 +90,8 @@ static void test_wrapping(void) {
   input.dim[0].extent++;
   EXPECT_FAILURE(textured(context, &input, GAIN, &output), OFFLOAD_BAD_BUFFER, "but its image has 7");
   EXPECT(offload_cl_detach(&input) == from && !input.image);
+  offload_cl_wrap(&input, from, 0);
+  EXPECT_FAILURE(slope(context, &input, GAIN, &output), OFFLOAD_BAD_BUFFER, "input wraps an image");
   offload_release(&output);
   EXPECT(clReleaseMemObject(from) == CL_SUCCESS && clReleaseMemObject(to) == CL_SUCCESS);
 }
@@ -124,6 +126,8 @@ static void test_changing_kind(void) {
     EXPECT_OK(offload_copy_to_host(context, &output));
     expect_slope(&input, &output);
   }
+  output.dim[1].extent++;
+  EXPECT_FAILURE(textured(context, &input, GAIN, &output), OFFLOAD_BAD_BUFFER, "but its image has 5");
   offload_release(&input);
   offload_release(&output);
 }

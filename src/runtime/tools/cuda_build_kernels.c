@@ -5,19 +5,35 @@
 #include "../cuda_internal.h"
 #include "process.h"
 
+static const char help[] =
+    "Compiles PTX, and prints each kernel's registers, spills and shared memory.\n\n"
+    "usage: build_kernels FILE.ptx [FLAG...]\n\n";
+
+static offload_status build(offload_context *context, const char *path) {
+  TRY(offload_device_open(context));
+  printf("Device: %s\n", offload_device_name(context));
+  offload_source source = {0};
+  CUmodule module = NULL;
+  offload_status status = offload_read_source(context, path, &source);
+  if (status == OFFLOAD_OK) status = offload_cuda_load(context, &source, stdout, &module);
+  if (module) offload_cuda.cuModuleUnload(module);
+  offload_free_source(&source);
+  return status;
+}
+
 int main(int count, char **words) {
-  if (count < 2 || words[1][0] == '-') {
-    printf("Compiles PTX, and prints each kernel's registers, spills and shared memory.\n\n");
-    printf("usage: build_kernels FILE.ptx [FLAG...]\n\n%s", device_flags_help);
-    finish(count == 2 && strcmp(words[1], "--help") == 0 ? 0 : EXIT_USAGE);
+  const char *path = NULL;
+  for (int i = 1; i < count; i++) {
+    if (strcmp(words[i], "--help") == 0) {
+      printf("%s%s", help, device_flags_help);
+      finish(0);
+    } else if (words[i][0] != '-' && !path) {
+      path = words[i];
+    } else if (!parse_device_flag(words[i])) {
+      quit(EXIT_USAGE, "%s was not expected.", words[i]);
+    }
   }
-  for (int i = 2; i < count; i++) {
-    if (!parse_device_flag(words[i])) quit(EXIT_USAGE, "%s was not expected.", words[i]);
-  }
-  CUmodule module;
-  quit_on_failure(offload_device_open(the_context()));
-  printf("Device: %s\n", offload_device_name(the_context()));
-  quit_on_failure(offload_cuda_load(the_context(), words[1], NULL, stdout, &module));
-  offload_cuda.cuModuleUnload(module);
+  if (!path) quit(EXIT_USAGE, "Name a file of kernels.");
+  quit_on_failure(build(the_context(), path));
   finish(0);
 }

@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "../internal.h"
 #include "pipeline.h"
 
 static bool has_extension(const char *path, const char *extension) {
@@ -113,6 +114,9 @@ static picture picture_of(const char *path, const argument *output) {
 
 void write_buffer(const char *path, const argument *output) {
   if (!is_image_file(path)) {
+    if (!has_extension(path, ".npy") && strchr(path + offload_folder_length(path), '.')) {
+      quit(EXIT_REFUSED, "%s cannot be saved as %s: the formats are .npy, .pgm, .ppm and .png.", output->name, path);
+    }
     write_npy(path, output);
     return;
   }

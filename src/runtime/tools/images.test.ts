@@ -78,6 +78,8 @@ test.each([
   ["bad.pgm", bytes("P5 60000 60000 255\n"), "", "bad.pgm is too large"],
   ["bad.pgm", bytes("P2 1 1 9 10"), "", "a number from 0 to 9"],
   ["bad.png", PALETTE_PNG.subarray(0, 55), "", "bad.png cannot be used as a PNG file"],
+  ["bad.png", PALETTE_PNG.subarray(0, -1), "", "it is truncated"],
+  ["good.pgm", bytes("P2 1 1 1 1"), "out.0=a.jpg", "out.0 cannot be saved as a.jpg"],
   ["good.pgm", bytes("P2 1 1 1 1"), "out.0=a.ppm", "cannot hold the 1 channels of out.0"],
   ["good.pgm", bytes("P2 1 1 1 1"), "out.3=a.pgm", "out.3 is a 3-D buffer of int32"],
   ["good.pgm", bytes("P2 1 1 1 1"), "out.0=no/a.png", "Cannot write no/a.png"],

@@ -60,26 +60,46 @@ static offload_status save_binary(offload_context *context, cl_program program, 
   return offload_fail(context, OFFLOAD_BUILD_FAILED, "Cannot write %s: %s.", path, strerror(errno));
 }
 
+static const char *joined(const char *first, const char *second) {
+  char *text = allocate(strlen(first) + strlen(second) + 2);
+  sprintf(text, "%s %s", first, second);
+  return text;
+}
+
 // NVIDIA's compiler reports registers and spills if asked, unless the build comes from its cache.
 static offload_status add_verbose_flag(offload_context *context, const char **flags) {
   size_t bytes;
   TRY_CL(clGetDeviceInfo(context->device->id, CL_DEVICE_EXTENSIONS, 0, NULL, &bytes));
   char *extensions = allocate(bytes + 1);
   TRY_CL(clGetDeviceInfo(context->device->id, CL_DEVICE_EXTENSIONS, bytes, extensions, NULL));
-  if (strstr(extensions, "cl_nv_compiler_options")) {
-    static const char verbose[] = "-cl-nv-verbose ";
-    *flags = strcat(strcpy(allocate(sizeof verbose + strlen(*flags)), verbose), *flags);
-  }
+  if (strstr(extensions, "cl_nv_compiler_options")) *flags = joined("-cl-nv-verbose", *flags);
   return OFFLOAD_OK;
+}
+
+// The driver gets only the text, and so would not find a header beside the file. No quoting of a space suits all drivers.
+static const char *with_include_flag(const char *flags, const char *path) {
+  const int length = offload_folder_length(path);
+  if (length == 0 || memchr(path, ' ', (size_t)length)) return flags;
+  char *flag = allocate((size_t)length + sizeof "-I");
+  sprintf(flag, "-I%.*s", length, path);
+  return joined(flags, flag);
+}
+
+// A cached binary would come with no log.
+static offload_status compile(offload_context *context, const char *path, const char *flags, cl_program *program) {
+  TRY(add_verbose_flag(context, &flags));
+  offload_cl_recipe recipe = {.options = with_include_flag(flags, path), .is_cached = false};
+  offload_status status = offload_read_source(context, path, &recipe.source);
+  if (status == OFFLOAD_OK) status = offload_cl_build(context, &recipe, program);
+  offload_free_source(&recipe.source);
+  return status;
 }
 
 static offload_status build(offload_context *context, const char *path, const char *flags, const char *binary_path) {
   TRY(offload_device_open(context));
   printf("Device: %s\n", offload_device_name(context));
-  TRY(add_verbose_flag(context, &flags));
-  cl_program program;
-  // A cached binary would come with no log.
-  TRY(offload_cl_build(context, &(offload_cl_source){.path = path, .options = flags, .is_cached = false}, &program));
+  cl_program program = NULL;
+  TRY(compile(context, path, flags, &program));
 
   char *log = offload_cl_build_log(context, program);
   printf("Build log:%s%s\n", log && log[strspn(log, " \n")] ? "\n" : " empty", log ? log : "");

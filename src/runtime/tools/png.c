@@ -8,6 +8,8 @@
 
 // libpng's error pointer is the file's path.
 static void fail(png_structp png, png_const_charp message) {
+  FILE *file = png_get_io_ptr(png);
+  if (file && feof(file)) message = "it is truncated";
   quit(EXIT_REFUSED, "%s cannot be used as a PNG file: %s.", (const char *)png_get_error_ptr(png), message);
 }
 
@@ -39,6 +41,7 @@ picture read_png(const char *path, const char *name) {
                    .white = png_get_bit_depth(png, info) == 16 ? UINT16_MAX : UINT8_MAX};
   allocate_samples(&image, path);
   png_read_image(png, rows_of(&image));
+  png_read_end(png, NULL);
   png_destroy_read_struct(&png, &info, NULL);
   fclose(file);
   return image;

@@ -21,6 +21,7 @@ void finish(int exit_status) {
 void quit(int exit_status, const char *format, ...) {
   va_list values;
   va_start(values, format);
+  fflush(stdout);
   fputs("error: ", stderr);
   vfprintf(stderr, format, values);
   fputs(exit_status == EXIT_USAGE ? "\nRun with --help to see the arguments.\n" : "\n", stderr);

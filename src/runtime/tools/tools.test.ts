@@ -249,6 +249,12 @@ test("the build tool takes any file, flags and a device", () => {
   expect(folder.run("./build_kernels absent.cl").status).toBe(1);
 });
 
+test("the build tool finds a header beside the file", () => {
+  folder.write("other/type.h", "typedef int word;");
+  folder.write("other/own.cl", '#include "type.h"\nkernel void f(global word *p) {}');
+  expect(folder.succeed("./build_kernels other/own.cl")).toContain("\nf\n");
+});
+
 test("make resources reports on each kernel, and fails on a broken file", () => {
   expect(folder.succeed("make -s resources ARGS='-o kernels.bin'")).toMatch(
     /compute_out\n {2}local memory +0 B\n.*\n {2}work-group +4x4x1/,

@@ -3,7 +3,7 @@
 #include "box_blur.h"
 #include "runtime/host_opencl.h"
 
-static const offload_cl_program program =
+static const offload_program program =
     {.pipeline = "box_blur", .host_file = __FILE__,
      .embedded = OFFLOAD_EMBEDDED_KERNELS};
 
@@ -122,4 +122,8 @@ offload_status box_blur_simple(offload_context *context,
       offload_dense_buffer(output, OFFLOAD_UINT16, 2,
           (int32_t[]){output_width, output_height});
   return box_blur(context, &input_buffer, &output_buffer);
+}
+
+offload_status box_blur_prepare(offload_context *context) {
+  return offload_build_program(context, &program);
 }
