@@ -34,7 +34,11 @@ function parseExtents(text: string): number[] {
   return extents;
 }
 
-function readInput(input: BufferArgument, text: string | undefined): NdArray {
+function readInput(
+  input: BufferArgument,
+  text: string | undefined,
+  fill: typeof randomArray,
+): NdArray {
   const { name, type } = input.buffer;
   if (text === undefined) {
     if (!input.value) {
@@ -50,7 +54,7 @@ function readInput(input: BufferArgument, text: string | undefined): NdArray {
   if (extents === undefined) {
     throw misuse(`${name}=${text} must have the form random:SEED:[W,H]`);
   }
-  return checkedArray(input, randomArray(type, parseExtents(extents), Number(seed)));
+  return checkedArray(input, fill(type, parseExtents(extents), Number(seed)));
 }
 
 /** Sizes for one output come after those for all, so they prevail. */
@@ -99,10 +103,12 @@ function byName(buffers: readonly BufferArgument[]): Map<string, BufferArgument>
   return new Map(buffers.map((argument) => [argument.buffer.name, argument]));
 }
 
+/** `fill` makes the arrays that are given as `random:`. */
 export function readRunArguments(
   pipeline: Pipeline,
   args: readonly string[],
   extentFlags: readonly string[],
+  fill = randomArray,
 ): RunArguments {
   const values = splitArguments(args);
   const scalars = scalarsByName(pipeline);
@@ -129,7 +135,7 @@ export function readRunArguments(
     params.set(name, chosen);
   }
   const arrays = new Map(
-    [...inputs].map(([name, input]) => [name, readInput(input, values.get(name))]),
+    [...inputs].map(([name, input]) => [name, readInput(input, values.get(name), fill)]),
   );
   const shapes = new Map<string, readonly ArrayDim[]>();
   for (const [name, output] of outputs) {

@@ -4,6 +4,7 @@ import { accessSync, constants, mkdtempSync, rmSync, writeFileSync } from "node:
 import { availableParallelism, freemem, tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { type Trial, tune } from "../driver/tuning/tune.ts";
+import { denseArray } from "../ir/array.ts";
 import { nth } from "../ir/assert.ts";
 import type { DeviceTarget } from "../ir/module.ts";
 import type { SourceFile } from "../ir/source.ts";
@@ -86,7 +87,10 @@ export function tuneCommand(
 ): Promise<number> {
   const { output, target, budget, output_extents: extents = [] } = options;
   return withPipeline(path, options, async (pipeline, _, source) => {
-    const { problem, destinations } = readRunArguments(pipeline, args, extents);
+    // Only the shapes matter here, since each candidate makes its own random inputs.
+    const { problem, destinations } = readRunArguments(pipeline, args, extents, (type, sizes) =>
+      denseArray(type, sizes),
+    );
     attempt(`write ${output}`, () => accessSync(dirname(output), constants.W_OK));
     const unsaved = args.filter((word) => !destinations.has(word.slice(0, word.indexOf("="))));
     // The clock starts with the process.

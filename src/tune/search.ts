@@ -10,7 +10,7 @@ import { keyOfStrategy } from "./plan/strategies.ts";
 const OPENINGS: readonly Bias[] = [
   {},
   { local: 3 },
-  { local: 0.7 },
+  { local: 0.85 },
   { registers: 0.6, local: 3 },
   { root: 0.65 },
   { root: 1.5 },

@@ -2,7 +2,6 @@
 // candidate's tiles across and ends raggedly, so the interior's code runs as well as the edges'.
 
 import type { Sample } from "../../emit/sample.ts";
-import { denseCopy } from "../../halide/data/arrays.ts";
 import type { NdArray } from "../../ir/array.ts";
 import { DiagnosticError } from "../../ir/diagnostic.ts";
 import type { Module } from "../../ir/module.ts";
@@ -10,6 +9,7 @@ import type { Pipeline } from "../../ir/pipeline.ts";
 import type { Reach } from "../../tune/summary.ts";
 import { chooseProblem, type Given } from "../../validate/problem/choose.ts";
 import type { Problem } from "../../validate/problem/problem.ts";
+import { randomArray } from "../../validate/problem/random.ts";
 import { INTERACTIVE_BUDGET } from "../../validate/reference/budget.ts";
 import { BudgetExceeded } from "../../validate/refusal.ts";
 import { expectationsOf } from "../../validate/verdict/expectation.ts";
@@ -35,12 +35,9 @@ function shrunk(extent: number, dimension: number, tile: readonly number[]): num
   return Math.min(extent, TILES * Math.max(least, tile[dimension] ?? 1) + overhang);
 }
 
-function cropped(array: NdArray, tile: readonly number[]): NdArray {
-  const dims = array.dims.map((dim, dimension) => ({
-    ...dim,
-    extent: shrunk(dim.extent, dimension, tile),
-  }));
-  return denseCopy({ ...array, dims });
+function smallLike({ type, dims }: NdArray, tile: readonly number[]): NdArray {
+  const extents = dims.map(({ extent }, dimension) => shrunk(extent, dimension, tile));
+  return randomArray(type, extents, 1);
 }
 
 function shapesOf({ inputs, outputs }: Problem): string {
@@ -67,10 +64,10 @@ export class Samples {
         dims.map(({ extent }, dimension) => shrunk(extent, dimension, ofInputs ?? ofOutputs)),
       ]),
     );
-    const crops =
-      ofInputs && new Map([...inputs].map(([name, array]) => [name, cropped(array, ofInputs)]));
+    const small =
+      ofInputs && new Map([...inputs].map(([name, array]) => [name, smallLike(array, ofInputs)]));
     return [
-      ...(crops ? [{ params, extents, inputs: crops }] : []),
+      ...(small ? [{ params, extents, inputs: small }] : []),
       { params, extents },
       { params, isAligned: true },
     ];

@@ -48,7 +48,7 @@ export interface TuningRequest {
   readonly source: Source;
   /** With its schedule as written. */
   readonly pipeline: Pipeline;
-  /** What is timed. */
+  /** What is timed. Its inputs matter here only for their shapes. */
   readonly problem: Problem;
   readonly bench: Bench;
   /** Ends the search, but not before some candidate has been tried. */

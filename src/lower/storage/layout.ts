@@ -43,6 +43,12 @@ function promisedExtent(
 ): Expr | undefined {
   const stated = schedule.storage.find((dim) => dim.dimension === dimension)?.extent;
   const computed = schedule.bounds.find((bound) => bound.dimension === dimension)?.extent;
+  // A work-item's registers hold only its own part of what `bound_storage` speaks of.
+  const needed =
+    schedule.memory?.type === "Register" && upperBound(extentOf(nth(box, dimension)), facts);
+  if (needed && stated?.kind === "const" && needed < stated.value) {
+    return undefined;
+  }
   if (stated || schedule.storeAt || computed?.kind !== "const") {
     return stated;
   }

@@ -15,7 +15,7 @@ import {
   WARP,
 } from "./device.ts";
 import { addEffort, type Effort, noEffort, type Share } from "./effort.ts";
-import type { Kernel } from "./kernel.ts";
+import { hasLongReduction, type Kernel } from "./kernel.ts";
 import { type Layout, type LocalTile, layOut, type RegisterTile, sizesOf } from "./layout.ts";
 import {
   type Bins,
@@ -37,8 +37,8 @@ const LIVE_PART = 0.4;
 /** A barrier, as a part of a trip to global memory. */
 const BARRIER_WAITS = 0.4;
 /** Work between barriers overlaps less with that of other warps. */
-const BARRIER_SLOWDOWN = 1.4;
-/** Measured: a work-item with a large tile is slower than its instructions and loads explain. */
+const BARRIER_SLOWDOWN = 0.4;
+/** Measured: in straight-line code, a large tile is slower than its instructions and loads explain. */
 const SLOWDOWN_PER_ELEMENT = 0.002;
 /** More code than this is slow to compile and to read, so it counts against a kernel's time. */
 const KERNEL_CODE = 1200;
@@ -142,7 +142,7 @@ export function tiledLaunch(kernel: Kernel, tiles: Tiles): Launch & { readonly c
       copies: tile.turns,
     })),
   ];
-  const slowdown = layout.locals.length > 0 ? BARRIER_SLOWDOWN : 1;
+  const slowdown = 1 + BARRIER_SLOWDOWN * Math.sqrt(layout.locals.length);
   const total = (of: (effort: Effort) => number): number =>
     slowdown * parts.reduce((sum, { effort, warps, times }) => sum + of(effort) * warps * times, 0);
   const loaded = Math.max(...parts.map(({ effort }) => effort.loadedWords));
@@ -165,6 +165,10 @@ export function tiledLaunch(kernel: Kernel, tiles: Tiles): Launch & { readonly c
     waits:
       fillings * (Math.sqrt(Math.max(1, loaded / WORDS_IN_FLIGHT)) + barriers * BARRIER_WAITS) +
       Math.max(...parts.map(({ effort }) => effort.loopedLoads)) / STEPS_IN_FLIGHT,
+    edgeInstructions: parts.reduce(
+      (sum, { effort, copies }) => sum + effort.scalarCode * copies,
+      0,
+    ),
     touchedBytes: touchedBytes(kernel),
     code: parts.reduce((sum, { effort, copies }) => sum + effort.code * copies, 0),
   };
@@ -173,8 +177,9 @@ export function tiledLaunch(kernel: Kernel, tiles: Tiles): Launch & { readonly c
 function tiledSeconds(kernel: Kernel, tiles: Tiles): number {
   const launch = tiledLaunch(kernel, tiles);
   const allowance = Math.min(KERNEL_CODE, PIPELINE_CODE / kernel.graph.nodes.size);
+  const elements = hasLongReduction(kernel) ? 0 : tiles.lanes * tiles.rows;
   const bulk = Math.max(1, launch.code / Math.max(LEAST_CODE, allowance));
-  return secondsFor(launch) * bulk * (1 + SLOWDOWN_PER_ELEMENT * tiles.lanes * tiles.rows);
+  return secondsFor(launch) * bulk * (1 + SLOWDOWN_PER_ELEMENT * elements);
 }
 
 /** One term of a reduction, with neighbouring work-items along its innermost loop. */
@@ -214,6 +219,7 @@ function sharedLaunch(kernel: Kernel, groups: number, groupSize: number, inFligh
     groupSize,
     registers: BASE_REGISTERS,
     localBytes: 0,
+    edgeInstructions: 0,
     warpInstructions: warps * (SETUP_INSTRUCTIONS + steps * (instructions + 4)),
     transactions: warps * steps * transactions,
     fetchedBytes: touchedBytes(kernel) / groups,

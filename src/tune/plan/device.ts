@@ -23,6 +23,8 @@ export const LAUNCH_SECONDS = 3.5e-6;
 /** From a group's start to its end, if it only loads once and stores. */
 const ROUND_TRIP_SECONDS = 0.9e-6;
 const CYCLES_BETWEEN_INSTRUCTIONS = 2;
+/** With its clamps and guards, and little else running beside it. */
+const CYCLES_AT_AN_EDGE = 9;
 
 export const HOST_OPERATIONS_PER_SECOND = 2e9;
 export const TRANSFER_BYTES_PER_SECOND = 1e10;
@@ -42,6 +44,8 @@ export interface Launch {
   readonly fetchedBytes: number;
   /** How often it waits for memory, one wait after another. */
   readonly waits: number;
+  /** Of one work-item at an edge, whose group may be the last to end. */
+  readonly edgeInstructions: number;
   /** Of the whole launch, each byte counted once. */
   readonly touchedBytes: number;
 }
@@ -70,6 +74,7 @@ export function limitsOf(launch: Launch): number[] {
     (inTurn * launch.transactions) / CLOCK,
     (inTurn * warpInstructions) / (WARP_INSTRUCTIONS_PER_CYCLE * CLOCK),
     Math.ceil(inTurn / residentGroups(launch)) * lifetime,
+    (launch.edgeInstructions * CYCLES_AT_AN_EDGE) / CLOCK,
   ];
 }
 

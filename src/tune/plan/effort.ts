@@ -19,6 +19,8 @@ export interface Effort {
   loadedWords: number;
   /** The size of the code, before the device's compiler shares anything. */
   code: number;
+  /** The same with vectors written out, which is what a tile at an edge runs. */
+  scalarCode: number;
 }
 
 /** A work-item's part. */
@@ -44,7 +46,14 @@ const UNSHARED_PART = 0.05;
 const ADDRESS_INSTRUCTIONS = 1;
 
 export function noEffort(): Effort {
-  return { instructions: 0, transactions: 0, loopedLoads: 0, loadedWords: 0, code: 0 };
+  return {
+    instructions: 0,
+    transactions: 0,
+    loopedLoads: 0,
+    loadedWords: 0,
+    code: 0,
+    scalarCode: 0,
+  };
 }
 
 function operationsOf(stages: readonly StageFacts[]): number {
@@ -88,6 +97,10 @@ function accessCost(
     return [elements, elements * spread];
   }
   const width = Math.min(elements, extentOf(first, share.sizes));
+  // Shifted vectors in local memory are read a word at a time, and their words share banks.
+  if (isLocal && width % lanes !== 0) {
+    return [elements, elements * spread];
+  }
   const perVector = Math.ceil((lanes * demand.bytes) / WIDEST_ACCESS);
   const accesses = (elements / width) * (Math.floor(width / lanes) * perVector + (width % lanes));
   return [accesses, accesses * spread];
@@ -125,7 +138,9 @@ class Tally {
   }
 
   #addCode(size: number): void {
-    this.#effort.code += (size * this.#points * this.#share.unrolled) / this.#share.lanes;
+    const scalars = size * this.#points * this.#share.unrolled;
+    this.#effort.code += scalars / this.#share.lanes;
+    this.#effort.scalarCode += scalars;
   }
 
   #addInlined({ stages }: Node, demand: Demand): void {

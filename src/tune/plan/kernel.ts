@@ -156,3 +156,9 @@ export function allowsVectors({ graph, stage, reach, placements }: Kernel): bool
   });
   return [stage, ...inlined].every((one) => one.isPointwise && !nodeOf(graph, one).hasEffects);
 }
+
+export function hasLongReduction({ graph, registers }: Kernel): boolean {
+  return registers.some(({ node }) =>
+    node.stages.some((stage) => loopsOf(graph, stage).length > 0),
+  );
+}

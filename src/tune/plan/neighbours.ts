@@ -7,7 +7,12 @@ import { secondsOf } from "./cost.ts";
 import { type Kernel, kernelOf } from "./kernel.ts";
 import { type Placement, type Plan, placementOf, type Strategy } from "./plan.ts";
 import { kernelsOf, placementsFor } from "./planner.ts";
-import { bestStrategy, keyOfStrategy, strategiesNear } from "./strategies.ts";
+import {
+  bestStrategy,
+  keyOfStrategy,
+  strategiesNear,
+  strategiesToStartFrom,
+} from "./strategies.ts";
 
 /** A change to a lesser kernel would be lost in the noise of timing the whole. */
 const KERNELS_TO_VARY = 6;
@@ -33,7 +38,9 @@ export function resized(graph: Graph, plan: Plan): Plan[] {
   return familiesOf(graph, plan).flatMap((kernels) => {
     const plans = new Map<string, Map<StageFacts, Strategy>>();
     for (const kernel of kernels) {
-      for (const near of strategiesNear(kernel, defined(plan.strategies.get(kernel.stage)))) {
+      const own = defined(plan.strategies.get(kernel.stage));
+      // Steps alone would never leave a local optimum.
+      for (const near of [...strategiesNear(kernel, own), ...strategiesToStartFrom(kernel)]) {
         const strategies = plans.get(keyOfStrategy(near)) ?? new Map(plan.strategies);
         plans.set(keyOfStrategy(near), strategies.set(kernel.stage, near));
       }

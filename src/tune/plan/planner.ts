@@ -20,6 +20,8 @@ type Launches = ReadonlyMap<StageFacts, Launched>;
 
 /** A less plain placement must gain this much. */
 const WORTHWHILE = 0.97;
+/** The model is least sure of local memory, whose gain also shrinks on images that fit the cache. */
+const CAUTION: Bias = { local: 1.15 };
 
 /** From the plainest on. */
 export function placementsFor({ isOutput, isPinned, stages, copy }: Node): readonly Placement[] {
@@ -80,7 +82,7 @@ function optionsFor(
     const seconds =
       launches && totalSeconds(launches.values()) + (placement === "root" ? before : 0);
     return launches && seconds
-      ? { placement, launches, seconds: seconds * (bias[placement] ?? 1) }
+      ? { placement, launches, seconds: seconds * (bias[placement] ?? CAUTION[placement] ?? 1) }
       : [];
   });
 }

@@ -3,7 +3,7 @@
 import { isFloat, type ScalarType } from "../../ir/type.ts";
 import { nodeOf } from "../analysis/graph.ts";
 import { secondsOf } from "./cost.ts";
-import { allowsVectors, type Kernel, loopsOf } from "./kernel.ts";
+import { allowsVectors, hasLongReduction, type Kernel } from "./kernel.ts";
 import { GROUP_LIMIT, type Strategy, type Tiles } from "./plan.ts";
 
 export interface Costed {
@@ -47,12 +47,6 @@ export function obstacleToSharing({ graph, stage }: Kernel): string | undefined 
     : "GPUs have no atomic operation of its kind and type";
 }
 
-function hasLongReduction({ graph, registers }: Kernel): boolean {
-  return registers.some(({ node }) =>
-    node.stages.some((stage) => loopsOf(graph, stage).length > 0),
-  );
-}
-
 function tilesToStartFrom(kernel: Kernel): Tiles[] {
   const [across, down, rows] = kernel.sheet.y ? [32, 4, 4] : [128, 1, 1];
   const plain: Tiles = {
@@ -64,11 +58,16 @@ function tilesToStartFrom(kernel: Kernel): Tiles[] {
     chunk: 8,
     unrolled: hasLongReduction(kernel) ? 4 : 1,
   };
-  const square = { ...plain, lanes: 4, rows, across: 16, down: 16 };
+  // A long reduction gains from every element that shares a load.
+  const deep = [
+    { ...plain, lanes: 4, rows: 16 },
+    { ...plain, lanes: 8, rows: 8, across: 16, down: 8 },
+    { ...plain, lanes: 4, rows: 8, across: 16, down: 16, chunk: 16 },
+  ];
   const larger = [
     { ...plain, rows },
     { ...plain, lanes: 4, rows },
-    ...(kernel.chunking ? [square] : []),
+    ...(kernel.sheet.y && hasLongReduction(kernel) ? deep : []),
   ];
   return [plain, ...(allowsVectors(kernel) ? larger : [])];
 }
