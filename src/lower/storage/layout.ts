@@ -45,7 +45,8 @@ function promisedExtent(
   const computed = schedule.bounds.find((bound) => bound.dimension === dimension)?.extent;
   // A work-item's registers hold only its own part of what `bound_storage` speaks of.
   const needed =
-    schedule.memory?.type === "Register" && upperBound(extentOf(nth(box, dimension)), facts);
+    ["Register", "Stack"].includes(schedule.memory?.type ?? "Auto") &&
+    upperBound(extentOf(nth(box, dimension)), facts);
   if (needed && stated?.kind === "const" && needed < stated.value) {
     return undefined;
   }

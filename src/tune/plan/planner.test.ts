@@ -1,4 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { emitKernels } from "../../emit/kernels.ts";
+import { listingText } from "../../ir/listing.ts";
+import { lower } from "../../lower/lower.ts";
 import { randomProgram } from "../../lower/testing/random/program.ts";
 import { randomArray } from "../../validate/problem/random.ts";
 import { scheduled } from "../testing/scheduled.ts";
@@ -37,6 +40,23 @@ out(x, y) += g(x + r.x, y + r.y);`);
       f: "inline",
       g: expect.stringMatching(/local|root/),
     });
+  });
+
+  test("a staged product keeps each work-item's sums in private memory", async () => {
+    const staged = forcing({ f: "registers", in_tile: "local", other_tile: "local" });
+    const { pipeline } = await scheduled(PRELUDE + PRODUCT, staged);
+    const { module, diagnostics } = lower(pipeline, { target: "opencl", offload: "none" });
+    const kernels = listingText(emitKernels(module));
+    expect(diagnostics).toEqual([]);
+    expect(kernels).toMatch(/^ +int f\[\d+\]\[\d+\];/m);
+    expect(kernels).toMatch(/\*\(__global int\d+ \*\)&out\[/);
+  });
+
+  test("only a row that no tail can guard is vectorized, as Halide 14 requires", async () => {
+    const textFor = async (bound) =>
+      (await scheduled(`${PRELUDE}out(x, y) = in(x, y);${bound}`)).text;
+    expect(await textFor("")).not.toContain("vectorize");
+    expect(await textFor("\nout.bound(x, 0, 4096);")).toContain("vectorize(u)");
   });
 
   test("a product accumulates in registers", async () => {

@@ -182,13 +182,13 @@ function chunkedDirectives(
     ...each("unroll", [...row, ...others]),
   ];
   if (stage.index === 0) {
-    // Halide needs a constant size for registers, and cannot find it through the guards.
+    // Halide finds no constant size through the guards: it refuses Register, but Stack takes ours.
     const sizes = [tiles.lanes * tiles.across, tiles.rows * tiles.down];
     const bounds = items.map((loop, axis) => directive("bound_storage", loop, nth(sizes, axis)));
     const order =
       others.length > 0 ? [directive("reorder", lane, ...row, ...others, ...items)] : [];
     return [
-      directive("store_in", writer.member("MemoryType", "Register")),
+      directive("store_in", writer.member("MemoryType", "Stack")),
       ...bounds,
       tiling,
       ...order,
