@@ -154,6 +154,15 @@ test("Data draws every stage, on the user's own files and settings", async ({ ex
     await explorer.button("Remove ramp.npy").click();
     await expect(figure("photo")).not.toContainText("ramp.npy");
   });
+
+  await test.step("an input's size, which the output follows", async () => {
+    await explorer.button("Reset bright").click();
+    const size = panel.getByRole("textbox", { name: "photo" });
+    await size.fill("24x10x3");
+    await size.press("Enter");
+    await expect(figure("bright")).toContainText("24×10×3");
+    await expect(explorer.status).toContainText("photo 24×10×3, bright 24×10×3");
+  });
 });
 
 test("Who computes what follows an element, a group and a warp", async ({ explorer }) => {

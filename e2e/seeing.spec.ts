@@ -92,6 +92,21 @@ test("the panes are linked, explain their words, and complete names", async ({ e
     await expect(source).toContainText("blur.bound_extent(x, 32);");
     await expect(loops).toContainText("gpu_block x [2]");
   });
+
+  await test.step("Python has its own spellings", async () => {
+    await explorer.paste('import halide as hl\nramp = hl.Func("ramp")\n');
+    await expect(source).toContainText("pipeline.py");
+    for (const [typed, offered] of [
+      ["ram", /^ramp/],
+      [".asy", /^async_/],
+      ["(hl.TailS", /^TailStrategy/],
+    ] as const) {
+      await page.keyboard.type(typed);
+      await expect(page.getByRole("option", { name: offered }).first()).toBeVisible();
+      await page.keyboard.press("Tab");
+    }
+    await expect(source).toContainText("ramp.async_(hl.TailStrategy");
+  });
 });
 
 test("the panels show the data's flow, the kernel, the passes and a change", async ({
@@ -220,6 +235,12 @@ test("the frame fits its code, and works from the keyboard", async ({ explorer }
     await page.keyboard.press("Enter");
     const panel = page.getByRole("tabpanel", { name: "Passes" });
     await expect(panel).toContainText("arguments: Check what the source declares");
+    const loops = explorer.region("Loop nest");
+    for (const pane of [loops, source]) {
+      expect((await box(pane)).height).toBeLessThan(140);
+      await pane.locator(".monaco-editor").click();
+      await expect.poll(async () => (await box(pane)).height).toBeGreaterThan(200);
+    }
     const { height } = await box(panel);
     await page.getByRole("separator", { name: "Resize the panel" }).press("ArrowUp");
     expect((await box(panel)).height).toBeGreaterThan(height);
@@ -234,5 +255,6 @@ test("the frame fits its code, and works from the keyboard", async ({ explorer }
       await expect.poll(async () => (await box(explorer.region(name))).width).toBe(359);
     }
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+    await expect(page.getByRole("tab", { name: "Lessons" })).toBeInViewport();
   });
 });

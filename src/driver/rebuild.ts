@@ -7,8 +7,8 @@ import type { Module } from "../ir/module.ts";
 import type { Pipeline } from "../ir/pipeline.ts";
 import { type Lowered, lower } from "../lower/lower.ts";
 import type { Given } from "../validate/problem/choose.ts";
-import { resolveGiven } from "./arguments.ts";
 import { isError, selectPipeline } from "./evaluate.ts";
+import { givenBy } from "./given.ts";
 import type { Workspace } from "./workspace.ts";
 import { programOf } from "./workspace-program.ts";
 
@@ -34,7 +34,5 @@ export function rebuild(workspace: Workspace, frontend: Frontend): Rebuilt {
     localVariants,
   });
   const module = { ...lowered.module, settings: { gpuRatio, variant } };
-  const { params = {}, extents = {} } = workspace;
-  const given = resolveGiven(pipeline, Object.entries(params), Object.entries(extents));
-  return { pipeline, module, lowered, given };
+  return { pipeline, module, lowered, given: givenBy(workspace, pipeline, module) };
 }

@@ -34,7 +34,7 @@ export const WorkspaceSchema = v.object({
   variant: v.optional(v.picklist(VARIANTS)),
   /** Which of the captured pipelines is shown, counting from 0. */
   pipeline: v.optional(Count),
-  /** The scalar inputs and the sizes of outputs to validate with. */
+  /** The scalar inputs and the sizes of buffers to validate with. */
   params: v.optional(table(Setting)),
   extents: v.optional(table(v.array(Count))),
   /** Edited text that stands in for the generated kernels. */

@@ -32,6 +32,9 @@ export const EDITOR_OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   fontSize: 12,
   lineHeight: 17,
   wordWrap: "on",
+  // Monaco would also break inside 2.5f, and between a name and its bracket.
+  wordWrapBreakAfterCharacters: " \t,;()",
+  wordWrapBreakBeforeCharacters: "",
   wrappingIndent: "indent",
   lineNumbersMinChars: 3,
   lineDecorationsWidth: 14,

@@ -1,7 +1,8 @@
 // The four panes, in columns that can be resized, or in one that scrolls on a narrow screen.
 
-import { Fragment, type ReactElement, useSyncExternalStore } from "react";
-import { Group, Panel, Separator } from "react-resizable-panels";
+import { Fragment, type ReactElement, type SyntheticEvent, useSyncExternalStore } from "react";
+import { Group, Panel, Separator, useGroupRef } from "react-resizable-panels";
+import { defined } from "../../ir/assert.ts";
 import { type PaneName, useLayout } from "../state/layout.ts";
 import { arrange, type Column, columnCountFor } from "./arrangement.ts";
 import { DifferencePanel } from "./difference/DifferencePanel.tsx";
@@ -18,6 +19,8 @@ const PANES: Readonly<Record<PaneName, ReactElement>> = {
 
 const MIN_WIDTH = 180;
 const MIN_HEIGHT = 36;
+/** A pane's head and six lines. */
+const CRAMPED_HEIGHT = 140;
 
 function subscribeToResize(onResize: () => void): () => void {
   addEventListener("resize", onResize);
@@ -38,12 +41,29 @@ interface SplitProps {
 function Split({ orientation, parts }: SplitProps): ReactElement {
   const total = parts.reduce((sum, { share }) => sum + share, 0);
   const isRow = orientation === "horizontal";
+  const group = useGroupRef();
+  /** A cramped pane whose text is being used trades heights with the tallest of its column. */
+  const makeRoom = ({ target, currentTarget }: SyntheticEvent<HTMLElement>): void => {
+    const isInText = (target as Element).closest(".monaco-editor") !== null;
+    if (isRow || !isInText || !group.current || currentTarget.offsetHeight >= CRAMPED_HEIGHT) {
+      return;
+    }
+    const { id } = currentTarget;
+    const layout = group.current.getLayout();
+    const [tallest, most] = Object.entries(layout).reduce((a, b) => (b[1] > a[1] ? b : a));
+    group.current.setLayout({ ...layout, [tallest]: defined(layout[id]), [id]: most });
+  };
   return (
-    <Group orientation={orientation}>
+    <Group orientation={orientation} groupRef={group}>
       {parts.map(({ name, share, content }, index) => (
         <Fragment key={name}>
           {index > 0 && <Separator aria-label={`Resize ${name}, ${isRow ? "width" : "height"}`} />}
-          <Panel minSize={isRow ? MIN_WIDTH : MIN_HEIGHT} defaultSize={`${(100 * share) / total}%`}>
+          <Panel
+            minSize={isRow ? MIN_WIDTH : MIN_HEIGHT}
+            defaultSize={`${(100 * share) / total}%`}
+            onPointerUp={makeRoom}
+            onKeyUp={makeRoom}
+          >
             {content}
           </Panel>
         </Fragment>

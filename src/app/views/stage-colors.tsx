@@ -7,7 +7,12 @@ import { useStore } from "../state/store.ts";
 /** The class that sets `--stage`. What is no stage, such as an input, is grey. */
 export function stageClass(stages: readonly string[], name: string | undefined): string {
   const index = name === undefined ? -1 : stages.indexOf(name);
-  return index < 0 ? "stage-none" : `stage-${index % STAGE_COLOR_COUNT}`;
+  if (index < 0) {
+    return "stage-none";
+  }
+  // More hues could not be told apart, so the next round of the palette has broken lines.
+  const isBroken = Math.floor(index / STAGE_COLOR_COUNT) % 2 === 1;
+  return `stage-${index % STAGE_COLOR_COUNT}${isBroken ? " stage-broken" : ""}`;
 }
 
 export function useStageClass(): (name: string | undefined) => string {

@@ -9,9 +9,9 @@ export interface ParamControl extends Omit<GeneratorSetting, "value"> {
   readonly type: string;
 }
 
-export interface OutputControl {
+export interface SizeControl {
   readonly name: string;
-  /** Those of its buffers, which differ from its own for a Tuple. */
+  /** Those of its buffers, which differ from its own for a Tuple output. */
   readonly buffers: readonly string[];
   readonly axes: readonly string[];
 }
@@ -20,8 +20,8 @@ export interface Controls {
   readonly inputs: readonly string[];
   readonly params: readonly ParamControl[];
   readonly generatorParams: readonly GeneratorSetting[];
-  /** Scalar outputs have no size, and are left out. */
-  readonly outputs: readonly OutputControl[];
+  /** The inputs, then the outputs. Scalars have no size, and are left out. */
+  readonly sizes: readonly SizeControl[];
 }
 
 function rangeOf({ variable: { type }, min, max }: ScalarInput): NumberRange | undefined {
@@ -46,10 +46,15 @@ export function controlsOf(pipeline: Pipeline): Controls {
     buffers: buffers.map(({ buffer }) => buffer.name),
     axes: pipeline.funcs.get(func)?.variables.map(({ name }) => name) ?? [],
   }));
+  const inputs = bufferInputs(pipeline).map(({ buffer: { name, dims } }) => ({
+    name,
+    buffers: [name],
+    axes: dims.map((_, index) => `dim(${index})`),
+  }));
   return {
-    inputs: bufferInputs(pipeline).map(({ buffer }) => buffer.name),
+    inputs: inputs.map(({ name }) => name),
     params: scalarInputs(pipeline).map(paramControl),
     generatorParams: pipeline.generatorParams ?? [],
-    outputs: outputs.filter(({ axes }) => axes.length > 0),
+    sizes: [...inputs, ...outputs].filter(({ axes }) => axes.length > 0),
   };
 }

@@ -81,7 +81,7 @@ function datasetsOf(func: Func, mask: NdArray, reference: Evaluator<Scalar>): Da
       name: datasetName(func.id, element),
       func: func.id.name,
       role: isInlined ? "inlined" : "fleeting",
-      origin: isInlined ? "inlined; from the reference" : "never whole; from the reference",
+      origin: "from the reference",
       axes: func.variables.map(({ name }) => name),
       actual,
       standings: new Uint8Array(mask.elements.buffer),

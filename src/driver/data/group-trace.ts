@@ -19,7 +19,7 @@ import type { Subject } from "../inspect/subject.ts";
 import { rowsFor } from "./axes.ts";
 import { type Dataset, isInMemory } from "./dataset.ts";
 import { orderSteps } from "./order-steps.ts";
-import { sceneOf, simulatorFor, survey } from "./survey.ts";
+import { sceneOf, survey } from "./survey.ts";
 
 /** An array that the group touches. */
 export interface Memory {
@@ -125,7 +125,7 @@ export async function groupTrace(
   const tracer = new ImpatientTracer(wanted, MAX_ACCESSES / volumeOf(shape.groupSize));
   try {
     const { problem } = subject.once(sceneOf);
-    await runOnDevice(subject.rebuilt.module, problem, simulatorFor(subject, tracer));
+    await runOnDevice(subject.rebuilt.module, problem, subject.newSimulator(tracer));
   } catch (error) {
     if (!(error instanceof GroupHasRun)) {
       throw error;

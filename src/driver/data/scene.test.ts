@@ -46,11 +46,27 @@ test("data that breaks a requirement gives way to data that keeps it", async () 
   expect((await scene(body)).origin).toBe("random data");
 });
 
-test("sizes too large to draw are set aside, with a word", async () => {
-  const { output, objections } = await scene(BLUR, undefined, { extents: { out: [4000, 3000] } });
-  expect(output).toEqual([100, 68]);
-  expect(objections).toEqual([expect.stringContaining("smaller than the sizes given")]);
+test("an input's size sets that of an output which has none", async () => {
+  const body = `${GREY} out(x, y) = in(x + 2, y) + in(x, y);`;
+  const sizes = async (extents) => {
+    const { input, output } = await scene(body, undefined, { extents });
+    return [extentsOf(input.dims), output].join(" to ");
+  };
+  expect(await sizes({ in: [40, 30] })).toBe("40,30 to 38,30");
+  expect(await sizes({ in: [40, 30], out: [8, 8] })).toBe("40,30 to 8,8");
+  await expect(sizes({ in: [40, 30], out: [40, 30] })).rejects.toThrow("must be 42×30, not 40×30");
+  await expect(sizes({ in: [40] })).rejects.toThrow(/dimension/);
 });
+
+test.for(["in", "out"])(
+  "a size of %s too large to draw is set aside, with a word",
+  async (name) => {
+    const extents = { [name]: [4000, 3000] };
+    const { output, objections } = await scene(BLUR, undefined, { extents });
+    expect(output).toEqual([100, 68]);
+    expect(objections).toEqual([expect.stringContaining("smaller than the sizes given")]);
+  },
+);
 
 test.for([
   ["a boundary condition", BLUR, [50, 37]],
@@ -171,6 +187,6 @@ test("the controls list what can be set, with its limits", async () => {
       { name: "flip", value: "false", choices: ["false", "true"] },
       { name: "mode", value: "hard", choices: ["soft", "hard"] },
     ],
-    outputs: [{ name: "out", buffers: ["out"], axes: ["i"] }],
+    sizes: [{ name: "out", buffers: ["out"], axes: ["i"] }],
   });
 });

@@ -34,11 +34,11 @@ class Stagehand {
   constructor(rebuilt: Rebuilt) {
     this.#rebuilt = rebuilt;
     let given: Given = { ...rebuilt.given, isForShow: true };
-    if (given.extents?.size && this.#isTooLarge(given)) {
+    if ((given.extents?.size || given.inputExtents) && this.#isTooLarge(given)) {
       this.objections.push(
         `The page draws up to ${MAX_ELEMENTS} elements of a buffer, so these pictures are smaller than the sizes given.`,
       );
-      given = { ...given, extents: undefined };
+      given = { ...given, extents: undefined, inputExtents: undefined };
     }
     this.problem = chooseProblem(rebuilt.pipeline, rebuilt.module, given);
     this.#given = { ...given, params: this.problem.params };
@@ -47,12 +47,13 @@ class Stagehand {
   /** Gives the reason if it cannot. */
   place(name: string, fitted: Fitted): string | undefined {
     const { pipeline, module } = this.#rebuilt;
-    const inputExtents = new Map(
-      [...this.placed, [name, fitted] as const].map(([input, { array }]) => [
+    const inputExtents = new Map(this.#given.inputExtents);
+    for (const [input, { array }] of [...this.placed, [name, fitted] as const]) {
+      inputExtents.set(
         input,
         array.dims.map(({ extent }) => extent),
-      ]),
-    );
+      );
+    }
     try {
       const given = fitOutputs(pipeline, module, { ...this.#given, inputExtents });
       if (this.#isTooLarge(given)) {

@@ -7,8 +7,7 @@ import type { Module } from "../../ir/module.ts";
 import type { Pipeline } from "../../ir/pipeline.ts";
 import { type ScalarType, shortestText } from "../../ir/type.ts";
 import { withTitle } from "../../simulator/findings.ts";
-import type { Observer } from "../../simulator/observe/observer.ts";
-import { Simulator } from "../../simulator/simulator.ts";
+import type { Simulator } from "../../simulator/simulator.ts";
 import { poisonValue } from "../../validate/arrays.ts";
 import { scalarInputs } from "../../validate/problem/problem.ts";
 import { denseShape } from "../../validate/problem/shapes.ts";
@@ -16,7 +15,6 @@ import { INTERACTIVE_BUDGET } from "../../validate/reference/budget.ts";
 import { algorithmFuncs } from "../../validate/reference/layers.ts";
 import { type Run, runOnDevice } from "../../validate/runner/run.ts";
 import { compareStages } from "../../validate/verdict/stages.ts";
-import { EDITED_LOOP_LIMIT } from "../arbitrate.ts";
 import type { Subject } from "../inspect/subject.ts";
 import { withScheduledFuncs } from "../wrong-stage.ts";
 import { AuthorLog, type Authorship, type WorkGroup } from "./authors.ts";
@@ -52,11 +50,6 @@ export function scheduledOf({ rebuilt }: Subject): Pipeline {
   return withScheduledFuncs(rebuilt.pipeline);
 }
 
-export function simulatorFor({ program, workspace }: Subject, observer: Observer): Simulator {
-  const loopLimit = workspace.kernels === undefined ? undefined : EDITED_LOOP_LIMIT;
-  return new Simulator(program, { observer, loopLimit });
-}
-
 /** An input's dimensions have no names, so it borrows those of an output like it. */
 function inputDataset(pipeline: Pipeline, name: string, actual: NdArray, origin: string): Dataset {
   const alike = pipeline.outputs.find(({ func }) => func.dimensions === actual.dims.length);
@@ -86,7 +79,7 @@ function funcDatasets(subject: Subject, { stages }: Run, simulator: Simulator): 
       name,
       func: func.id.name,
       role: problem.outputs.has(name) ? "output" : "stored",
-      origin: `computed on the ${writtenOn}`,
+      origin: `on the ${writtenOn}`,
       axes: func.variables.map((variable) => variable.name),
       actual,
       expected,
@@ -126,7 +119,7 @@ async function runScene(subject: Subject): Promise<Survey> {
   const types = deviceBufferTypes(module);
   const typeOf = (buffer: string): ScalarType => defined(types.get(buffer), buffer);
   const log = new AuthorLog(typeOf);
-  const simulator = simulatorFor(subject, log);
+  const simulator = subject.newSimulator(log);
   const run = await runOnDevice(module, problem, simulator);
 
   const shaped = new Set(run.stages.map(({ buffer }) => buffer.name));

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { Simulator } from "../../simulator/simulator.ts";
 import { limitWarnings } from "./device-limits.ts";
+import { kernelFacts } from "./kernel-facts.ts";
 import { passes } from "./passes.ts";
 import { profile } from "./profile.ts";
 import { reply } from "./questions.ts";
@@ -28,6 +29,13 @@ describe("the kernel card", () => {
         counters: { globalLoads: 2 * 66, globalStores: 64, localLoads: 2 * 64 },
         warnings: [],
       },
+    ]);
+  });
+
+  test("has its facts without running a kernel, even one that never ends", async () => {
+    const kernels = subject.kernels.replace(/barrier\(.*;/, "for (;;) {}");
+    expect(await kernelFacts(await subjectFor(STAGED, { extents, kernels }))).toMatchObject([
+      { kernel: "compute_out", launches: 1, groupSize: [33, 1, 1], localBytes: 33 * 4 },
     ]);
   });
 

@@ -1,5 +1,6 @@
 // One run of the kernels on the simulator, with its counters and all that the host asked of it.
 
+import { defined } from "../../ir/assert.ts";
 import type { KernelLaunch } from "../../opencl/device.ts";
 import type { KernelProfile } from "../../simulator/observe/profiler.ts";
 import { type Work, WorkProfiler } from "../../simulator/observe/work-profiler.ts";
@@ -7,15 +8,12 @@ import { Simulator } from "../../simulator/simulator.ts";
 import { countElements } from "../../validate/arrays.ts";
 import type { TraceEvent } from "../../validate/runner/device-session.ts";
 import { runOnDevice } from "../../validate/runner/run.ts";
-import { EDITED_LOOP_LIMIT, smallVersionOf } from "../arbitrate.ts";
+import { smallVersionOf } from "../arbitrate.ts";
 import { describeProblem } from "../check.ts";
-import { type KernelFacts, kernelFacts } from "./kernel-facts.ts";
+import { factsOfLaunches, type KernelFacts } from "./kernel-facts.ts";
 import type { Subject } from "./subject.ts";
 
-export interface KernelCard extends KernelProfile, KernelFacts, Work {
-  /** The Func that it is named after. */
-  readonly func?: string;
-}
+export type KernelCard = KernelProfile & KernelFacts & Work;
 
 export interface Profile {
   /** The buffers' sizes and the parameters' values: the verdict's, unless those are too large. */
@@ -39,20 +37,16 @@ class LaunchRecorder extends Simulator {
 }
 
 async function simulate(subject: Subject): Promise<Profile> {
-  const { rebuilt, program, kernels, workspace } = subject;
+  const { rebuilt, program, kernels, loopLimit } = subject;
   const problem = smallVersionOf(subject.problem, rebuilt);
   const observer = new WorkProfiler(program);
-  const loopLimit = workspace.kernels === undefined ? undefined : EDITED_LOOP_LIMIT;
   const simulator = new LaunchRecorder(program, { observer, loopLimit });
   const { trace } = await runOnDevice(rebuilt.module, problem, simulator);
+  const facts = factsOfLaunches(subject, simulator.launches);
   const cardOf = (counted: KernelProfile): KernelCard => ({
     ...counted,
     ...observer.workOf(counted.kernel),
-    ...kernelFacts(
-      program,
-      simulator.launches.filter(({ kernel }) => kernel === counted.kernel),
-    ),
-    func: rebuilt.module.kernels.find(({ name }) => name === counted.kernel)?.origin.func?.name,
+    ...defined(facts.find(({ kernel }) => kernel === counted.kernel)),
   });
   const sizes = [...problem.outputs.values()].map(countElements);
   return {

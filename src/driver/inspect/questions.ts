@@ -18,6 +18,7 @@ const QUESTIONS = {
   passes: async () => (await import("./passes.ts")).passes,
   stageGraph: async () => (await import("./stage-graph.ts")).stageGraph,
   timeline: async () => (await import("./timeline.ts")).timeline,
+  kernelFacts: async () => (await import("./kernel-facts.ts")).kernelFacts,
   profile: async () => (await import("./profile.ts")).profile,
 };
 

@@ -8,9 +8,11 @@ import { DiagnosticError } from "../../ir/diagnostic.ts";
 import { listingText } from "../../ir/listing.ts";
 import { compileKernels } from "../../opencl/compile.ts";
 import type { Program } from "../../opencl/tree.ts";
+import type { Observer } from "../../simulator/observe/observer.ts";
+import { Simulator } from "../../simulator/simulator.ts";
 import { chooseProblem } from "../../validate/problem/choose.ts";
 import type { Problem } from "../../validate/problem/problem.ts";
-import type { OpenDevice } from "../arbitrate.ts";
+import { EDITED_LOOP_LIMIT, type OpenDevice } from "../arbitrate.ts";
 import type { Uploads } from "../data/upload.ts";
 import { isError } from "../evaluate.ts";
 import { type Rebuilt, rebuild } from "../rebuild.ts";
@@ -80,5 +82,14 @@ export class Subject {
   /** The sizes and data that the verdict is about. */
   get problem(): Problem {
     return this.once(problemOf);
+  }
+
+  /** An edited kernel may never end, and is stopped sooner. */
+  get loopLimit(): number | undefined {
+    return this.workspace.kernels === undefined ? undefined : EDITED_LOOP_LIMIT;
+  }
+
+  newSimulator(observer?: Observer): Simulator {
+    return new Simulator(this.program, { observer, loopLimit: this.loopLimit });
   }
 }

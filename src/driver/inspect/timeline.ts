@@ -4,11 +4,10 @@
 import { nth } from "../../ir/assert.ts";
 import type { Module } from "../../ir/module.ts";
 import type { Device, DeviceMemory } from "../../opencl/device.ts";
-import { Simulator } from "../../simulator/simulator.ts";
 import type { Problem } from "../../validate/problem/problem.ts";
 import type { TraceEvent, Watcher } from "../../validate/runner/device-session.ts";
 import { runOnDevice } from "../../validate/runner/run.ts";
-import { EDITED_LOOP_LIMIT, smallVersionOf } from "../arbitrate.ts";
+import { smallVersionOf } from "../arbitrate.ts";
 import { describeProblem } from "../check.ts";
 import type { Subject } from "./subject.ts";
 
@@ -127,13 +126,10 @@ export async function timeRuns(
 
 /** `kind` is the device that gave the verdict, so that a faulty kernel never reaches the GPU. */
 export async function timeline(subject: Subject, kind: Device["kind"]): Promise<Timeline> {
-  const { rebuilt, program, workspace } = subject;
+  const { rebuilt, program } = subject;
   const isOnGpu = kind === "webgpu";
   const problem = isOnGpu ? subject.problem : smallVersionOf(subject.problem, rebuilt);
-  const loopLimit = workspace.kernels === undefined ? undefined : EDITED_LOOP_LIMIT;
-  const device = isOnGpu
-    ? await subject.openDevice(program)
-    : new Simulator(program, { loopLimit });
+  const device = isOnGpu ? await subject.openDevice(program) : subject.newSimulator();
   try {
     return {
       ...(await timeRuns(rebuilt.module, problem, device, () => performance.now())),

@@ -3,7 +3,7 @@
 
 import { ImageUp, X } from "lucide-react";
 import { type ReactElement, type ReactNode, useRef } from "react";
-import type { Controls, OutputControl } from "../../../driver/data/controls.ts";
+import type { Controls, SizeControl } from "../../../driver/data/controls.ts";
 import type { Survey } from "../../../driver/data/survey.ts";
 import { edit } from "../../state/session.ts";
 import { complain, useStore } from "../../state/store.ts";
@@ -87,10 +87,8 @@ interface Props {
   readonly survey: Survey | undefined;
 }
 
-function OutputSize(
-  props: Pick<Props, "survey"> & { readonly output: OutputControl },
-): ReactElement {
-  const { name, buffers, axes } = props.output;
+function Size(props: Pick<Props, "survey"> & { readonly control: SizeControl }): ReactElement {
+  const { name, buffers, axes } = props.control;
   const extents = useStore((state) => state.workspace.extents);
   const names = [name, ...buffers];
   const drawn = props.survey?.datasets.find((dataset) => buffers.includes(dataset.name));
@@ -153,8 +151,8 @@ export function Settings({ controls, survey }: Props): ReactElement {
         ))}
       </Section>
       <Section title="Sizes">
-        {controls.outputs.map((output) => (
-          <OutputSize key={output.name} output={output} survey={survey} />
+        {controls.sizes.map((control) => (
+          <Size key={control.name} control={control} survey={survey} />
         ))}
       </Section>
     </div>

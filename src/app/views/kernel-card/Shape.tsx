@@ -2,13 +2,24 @@
 
 import { Info, TriangleAlert } from "lucide-react";
 import type { ReactElement } from "react";
+import type { KernelFacts } from "../../../driver/inspect/kernel-facts.ts";
 import type { KernelCard } from "../../../driver/inspect/profile.ts";
 import { WARP_SIZE } from "../../../simulator/observe/warps.ts";
 import { formatBytes, formatGrid, formatNumber, plural } from "../format.ts";
 
+interface Props {
+  readonly facts: KernelFacts;
+  /** Absent until the simulator has run the kernel. */
+  readonly card: KernelCard | undefined;
+}
+
+const UNCOUNTED = "…";
+
 /** A name, a value, and what follows the value. */
-function factsOf(card: KernelCard): (readonly [string, string, string])[] {
-  const { groups, groupSize, launches, localBytes, privateBytes, barriers, operations } = card;
+function rowsOf({ facts, card }: Props): (readonly [string, string, string])[] {
+  const { groups, groupSize, launches, localBytes, privateBytes } = facts;
+  const barriers = card ? formatNumber(card.barriers) : UNCOUNTED;
+  const intensity = card ? formatNumber(card.operations / card.counters.globalBytes) : UNCOUNTED;
   const items = groupSize.reduce((total, size) => total * size, 1);
   const warps = plural(Math.ceil(items / WARP_SIZE), "warp");
   const times = launches === 1 ? "" : ` in the first of ${launches} launches`;
@@ -21,22 +32,22 @@ function factsOf(card: KernelCard): (readonly [string, string, string])[] {
     ["Work-group", formatGrid(groupSize), `work-item${items === 1 ? "" : "s"}, in ${warps}`],
     ["Local memory", formatBytes(localBytes), "for each group"],
     ["Private arrays", formatBytes(privateBytes), "for each work-item"],
-    ["Barriers", formatNumber(barriers), "passed by a work-item"],
-    ["Intensity", formatNumber(operations / card.counters.globalBytes), "operations a global byte"],
+    ["Barriers", barriers, "passed by a work-item"],
+    ["Intensity", intensity, "operations a global byte"],
   ];
 }
 
-export function Shape({ card }: { readonly card: KernelCard }): ReactElement {
+export function Shape(props: Props): ReactElement {
   return (
     <div className="kernel-shape">
-      {card.warnings.map(({ isPassed, text }) => (
+      {props.facts.warnings.map(({ isPassed, text }) => (
         <p key={text} className="limit" data-passed={isPassed}>
           {isPassed ? <TriangleAlert size={14} /> : <Info size={14} />}
           {text}
         </p>
       ))}
       <dl>
-        {factsOf(card).map(([name, value, unit]) => (
+        {rowsOf(props).map(([name, value, unit]) => (
           <div key={name}>
             <dt>{name}</dt>
             <dd>

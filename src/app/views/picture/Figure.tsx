@@ -33,7 +33,7 @@ export function Figure({ func, note, footer, input, ...picture }: FigureProps): 
 }
 
 /** In pixels. Past these the grid scrolls. */
-const LEAST_FIGURE = { width: 170, height: 160 };
+const LEAST_FIGURE = { width: 145, height: 160 };
 const CAPTIONS_HEIGHT = 52;
 const USUAL_ASPECT = 1.45;
 
