@@ -127,6 +127,8 @@ class Tuning {
       return undefined;
     }
     const ready = this.#prepare(plan).catch(reasonFor);
+    // A bug surfaces when the batch is awaited, and must not count as unhandled before that.
+    ready.catch(() => undefined);
     this.#count++;
     return {
       plan,
@@ -149,15 +151,16 @@ class Tuning {
     const trial = { ...entrant, seconds: result };
     this.best = result < (this.best?.seconds ?? Infinity) * REAL_GAIN ? trial : this.best;
     await this.#request.report(trial, this.best);
-    this.#measured.push(...(plan ? [{ plan, seconds: result }] : []));
+    if (plan) {
+      this.#measured.push({ plan, seconds: result });
+    }
   }
 
   /** False when the search is over. */
   async round(): Promise<boolean> {
     const { bench, signal } = this.#request;
-    for (const { plan, seconds } of this.#measured
-      .splice(0)
-      .sort((a, b) => a.seconds - b.seconds)) {
+    const fastestFirst = this.#measured.splice(0).sort((a, b) => a.seconds - b.seconds);
+    for (const { plan, seconds } of fastestFirst) {
       this.#search.report(plan, seconds);
     }
     const batch: Entrant[] = [];

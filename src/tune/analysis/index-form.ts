@@ -38,7 +38,7 @@ export function offsets(low: number, high: number, regularity: Regularity = "exa
   return { steps: new Map(), low, high, regularity, isAffine: true, isRounded: false };
 }
 
-export function stepping(variable: Variable): IndexForm {
+function stepping(variable: Variable): IndexForm {
   return { ...offsets(0, 0), steps: new Map([[variable, 1]]) };
 }
 

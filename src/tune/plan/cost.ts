@@ -127,7 +127,7 @@ function fillingEffort(kernel: Kernel, tile: LocalTile): Effort {
   return addEffort(noEffort(), kernel, { ...shareOf(tile, part), ...place, destination: "local" });
 }
 
-export function tiledLaunch(kernel: Kernel, tiles: Tiles): Launch & { readonly code: number } {
+function tiledLaunch(kernel: Kernel, tiles: Tiles): Launch & { readonly code: number } {
   const { stage, chunking } = kernel;
   const layout = layOut(kernel, tiles);
   const { group, groupSize } = layout;

@@ -63,7 +63,7 @@ function residentGroups(launch: Launch): number {
 }
 
 /** The times that each part of the device would need, were it the only limit. */
-export function limitsOf(launch: Launch): number[] {
+function limitsOf(launch: Launch): number[] {
   const { groups, touchedBytes, warpInstructions } = launch;
   const inTurn = Math.ceil(groups / PROCESSORS);
   const ownCycles = (warpInstructions / warpsOf(launch)) * CYCLES_BETWEEN_INSTRUCTIONS;

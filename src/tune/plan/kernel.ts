@@ -56,7 +56,7 @@ function sheetOf({ parallel }: StageFacts): Sheet {
   return { x, y, small, rest };
 }
 
-export function longLoopsOf({ loops, indices }: Demand): Axis[] {
+function longLoopsOf({ loops, indices }: Demand): Axis[] {
   return loops.filter(
     ({ variable, extent, isFixed }) =>
       (!isFixed || extent > LONGEST_STAGED) && indices.some(({ steps }) => steps.has(variable)),

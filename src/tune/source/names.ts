@@ -1,6 +1,7 @@
 // What the source calls the parts of its pipeline, at the place where the schedule will stand.
 
 import type { VisibleObjects } from "../../frontend/frontend.ts";
+import type { FuncObject } from "../../halide/func/func.ts";
 import { RDomObject } from "../../halide/func/rdom.ts";
 import { VarObject } from "../../halide/func/var.ts";
 import type { HalideObject } from "../../halide/value.ts";
@@ -20,12 +21,7 @@ export interface Names {
 
 const RDOM_MEMBERS = ["x", "y", "z", "w"];
 
-function loopVariablesOf({
-  variables,
-  stages,
-}: Pick<Func, "variables"> & {
-  stages: readonly Pick<Func["stages"][0], "definition">[];
-}): Variable[] {
+function loopVariablesOf({ variables, stages }: Func | FuncObject): Variable[] {
   const domains = stages.flatMap(({ definition }) => definition.domain);
   return [...variables, ...domains.map(({ variable }) => variable)];
 }
