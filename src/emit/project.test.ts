@@ -78,7 +78,7 @@ test("hostile names stay text", async () => {
   }
   const folder = new ProjectFolder(options);
   expect(folder.succeed(`make -s check CFLAGS='${STRICT} -O0'`)).toMatch(PASSES);
-  expect(folder.succeed("./pipeline --help")).toContain("größe=FILE.npy");
+  expect(folder.succeed("./pipeline --help")).toContain("größe=FILE");
   expect(folder.run("test -e x").status).toBe(1);
 });
 

@@ -100,10 +100,7 @@ static offload_status check_group_size(offload_context *context, const char *nam
                       (int)each[1], (int)each[2]);
 }
 
-static offload_status build(offload_context *context, const offload_program *program, offload_cl_built **result) {
-  TRY(offload_device_open(context));
-  TRY(find_program(context, program->pipeline, result));
-  offload_cl_built *built = *result;
+static offload_status build(offload_context *context, const offload_program *program, offload_cl_built *built) {
   if (built->program) return OFFLOAD_OK;
   offload_cl_recipe recipe = {.strict_float = program->strict_float, .is_cached = true};
   offload_status status = built->path ? offload_read_source(context, built->path, &recipe.source)
@@ -114,8 +111,11 @@ static offload_status build(offload_context *context, const offload_program *pro
 }
 
 offload_status offload_build_program(offload_context *context, const offload_program *program) {
-  offload_cl_built *built;
-  return context ? build(context, program, &built) : OFFLOAD_BAD_SETTING;
+  if (!context) return OFFLOAD_BAD_SETTING;
+  TRY(offload_device_open(context));
+  offload_cl_built *built = NULL;
+  TRY(find_program(context, program->pipeline, &built));
+  return build(context, program, built);
 }
 
 static offload_status create_kernel(offload_context *context, offload_cl_built *built, const char *name) {
@@ -140,12 +140,14 @@ static offload_status create_kernel(offload_context *context, offload_cl_built *
 
 offload_status offload_cl_get_kernel(offload_context *context, const offload_program *program,
                                      const char *name, const size_t group_size[3], cl_kernel *kernel) {
+  TRY(offload_device_open(context));
   offload_cl_built *built = NULL;
-  TRY(build(context, program, &built));
+  TRY(find_program(context, program->pipeline, &built));
   offload_cl_kernel *entry = built->kernels;
   while (entry && strcmp(entry->name, name) != 0) entry = entry->next;
   if (!entry) {
     TRY(check_group_size(context, name, group_size));
+    TRY(build(context, program, built));
     TRY(create_kernel(context, built, name));
     entry = built->kernels;
   }

@@ -36,9 +36,7 @@ function compile({ folder, source, language, func, generator_params: generatorPa
   });
 }
 
-test.each(INTERPRETED)("%s gives Halide's results", async (name) => {
-  const spec = VALUE_CASES.find((each) => each.name === name);
-  const { pipeline, module, text } = await compile(spec);
+async function expectResultsOfHalide(spec, { pipeline, module, text }) {
   const load = (file) => decodeNpy(file, readFileSync(join(spec.folder, file)));
   const expected = Object.entries(spec.outputs).map(([key, { file }]) => [key, load(file)]);
   const params = scalarInputs(pipeline).map(({ variable, value }) => [
@@ -59,21 +57,30 @@ test.each(INTERPRETED)("%s gives Halide's results", async (name) => {
       Math.abs(Number(value - actual[index])) <= abs + rel * Math.abs(Number(value));
     expect(elements.every(isClose), key).toBe(true);
   }
-});
+}
+
+const CASES = VALUE_CASES.filter(({ name }) => !name.startsWith("large/"));
 
 const outcome = HAS_PTXAS
   ? "ptxas assembles it"
   : "it is NOT assembled, since ptxas is not installed";
 
-test(`the corpus compiles to PTX, and ${outcome}`, async () => {
-  if (!HAS_PTXAS) {
-    console.warn("ptxas is not installed, so no PTX was assembled.");
+if (!HAS_PTXAS) {
+  console.warn("ptxas is not installed, so no PTX is assembled.");
+}
+
+test("the cases to interpret are in the corpus", () => {
+  expect(CASES.map(({ name }) => name)).toEqual(expect.arrayContaining(INTERPRETED));
+});
+
+test.each(CASES)(`$name compiles to PTX, and ${outcome}`, async (spec) => {
+  const compiled = await compile(spec);
+  const { module, text } = compiled;
+  expect(text.match(/^\.visible \.entry/gm) ?? []).toHaveLength(module.kernels.length);
+  if (HAS_PTXAS) {
+    expect(assemble(text, "-O0")).toBe("");
   }
-  for (const spec of VALUE_CASES.filter(({ name }) => !name.startsWith("large/"))) {
-    const { module, text } = await compile(spec);
-    expect(text.match(/^\.visible \.entry/gm) ?? [], spec.name).toHaveLength(module.kernels.length);
-    if (HAS_PTXAS) {
-      expect(assemble(text, "-O0"), spec.name).toBe("");
-    }
+  if (INTERPRETED.includes(spec.name)) {
+    await expectResultsOfHalide(spec, compiled);
   }
 });

@@ -113,6 +113,18 @@ test("names that PTX has a use for, and hostile ones, stay names", async () => {
   expect(await verdictOf(compiled, [9])).toBe("exact");
 });
 
+test("a check whose success does nothing takes one branch", async () => {
+  const compiled = await compilePtx(`
+    ImageParam input(Int(32), 1, "input");
+    Var x("x"), xi("xi");
+    Func out("out");
+    out(x) = require(input(x) < 100000, input(x));
+    out.gpu_tile(x, xi, 8).vectorize(xi, 4);
+  `);
+  expect(compiled.text).toMatch(/if \(!.*\n(.*;\n)+ +\/\/ failed\[0\] = 1/);
+  expect(await verdictOf(compiled, [9])).toBe("exact");
+});
+
 describe("a kernel that prints and requires", () => {
   const source = `
     Param<int> limit("limit", 100);

@@ -50,7 +50,7 @@ function atomicOpOf(op: BinaryOp): AtomicOp | undefined {
 
 function makeAtomic({ origin, buffer, indices, value }: Store, side: Side): Atomic {
   if (side === "device" && bitsOf(buffer.type) < 32) {
-    const message = `OpenCL has no atomic operations on ${typeName(buffer.type)}. Give ${buffer.name} a 32-bit type.`;
+    const message = `Kernels have no atomic operations on ${typeName(buffer.type)}. Give ${buffer.name} a 32-bit type.`;
     refuse("narrow-atomic", origin.span, message);
   }
   const element = load(buffer, indices);

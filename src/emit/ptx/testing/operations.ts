@@ -151,12 +151,16 @@ function signatureOf(name: string, modifiers: string[]): [string, string[], (...
   }
 }
 
-/** Makes the function from the operands' registers to the result's. */
-export function operationFor(name: string, modifiers: string[]) {
+/** Makes the function from a frame to the result's register. `readers` give the operands'. */
+export function operationFor(name: string, modifiers: string[], readers) {
   const [result, operands, compute] = signatureOf(name, modifiers);
   if (!compute) {
     throw new Error(`unknown instruction ${name}.${modifiers.join(".")}`);
   }
-  const [fit, fits] = [fitter(result), operands.map(fitter)];
-  return (args) => fit(compute(...args.map((arg, index) => fits[index](arg))));
+  const fit = fitter(result);
+  const [a, b, c, d] = readers.map((read, index) => {
+    const fitOperand = fitter(operands[index]);
+    return (frame) => fitOperand(read(frame));
+  });
+  return (frame) => fit(compute(a(frame), b?.(frame), c?.(frame), d?.(frame)));
 }

@@ -90,10 +90,11 @@ function registerStep(routine, { name, modifiers, operands: [target, ...rest] })
     // A generic address is the same as a global one, and local arrays live in global memory.
     return (frame) => set(frame, sources[0](frame));
   }
-  const operate = operationFor(name, modifiers);
   const width = /^b\d/.test(modifiers.at(-1)) ? widthOf(modifiers.at(-1)) : 0;
   const asOperand = (value) => (width && typeof value === "number" ? toBits(value, width) : value);
-  return (frame) => set(frame, operate(sources.map((read) => asOperand(read(frame)))));
+  const readers = sources.map((read) => (frame) => asOperand(read(frame)));
+  const operate = operationFor(name, modifiers, readers);
+  return (frame) => set(frame, operate(frame));
 }
 
 function plainStep(routine, instruction) {
