@@ -185,6 +185,8 @@ static void test_settings(offload_context *context) {
   EXPECT_FAILURE(offload_set_variant(context, (offload_variant)2), OFFLOAD_BAD_SETTING, "no offload_variant");
   EXPECT_FAILURE(offload_cl_set_kernel_file(context, NULL, "a.cl"), OFFLOAD_BAD_SETTING, "null pointer");
   EXPECT(!offload_device_name(context));
+  EXPECT(offload_type_size(OFFLOAD_UINT16) == 2 && strcmp(offload_type_name(OFFLOAD_UINT16), "uint16") == 0);
+  EXPECT(offload_type_size((offload_type)0) == 0);
 
   EXPECT_OK(offload_cl_set_kernel_file(context, "slope", "absent.cl"));
   EXPECT_FAILURE(slope(context, &input.buffer, GAIN, &result.buffer), OFFLOAD_BUILD_FAILED, "Cannot read absent.cl");
