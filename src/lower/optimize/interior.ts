@@ -24,6 +24,10 @@ function holdsBarrier(stmt: Stmt): boolean {
   return someStmt([stmt], ({ kind }) => kind === "barrier");
 }
 
+function hasUnknownLength(stmt: Stmt): boolean {
+  return stmt.kind === "for" && stmt.mode === "serial" && stmt.extent.kind !== "const";
+}
+
 /** Written out, with a clamp or a guard on every lane, an edge would dwarf the rest of the kernel. */
 function keptAsLoops(block: Block): Block {
   return rewriteBlock(block, (stmt) =>
@@ -38,6 +42,7 @@ class KernelSplitter {
   readonly #simplifier: Simplifier;
   readonly #typical: TypicalCall;
   readonly #arrays: ReadonlySet<Source>;
+  readonly #repeatsBarriers: boolean;
   /** Those that have been passed, and that differ between work-items. */
   readonly #varyingLets: Let[] = [];
 
@@ -46,6 +51,10 @@ class KernelSplitter {
     this.#simplifier = simplifier;
     this.#typical = typical;
     this.#arrays = allocatedIn(grid.body);
+    this.#repeatsBarriers = someStmt(
+      grid.body,
+      (stmt) => stmt.kind === "for" && holdsBarrier(stmt),
+    );
   }
 
   readonly block = (block: Block): Block => {
@@ -69,6 +78,7 @@ class KernelSplitter {
     }
     const assumptions = new Assumptions(view, this.#typical);
     const general = this.#withoutIdleGuards(work);
+
     const interior = general.map((stmt) => {
       if (stmt.kind === "let" && view.isUniform(stmt.value)) {
         return stmt;
@@ -84,6 +94,10 @@ class KernelSplitter {
       dropsGuardsInLoops(general, interior) ||
       dropsInnerGuards(general, interior);
     if (!movesVectors && !hasCostlyEdge) {
+      return work;
+    }
+    // PoCL 5 crashes on a branch around loops of unknown length, between barriers that repeat.
+    if (this.#repeatsBarriers && someStmt(general, hasUnknownLength)) {
       return work;
     }
     // Tails that only shift are cheap, so there the general form serves unaligned rows as well.

@@ -73,6 +73,16 @@ describe("interior tiles", () => {
     await expectRightAtEverySize(result, [16, 17, 25]);
   });
 
+  test("get no branch around a loop of unknown length between barriers that repeat", async () => {
+    const result = await lowered(`
+      Param<int> reach("reach", 2); RDom r(0, reach);
+      f(x, y) = sum(edge(x + r, y)); out(x, y) = f(x, y) + f(x + 1, y);
+      out.split(y, yo, y, 3).reorder(x, y, yo).split(x, x, xi, 8).reorder(xi, y, x, yo).gpu_blocks(x, yo).gpu_threads(xi);
+      f.compute_at(out, y).gpu_threads(x);`);
+    expect(result.inKernels("barrier")).toHaveLength(2);
+    expect(fastPathOf(result)).toBeUndefined();
+  });
+
   test("get no second copy for a few clamps, or for those that every tile needs", async () => {
     const few = "out(x, y) = edge(x - 1, y) + edge(x + 1, y); out.gpu_tile(x, y, xi, yi, 8, 4);";
     const always = `RDom r(0, input.width()); out(x) = sum(edge(r - 1, 0) * edge(r + 1, 0));
