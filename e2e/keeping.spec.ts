@@ -102,6 +102,7 @@ test("work survives a reload, a damaged link, a good link and an example", async
 
   await explorer.open(linkTo({ language: "cpp", source: `// Theirs\n${INVERT}` }));
   await expect(source).toContainText("Theirs");
+  await expect(page.getByRole("alert", { name: "Notice" })).toHaveCount(0);
   await explorer.button("Examples").click();
   await explorer.button("Histogram").click();
   await expect(source).toContainText("atomic");

@@ -14,6 +14,17 @@ blur.gpu_tile(x, y, xi, yi, 16, 8);
 ${STAGING}
 `;
 const LINK = linkTo({ language: "cpp", source: BLUR, extents: { blur: [32, 16] } });
+const NINE_FUNCS = `import halide as hl
+x = hl.Var("x")
+value = x
+for n in range(8):
+    step = hl.Func()
+    step[x] = value + n
+    step.compute_root()
+    value = step[x]
+ramp = hl.Func("ramp")
+ramp[x] = value
+`;
 const PANES = ["Pipeline", "Loop nest", "Host code", "Kernels"] as const;
 
 /** The lines in sight that have a mark behind or beside them, each with the mark's colour. */
@@ -93,9 +104,13 @@ test("the panes are linked, explain their words, and complete names", async ({ e
     await expect(loops).toContainText("gpu_block x [2]");
   });
 
+  await test.step("a ninth stage has a broken line", async () => {
+    await explorer.paste(NINE_FUNCS);
+    await expect(source.locator(".stripe").last()).toHaveCSS("border-left-style", "dotted");
+    await expect(source.locator(".stripe").first()).toHaveCSS("border-left-style", "solid");
+  });
+
   await test.step("Python has its own spellings", async () => {
-    await explorer.paste('import halide as hl\nramp = hl.Func("ramp")\n');
-    await expect(source).toContainText("pipeline.py");
     for (const [typed, offered] of [
       ["ram", /^ramp/],
       [".asy", /^async_/],
@@ -255,6 +270,9 @@ test("the frame fits its code, and works from the keyboard", async ({ explorer }
       await expect.poll(async () => (await box(explorer.region(name))).width).toBe(359);
     }
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
-    await expect(page.getByRole("tab", { name: "Lessons" })).toBeInViewport();
+    const lastTab = page.getByRole("tab", { name: "Lessons" });
+    await expect(lastTab).toBeInViewport();
+    await openPanel(explorer, "Kernel card");
+    await expect(lastTab).toBeInViewport();
   });
 });

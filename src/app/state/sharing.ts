@@ -9,14 +9,21 @@ import { complain, useStore } from "./store.ts";
 import { type Opened, recallTab, rememberTab } from "./tab.ts";
 import { currentView } from "./view.ts";
 
+/** What was wrong with the last link, which the next one makes moot. */
+let complaint: string | undefined;
+
 function withLink<Result>(action: () => Result): Result | undefined {
+  if (useStore.getState().notice?.text === complaint) {
+    useStore.setState({ notice: undefined });
+  }
   try {
     return action();
   } catch (error) {
     if (!(error instanceof LinkError)) {
       throw error;
     }
-    complain(error.message);
+    complaint = error.message;
+    complain(complaint);
     return undefined;
   }
 }

@@ -59,6 +59,7 @@ interface Props {
 
 function Comparison({ pinned, current, isComplete }: Props): ReactElement {
   const [wanted, setWanted] = usePick("comparedText");
+  const isStale = useStore((state) => state.isStale);
   const { workspace, generated } = current;
   const pairs = useMemo(() => {
     const originals = textsOf(pinned);
@@ -71,7 +72,7 @@ function Comparison({ pinned, current, isComplete }: Props): ReactElement {
   const { language, original, text } = shown;
   return (
     <div className="side-by-side">
-      <FigureTable pinned={pinned} current={current} />
+      <FigureTable pinned={pinned} current={current} isMeasuring={!isComplete && !isStale} />
       <div className="diff-side">
         <div className="toolbar">
           <div className="text-choice">

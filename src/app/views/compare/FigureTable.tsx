@@ -1,5 +1,6 @@
 // The verdicts, times and counters of the pinned result and the current one, side by side.
 
+import { LoaderCircle } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Result } from "../../state/pinned.ts";
 import { caveatOf, compareFigures } from "./figures.ts";
@@ -7,9 +8,10 @@ import { caveatOf, compareFigures } from "./figures.ts";
 interface Props {
   readonly pinned: Result;
   readonly current: Result;
+  readonly isMeasuring: boolean;
 }
 
-export function FigureTable({ pinned, current }: Props): ReactElement {
+export function FigureTable({ pinned, current, isMeasuring }: Props): ReactElement {
   const caveat = caveatOf(pinned, current);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
@@ -20,7 +22,7 @@ export function FigureTable({ pinned, current }: Props): ReactElement {
           <tr>
             <th>Figure</th>
             <th>Pinned</th>
-            <th>Current</th>
+            <th>{isMeasuring && <LoaderCircle size={11} className="spin" />} Current</th>
             <th>Change</th>
           </tr>
         </thead>

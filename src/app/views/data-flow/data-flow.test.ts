@@ -41,5 +41,7 @@ test("stages keep to their lanes, never overlap, and never stand left of what th
     expect(placed.slice(1).every(({ x }, index) => x > placed[index].x + NODE_WIDTH)).toBe(true);
   }
   expect(edges.map(({ from, to }) => Math.sign(to.x - from.x))).toEqual([1, 0, 1, 1, 0]);
+  const [, , up, , down] = edges;
+  expect(up.middle.y - down.middle.y).toBeGreaterThanOrEqual(20);
   expect(nodes.every(({ x }) => x + NODE_WIDTH < width)).toBe(true);
 });

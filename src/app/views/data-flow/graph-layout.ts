@@ -11,6 +11,8 @@ const MARGIN = 12;
 /** Room for a lane's name and for the arrows that pass its stages. */
 const OUTER_ROOM = 42;
 const GAP = 76;
+/** A copy's label keeps to the side that it leaves, clear of that of a copy the other way. */
+const LABEL_SHIFT = 10;
 const ROWS = { host: OUTER_ROOM, device: OUTER_ROOM + NODE_HEIGHT + GAP };
 
 const HOST_LANE_HEIGHT = ROWS.device - GAP / 2;
@@ -65,17 +67,14 @@ function curve(start: Point, end: Point, y: number): Pick<Edge, "path" | "middle
 function route(from: Placed, to: Placed): Pick<Edge, "path" | "middle"> {
   const isFromHost = from.node.side === "host";
   if (from.node.side !== to.node.side) {
-    // Copies down and copies up keep to different parts of a node.
-    const [share, slant] = [isFromHost ? 0.35 : 0.65, from.x === to.x ? 0 : 0.15];
+    const slant = from.x === to.x ? 0 : 0.3;
     const start = {
-      x: from.x + (share + slant) * NODE_WIDTH,
+      x: from.x + (0.5 + slant) * NODE_WIDTH,
       y: from.y + (isFromHost ? NODE_HEIGHT : 0),
     };
-    const end = {
-      x: to.x + (share - slant) * NODE_WIDTH,
-      y: to.y + (isFromHost ? 0 : NODE_HEIGHT),
-    };
-    return curve(start, end, HOST_LANE_HEIGHT);
+    const end = { x: to.x + (0.5 - slant) * NODE_WIDTH, y: to.y + (isFromHost ? 0 : NODE_HEIGHT) };
+    const { path, middle } = curve(start, end, HOST_LANE_HEIGHT);
+    return { path, middle: { ...middle, y: middle.y + (isFromHost ? -LABEL_SHIFT : LABEL_SHIFT) } };
   }
   if (to.x - from.x === COLUMN_PITCH) {
     const y = from.y + NODE_HEIGHT / 2;
