@@ -87,6 +87,9 @@ public:
     return g
 out = hl.Func("out")
 out[x, y] = shift(shift(shift(img, "a*/\\n"), "lambda"), "größe")[x, y]`,
+  "a class derived from Func": `${INPUT}struct Plane : public Func { Plane() {} };
+Plane a, b, c, out;
+a(x, y) = in(x, y); b(x, y) = a(x + 1, y); c(x, y) = b(x, y + 1); out(x, y) = c(x, y) * 3;`,
   "inline reductions": `${INPUT}RDom r(0, 3);
 Func out;
 out(x, y) = sum(in(x + r, y)) + maximum(r, in(x, y + r)) + argmin(in(x + r, y))[1];`,

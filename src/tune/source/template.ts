@@ -212,7 +212,13 @@ export class Template {
     }
     const isCollected = (text: string): boolean =>
       this.#collectors.some(({ list }) => text.startsWith(`${list}[`));
-    return namesOf(pipeline, trace, objects, isCollected);
+    const names = namesOf(pipeline, trace, objects, isCollected);
+    const nameless = pipeline.outputs.find(({ func }) => !names.funcs.has(func));
+    if (nameless) {
+      const reason = `no variable holds the output ${nameless.func.name}. Give it one.`;
+      refuseRewrite(originalSpan(pipeline.span), reason);
+    }
+    return names;
   }
 
   #rewrite(block: readonly string[], collectors: Iterable<Collector>): Rewritten {

@@ -9,7 +9,7 @@ import { lookupAll } from "./names.ts";
 import { attempt } from "./overloads.ts";
 import { type Entity, type Frame, Scope } from "./scope.ts";
 import type { Run } from "./statements.ts";
-import { load, type Operand } from "./values.ts";
+import { Instance, load, type Operand } from "./values.ts";
 
 /** The statements in the arms of an `if` or a loop. Undefined for any other statement. */
 function partsOf(statement: Statement): readonly Statement[] | undefined {
@@ -70,11 +70,13 @@ function operandOf(entity: Entity | undefined, scope: Scope, frame: Frame): Oper
   }
 }
 
-/** Members of other objects are left out, since they may be private. */
+/** An object of a class derived from Func counts as one. Its members may be private, and do not. */
 function* objectsIn(text: string, operand: Operand): Generator<[string, HalideObject]> {
   const value = load(operand);
   if (value instanceof HalideObject) {
     yield [text, value];
+  } else if (value instanceof Instance) {
+    yield* objectsIn(text, value.base);
   } else if (value instanceof Sequence && value.storage instanceof ValueStorage) {
     for (const [index, element] of [...value.elements()].entries()) {
       yield* objectsIn(`${text}[${index}]`, element);
