@@ -48,7 +48,7 @@ def check(project: Path) -> None:
 def measure(name: str, targets: list[str], builds: list[str], side: int, rounds: int) -> Times:
     programs = {f"halide {target}": FOLDER / "halide" / f"{name}.{target}" for target in targets}
     programs |= {build: FOLDER / build / name / "pipeline" for build in builds}
-    arguments = [*arguments_of(name, side), "--benchmarks=all", "--benchmark_min_time=0.2"]
+    arguments = [*arguments_of(name, side), "--benchmarks=all", "--benchmark_min_time=0.1"]
     times = dict.fromkeys(programs, float("inf"))
     # The programs take turns, so that a change in the machine's load meets them all.
     for _ in range(rounds):

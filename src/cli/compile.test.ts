@@ -149,7 +149,7 @@ int main() {
 describe("exit statuses", () => {
   test.for([
     [["compile", "a.cpp"], 2, "--output"],
-    [["compile", "a.cpp", "-o", "p", "--target", "fpga"], 2, "opencl, cpu"],
+    [["compile", "a.cpp", "-o", "p", "--target", "fpga"], 2, "opencl, cuda, cpu"],
     [["compile", "a.cpp", "-o", "p", "-g", "tile"], 2, "name=value"],
     [["complie", "a.cpp"], 2, "compile"],
     [["serve", "--port", "http"], 2, "whole number"],

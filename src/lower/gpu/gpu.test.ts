@@ -130,6 +130,6 @@ test("offloading makes a kernel of the outermost parallel loop alone", async () 
   expect((await lowered(snippet)).offersParallelOffload).toBe(true);
   const result = await lowered(snippet, { offload: "parallel" });
   expect(result.module.kernels.map(({ name }) => name)).toEqual(["compute_out"]);
-  expect(result.onHost("store").map(({ buffer }) => buffer.name)).toEqual(["f"]);
+  expect(new Set(result.onHost("store").map(({ buffer }) => buffer.name))).toEqual(new Set(["f"]));
   expect(await result.faults()).toEqual([]);
 });

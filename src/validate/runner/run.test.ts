@@ -28,7 +28,7 @@ const problem = {
 
 function moduleOf(...host) {
   const statements = host.map((stmt) => ({ origin, ...stmt }));
-  return { inputs: [input], outputs: [output], host: statements, kernels: [], origin };
+  return { inputs: [input], outputs: [output], host: statements, kernels: [], choices: {}, origin };
 }
 
 function loop(buffer, valueAt) {
