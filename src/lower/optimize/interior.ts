@@ -3,8 +3,8 @@
 
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import type { Source } from "../../ir/expr.ts";
-import type { Block, Let, Stmt } from "../../ir/stmt.ts";
-import { rewriteBlock, someStmt } from "../../ir/traverse-stmt.ts";
+import type { Block, For, Let, Stmt } from "../../ir/stmt.ts";
+import { rewriteBlock, someStmt, statementsOf } from "../../ir/traverse-stmt.ts";
 import { type Grid, mapKernels } from "../gpu/grid.ts";
 import { descend, learn } from "../knowing.ts";
 import type { Program } from "../program.ts";
@@ -24,8 +24,12 @@ function holdsBarrier(stmt: Stmt): boolean {
   return someStmt([stmt], ({ kind }) => kind === "barrier");
 }
 
-function hasUnknownLength(stmt: Stmt): boolean {
-  return stmt.kind === "for" && stmt.mode === "serial" && stmt.extent.kind !== "const";
+/** PoCL 5 crashes on a branch in a kernel with both repeated barriers and loops of unknown length. */
+function isFragile(body: Block): boolean {
+  const loops = statementsOf(body).filter((stmt) => stmt.kind === "for");
+  const isOpenEnded = ({ mode, extent }: For): boolean =>
+    mode === "serial" && extent.kind !== "const";
+  return loops.some(holdsBarrier) && loops.some((loop) => isOpenEnded(loop) && !holdsBarrier(loop));
 }
 
 /** Written out, with a clamp or a guard on every lane, an edge would dwarf the rest of the kernel. */
@@ -42,7 +46,6 @@ class KernelSplitter {
   readonly #simplifier: Simplifier;
   readonly #typical: TypicalCall;
   readonly #arrays: ReadonlySet<Source>;
-  readonly #repeatsBarriers: boolean;
   /** Those that have been passed, and that differ between work-items. */
   readonly #varyingLets: Let[] = [];
 
@@ -51,10 +54,6 @@ class KernelSplitter {
     this.#simplifier = simplifier;
     this.#typical = typical;
     this.#arrays = allocatedIn(grid.body);
-    this.#repeatsBarriers = someStmt(
-      grid.body,
-      (stmt) => stmt.kind === "for" && holdsBarrier(stmt),
-    );
   }
 
   readonly block = (block: Block): Block => {
@@ -96,10 +95,6 @@ class KernelSplitter {
     if (!movesVectors && !hasCostlyEdge) {
       return work;
     }
-    // PoCL 5 crashes on a branch around loops of unknown length, between barriers that repeat.
-    if (this.#repeatsBarriers && someStmt(general, hasUnknownLength)) {
-      return work;
-    }
     // Tails that only shift are cheap, so there the general form serves unaligned rows as well.
     const unaligned = hasCostlyEdge ? "interior" : "general";
     const forms: Forms = {
@@ -132,6 +127,9 @@ class KernelSplitter {
 
 export function separateInteriors(program: Program): Program {
   return mapKernels(program, (grid, simplifier) => {
+    if (isFragile(grid.body)) {
+      return grid.body;
+    }
     const typical = new TypicalCall(program, simplifier.facts);
     return new KernelSplitter(grid, simplifier, typical).block(grid.body);
   });

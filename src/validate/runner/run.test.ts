@@ -44,7 +44,11 @@ function transfer(action, { buffer }, side) {
 
 const launch = {
   kind: "launch",
-  kernel: { name: "double", groupSize: [3, 1, 1], parameters: [] },
+  kernel: {
+    name: "double",
+    groupSize: [3, 1, 1],
+    parameters: [input, output].map(({ buffer }) => ({ kind: "buffer", buffer })),
+  },
   groups: [1, 1, 1].map(build.int),
   args: [input, output].map(({ buffer }) => ({ kind: "buffer", buffer })),
 };
