@@ -1,7 +1,7 @@
 #include "Halide.h"
 using namespace Halide;
 
-// Twelve diffusion steps, a kernel each: launch and allocation costs show.
+// A schedule that gives wrong values under NVIDIA's optimising OpenCL compiler: see docs/tuning.md.
 class Diffusion : public Generator<Diffusion> {
 public:
     Input<Buffer<float, 2>> input{"input"};
