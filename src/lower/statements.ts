@@ -62,6 +62,10 @@ export function isBlockLoop(stmt: Stmt): stmt is For & { readonly mode: "gpuBloc
   return stmt.kind === "for" && stmt.mode === "gpuBlock";
 }
 
+export function isVectorized(stmt: Stmt): stmt is For & { readonly mode: "vectorized" } {
+  return stmt.kind === "for" && stmt.mode === "vectorized";
+}
+
 export function hasGpuLoop(block: Block): boolean {
   return someStmt(block, (stmt) => stmt.kind === "for" && isGpuMode(stmt.mode));
 }

@@ -21,7 +21,14 @@ import { finder, inheritOrigin, rewriter } from "../../ir/traverse.ts";
 import { exprsOf, mapBlocks, mapExprs, rewriteBlock, someStmt } from "../../ir/traverse-stmt.ts";
 import { descend, mapKnowing, simplifierFor } from "../knowing.ts";
 import type { PassContext, Program } from "../program.ts";
-import { countingLoop, ifStmt, isBlockLoop, letStmt, writesOf } from "../statements.ts";
+import {
+  countingLoop,
+  ifStmt,
+  isBlockLoop,
+  isVectorized,
+  letStmt,
+  writesOf,
+} from "../statements.ts";
 import { copyBlock } from "./copy.ts";
 import { Lanes } from "./lanes.ts";
 import { unrolled } from "./unroll.ts";
@@ -174,10 +181,6 @@ function vectorize(loop: For, count: number): Block {
     start += width ?? 1;
   }
   return chunks;
-}
-
-function isVectorized(stmt: Stmt): stmt is For & { readonly mode: "vectorized" } {
-  return stmt.kind === "for" && stmt.mode === "vectorized";
 }
 
 export function vectorizeLoops(program: Program, { report }: PassContext): Program {

@@ -1,6 +1,6 @@
 // Decides whether edges cost some work enough to be worth a second copy of its code.
 
-import type { Block, For, Stmt } from "../../ir/stmt.ts";
+import type { Block } from "../../ir/stmt.ts";
 import { finder, nodesOf } from "../../ir/traverse.ts";
 import { allExprs, statementsOf } from "../../ir/traverse-stmt.ts";
 import type { ItemView } from "./item-view.ts";
@@ -27,25 +27,6 @@ export function dropsGuardsInLoops(general: Block, interior: Block): boolean {
   const countIn = (block: Block): number => {
     const loops = statementsOf(block).filter(({ kind }) => kind === "for");
     return statementsOf(loops).filter(
-      (stmt) => stmt.kind === "if" && stmt.condition.kind !== "const",
-    ).length;
-  };
-  return countIn(general) > countIn(interior);
-}
-
-export function isVectorized(stmt: Stmt): stmt is For & { readonly mode: "vectorized" } {
-  return stmt.kind === "for" && stmt.mode === "vectorized";
-}
-
-/** Whether interior tiles lose a guard that every turn of a short loop would test. */
-export function dropsInnerGuards(general: Block, interior: Block): boolean {
-  const countIn = (block: Block): number => {
-    const turns = statementsOf(block).flatMap((stmt) =>
-      stmt.kind === "for" && (stmt.mode !== "serial" || stmt.extent.kind === "const")
-        ? stmt.body
-        : [],
-    );
-    return statementsOf(turns).filter(
       (stmt) => stmt.kind === "if" && stmt.condition.kind !== "const",
     ).length;
   };

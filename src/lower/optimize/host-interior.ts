@@ -6,10 +6,10 @@ import type { Block, For, Stmt } from "../../ir/stmt.ts";
 import { someStmt, statementsOf } from "../../ir/traverse-stmt.ts";
 import { replaceKnowing, simplifierFor } from "../knowing.ts";
 import type { Program } from "../program.ts";
-import { isBlockLoop } from "../statements.ts";
+import { isBlockLoop, isVectorized } from "../statements.ts";
 import { Assumptions } from "./assumptions.ts";
 import { branchOnInterior } from "./branch.ts";
-import { dropsInnerGuards, dropsManyClamps, isVectorized } from "./edge-costs.ts";
+import { dropsGuardsInLoops, dropsManyClamps } from "./edge-costs.ts";
 import { ItemView } from "./item-view.ts";
 import { TypicalCall } from "./typical.ts";
 
@@ -35,7 +35,7 @@ function split(loop: For, program: Program, { facts }: Simplifier): Block {
     storesAlongRow &&
     conditions.length > 0 &&
     (dropsManyClamps(general, interior, view) ||
-      (isVectorized(loop) && dropsInnerGuards(general, interior)));
+      (isVectorized(loop) && dropsGuardsInLoops(general, interior)));
   return (isWorthwhile && branchOnInterior(conditions, { interior, general }, [])) || general;
 }
 

@@ -8,15 +8,10 @@ import { rewriteBlock, someStmt, statementsOf } from "../../ir/traverse-stmt.ts"
 import { type Grid, mapKernels } from "../gpu/grid.ts";
 import { descend, learn } from "../knowing.ts";
 import type { Program } from "../program.ts";
-import { allocatedIn, touchedBy } from "../statements.ts";
+import { allocatedIn, isVectorized, touchedBy } from "../statements.ts";
 import { Assumptions } from "./assumptions.ts";
 import { branchOnInterior, type Forms } from "./branch.ts";
-import {
-  dropsGuardsInLoops,
-  dropsInnerGuards,
-  dropsManyClamps,
-  isVectorized,
-} from "./edge-costs.ts";
+import { dropsGuardsInLoops, dropsManyClamps } from "./edge-costs.ts";
 import { ItemView } from "./item-view.ts";
 import { TypicalCall } from "./typical.ts";
 
@@ -89,9 +84,7 @@ class KernelSplitter {
     });
     const movesVectors = this.#movesVectors(interior);
     const hasCostlyEdge =
-      dropsManyClamps(general, interior, view) ||
-      dropsGuardsInLoops(general, interior) ||
-      dropsInnerGuards(general, interior);
+      dropsManyClamps(general, interior, view) || dropsGuardsInLoops(general, interior);
     if (!movesVectors && !hasCostlyEdge) {
       return work;
     }

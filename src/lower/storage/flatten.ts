@@ -13,7 +13,7 @@ import { funcOf } from "../algorithm/graph.ts";
 import { enterGrid, gridLoops, product } from "../gpu/grid.ts";
 import { descend, mapKnowing, simplifierFor } from "../knowing.ts";
 import type { LayoutVariable, PassContext, Program } from "../program.ts";
-import { accessesOf, hasGpuLoop, isBlockLoop, touchedBy } from "../statements.ts";
+import { accessesOf, hasGpuLoop, isBlockLoop, isVectorized, touchedBy } from "../statements.ts";
 import { givenStorage } from "./given.ts";
 import { Hoister } from "./hoist.ts";
 import { markHoldings } from "./holdings.ts";
@@ -55,9 +55,7 @@ class Flattener {
     this.chooser = new ImageChooser(program, context);
     const given = givenStorage(pipeline, accessesOf(body).reads, this.chooser);
     const kernels = statementsOf(body).filter(isBlockLoop);
-    const vectorLoops = statementsOf(kernels).filter(
-      (stmt) => stmt.kind === "for" && stmt.mode === "vectorized",
-    );
+    const vectorLoops = statementsOf(kernels).filter(isVectorized);
     const start = body.findIndex((stmt) => stmt.kind === "realize" || stmt.kind === "produce");
     this.variables = given.variables;
     this.#pipeline = pipeline;
