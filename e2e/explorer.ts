@@ -99,12 +99,16 @@ export class Explorer {
   }
 }
 
-export const test = base.extend<{ explorer: Explorer; site: string }>({
-  site: async ({ context: _ }, use) => {
-    const { url, stop } = await startServer();
-    await use(url);
-    stop();
-  },
+export const test = base.extend<{ explorer: Explorer; site: string }, { served: string }>({
+  served: [
+    async ({ browser: _ }, use) => {
+      const { url, stop } = await startServer();
+      await use(url);
+      stop();
+    },
+    { scope: "worker" },
+  ],
+  site: ({ served }, use) => use(served),
   explorer: async ({ page, context, site }, use) => {
     const faults: string[] = [];
     context.on("weberror", (event) => faults.push(`${event.error().stack}`));

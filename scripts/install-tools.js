@@ -2,7 +2,7 @@
 // elsewhere says what is missing and fails, so that no test is ever left out.
 
 import { spawnSync } from "node:child_process";
-import { findChromium, findFirefox, findProgram, runOrExit } from "./tools.js";
+import { findChromium, findFirefox, findProgram, HEADLESS_SHELL, runOrExit } from "./tools.js";
 
 function succeeds(command, input) {
   return spawnSync(command, { shell: true, input }).status === 0;
@@ -65,4 +65,11 @@ if (missing.length > 0) {
     console.error(`  ${name} [${packages}]`);
   }
   process.exit(1);
+}
+
+// It only makes the browser tests faster, so they go on if it cannot be had.
+const aptForShell = !process.env.CHROMIUM && !findProgram(HEADLESS_SHELL) && aptCommand();
+if (aptForShell) {
+  const install = `${aptForShell} install -y -qq --no-install-recommends ${HEADLESS_SHELL}`;
+  succeeds(`${aptForShell} update -qq; ${install}`);
 }

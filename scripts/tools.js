@@ -10,8 +10,12 @@ export function findProgram(...names) {
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
 }
 
+/** Chromium without its windows, which the whole browser builds for each test even when headless. */
+export const HEADLESS_SHELL = "chromium-headless-shell";
+
 export function findChromium() {
-  return process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome");
+  const names = [HEADLESS_SHELL, "chromium", "chromium-browser", "google-chrome"];
+  return process.env.CHROMIUM ?? findProgram(...names);
 }
 
 export function findFirefox() {
