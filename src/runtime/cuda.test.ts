@@ -34,7 +34,7 @@ beforeAll(async () => {
   for (const name of ["expect.h", "images.h", "cuda_test.c", "fake_cuda.c"]) {
     folder.write(name, readFileSync(new URL(`testing/${name}`, import.meta.url)));
   }
-  folder.succeed(`gcc -shared -fPIC fake_cuda.c -o libcuda.so.1 && ${MAKE}`);
+  folder.succeed(`gcc -shared -fPIC -Islope/runtime fake_cuda.c -o libcuda.so.1 && ${MAKE}`);
 });
 
 test("a project holds nothing of OpenCL", async () => {
@@ -77,7 +77,7 @@ test("the device is chosen by a flag, or else by the environment", () => {
 
 test("a driver that lacks a function is refused by name", () => {
   folder.succeed(
-    "mkdir old && gcc -shared -fPIC -DcuMemFree_v2=gone fake_cuda.c -o old/libcuda.so.1",
+    "mkdir old && gcc -shared -fPIC -Islope/runtime -DcuMemFree_v2=gone fake_cuda.c -o old/libcuda.so.1",
   );
   expect(folder.run("LD_LIBRARY_PATH=old staged/pipeline --list_devices")).toEqual({
     status: 1,

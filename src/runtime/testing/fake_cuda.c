@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "slope/runtime/cuda_driver.h"
+#include "cuda_driver.h"
 
 enum { INVALID_VALUE = 1, OUT_OF_MEMORY = 2, INVALID_CONTEXT = 201, INVALID_PTX = 218, DEVICES = 2, BLOCKS = 256 };
 
