@@ -87,8 +87,8 @@ export interface Store extends Node {
   readonly indices: readonly Expr[];
   readonly value: Expr;
   readonly isAligned?: boolean;
-  /** In a kernel: it sets the flag which tells the host that a check has failed. */
-  readonly marksFailure?: boolean;
+  /** In a kernel: it sets the flag which tells the host that the check with this message has failed. */
+  readonly marksFailure?: string;
 }
 
 export type AtomicOp = "add" | "sub" | "min" | "max" | "and" | "or" | "xor";

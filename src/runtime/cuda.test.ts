@@ -51,18 +51,39 @@ test("every call and its errors pass under the sanitizers, with no leak", () => 
 
 test("a launch passes what the PTX declares, and lays out its shared memory", () => {
   const text = folder.succeed(`FAKE_CUDA_TRACE=1 ${PIPELINE} reach=3 gain=0.25 doubles=true`);
-  expect(text).toMatch(/^grid 2x1x1, block \d+x1x1, shared 60, traps 0:/m);
+  expect(text).toMatch(/^grid 2x1x1, block \d+x1x1, shared 60, traps 1:/m);
   const pairs = "input=16B out=64B reach=3 gain=0.25 doubles=1 bytes=0 wide=16";
   for (const pair of pairs.split(" ")) {
     expect(text.split(/\s/)).toContain(pair.replace("=", "_param="));
   }
-  expect(folder.succeed(`FAKE_CUDA_TRACE=1 ${PIPELINE} --trap`)).toContain("traps 1");
   expect(folder.run(`${PIPELINE} reach=20000`)).toEqual({
     status: 1,
     text: expect.stringMatching(
       /compute_out needs \d+ bytes of shared memory, but Fake GPU 0 has 65536/,
     ),
   });
+});
+
+test("a trap is reported with the require's message, and --no_trap turns it off", () => {
+  const failing = `FAKE_CUDA_TRACE=1 FAKE_CUDA_FAILURE='100%n wrong' ${PIPELINE}`;
+  for (const flag of ["", "--trap", "--profile"]) {
+    expect(folder.run(`${failing} ${flag}`)).toEqual({
+      status: 1,
+      text: expect.stringContaining("error: 100%n wrong\nThe kernel trapped"),
+    });
+  }
+  expect(folder.succeed(`${failing} --no_trap`)).toContain("traps 0");
+});
+
+test("a grid of over 65,535 blocks in y is launched in parts", () => {
+  folder.succeed("make -s -C slope PNG=0 CFLAGS=-O0");
+  const sizes = "'input=random:0:[2,262148]' '--output_extents=[1,262148]'";
+  const text = folder.succeed(`FAKE_CUDA_TRACE=1 ${FAKE} slope/pipeline ${sizes}`);
+  const launches = [...text.matchAll(/^grid (\w+),.* first_block_y_param=(\d+)$/gm)];
+  expect(launches.map((match) => match.slice(1))).toEqual([
+    ["1x65535x1", "0"],
+    ["1x2x1", "65535"],
+  ]);
 });
 
 test("the device is chosen by a flag, or else by the environment", () => {

@@ -8,7 +8,7 @@ offload_status offload_cuda_prepare(offload_context *context) {
   if (!context->device) {
     context->device = malloc(sizeof *context->device);
     if (!context->device) return offload_out_of_memory(context);
-    *context->device = (offload_device){.index = -1};
+    *context->device = (offload_device){.index = -1, .traps = true};
   }
   return OFFLOAD_OK;
 }
@@ -138,6 +138,7 @@ void offload_device_close(offload_context *context) {
   if (!device) return;
   if (device->cuda) offload_cuda.cuCtxSetCurrent(device->cuda);
   offload_cuda_release_programs(device);
+  if (device->failure_note) offload_cuda.cuMemFreeHost(device->failure_note);
   if (device->epoch) offload_cuda.cuEventDestroy(device->epoch);
   if (device->cuda && device->is_own) {
     offload_cuda.cuStreamDestroy(device->stream);

@@ -54,7 +54,11 @@ offload_status offload_cuda_start_driver(offload_context *context, int *count) {
 }
 
 offload_status offload_cuda_fail(offload_context *context, const char *call, CUresult error) {
-  const bool may_be_trap = context->device && context->device->traps;
-  return offload_fail(context, OFFLOAD_DEVICE_FAILED, "%.*s failed with %s (%d).%s", (int)strcspn(call, "("), call,
-                      name_of(error), error, may_be_trap ? " A kernel may have trapped at a failed require." : "");
+  const char *note = context->device ? context->device->failure_note : NULL;
+  if (note && *note) {
+    return offload_fail(context, OFFLOAD_REQUIREMENT_FAILED,
+                        "%s\nThe kernel trapped, which has ended the CUDA context.", note);
+  }
+  return offload_fail(context, OFFLOAD_DEVICE_FAILED, "%.*s failed with %s (%d).", (int)strcspn(call, "("), call,
+                      name_of(error), error);
 }

@@ -19,6 +19,7 @@ enum { CUDA_SUCCESS = 0, CUDA_ERROR_NOT_FOUND = 500 };
 enum { CU_DEVICE_ATTRIBUTE_MAX_PITCH = 11, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97 };
 enum { CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8 };
 enum { CU_POINTER_ATTRIBUTE_CONTEXT = 1, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL = 9 };
+enum { CU_MEMHOSTALLOC_DEVICEMAP = 2 };
 enum { CU_MEMORYTYPE_HOST = 1, CU_MEMORYTYPE_DEVICE = 2 };
 enum {
   CU_JIT_INFO_LOG_BUFFER = 3,
@@ -65,6 +66,9 @@ typedef struct CUDA_MEMCPY2D {
   X(cuEventDestroy, "_v2", (CUevent event))                                                                    \
   X(cuMemAlloc, "_v2", (CUdeviceptr *memory, size_t bytes))                                                    \
   X(cuMemFree, "_v2", (CUdeviceptr memory))                                                                    \
+  X(cuMemHostAlloc, "", (void **memory, size_t bytes, unsigned flags))                                         \
+  X(cuMemHostGetDevicePointer, "_v2", (CUdeviceptr *mapped, void *memory, unsigned flags))                     \
+  X(cuMemFreeHost, "", (void *memory))                                                                         \
   X(cuMemGetAddressRange, "_v2", (CUdeviceptr *start, size_t *bytes, CUdeviceptr memory))                      \
   X(cuPointerGetAttribute, "", (void *value, int attribute, CUdeviceptr memory))                               \
   X(cuMemcpyHtoDAsync, "_v2", (CUdeviceptr to, const void *from, size_t bytes, CUstream stream))               \

@@ -14,6 +14,7 @@ typedef struct offload_cuda_loaded offload_cuda_loaded;
 struct offload_device {
   int index;  // -1 until the setter chooses.
   bool traps;
+  char *failure_note;  // Mapped host memory, which is empty until a kernel traps. It may be NULL.
 
   CUcontext cuda;  // The device is open once this is set.
   CUstream stream;

@@ -9,7 +9,7 @@
 // These are the same on every device that runs our PTX.
 enum { MAX_THREADS = 1024, MAX_BLOCK_DEPTH = 64, MAX_GRID_HEIGHT = 65535 };
 
-enum { LOG_BYTES = 1 << 16 };
+enum { LOG_BYTES = 1 << 16, NOTE_BYTES = 1 << 16 };
 
 typedef struct named_kernel {
   struct named_kernel *next;
@@ -47,6 +47,22 @@ offload_status offload_cuda_load(offload_context *context, const offload_source 
   return error == CUDA_SUCCESS ? OFFLOAD_OK : OFFLOAD_BUILD_FAILED;
 }
 
+// A trap takes the device's memory with it, so a kernel leaves its message in the host's.
+static offload_status pass_failure_note(offload_context *context, CUmodule module) {
+  offload_device *device = context->device;
+  if (!device->failure_note) {
+    void *note;
+    TRY_CU(cuMemHostAlloc(&note, NOTE_BYTES + 1, CU_MEMHOSTALLOC_DEVICEMAP));
+    device->failure_note = memset(note, 0, NOTE_BYTES + 1);
+  }
+  CUdeviceptr variable, start;
+  TRY_CU(cuModuleGetGlobal(&variable, NULL, module, "failure_note"));
+  TRY_CU(cuMemHostGetDevicePointer(&start, device->failure_note, 0));
+  const CUdeviceptr ends[] = {start, start + NOTE_BYTES};
+  TRY_CU(cuMemcpyHtoDAsync(variable, ends, sizeof ends, device->stream));
+  return offload_wait(context);
+}
+
 // Only a program with a require in a kernel has the setting.
 static offload_status pass_trap_setting(offload_context *context, CUmodule module) {
   CUdeviceptr setting;
@@ -55,7 +71,8 @@ static offload_status pass_trap_setting(offload_context *context, CUmodule modul
   if (error != CUDA_SUCCESS) return offload_cuda_fail(context, "cuModuleGetGlobal", error);
   const uint32_t traps = context->device->traps;
   TRY_CU(cuMemcpyHtoDAsync(setting, &traps, sizeof traps, context->device->stream));
-  return offload_wait(context);
+  TRY(offload_wait(context));
+  return traps ? pass_failure_note(context, module) : OFFLOAD_OK;
 }
 
 // Returns NULL if memory has run out.
@@ -148,18 +165,12 @@ static offload_status find_kernel(offload_context *context, const offload_progra
 }
 
 static offload_status check_shape(offload_context *context, const offload_cuda_launch *launch) {
-  const unsigned *block = launch->block, *grid = launch->grid;
+  const unsigned *block = launch->block;
   if ((uint64_t)block[0] * block[1] * block[2] > MAX_THREADS || block[2] > MAX_BLOCK_DEPTH) {
     return offload_fail(context, OFFLOAD_DEVICE_FAILED,
                         "%s has blocks of %ux%ux%u, but CUDA allows %d threads in all, and %d in z. "
                         "Schedule smaller tiles.",
                         launch->name, block[0], block[1], block[2], MAX_THREADS, MAX_BLOCK_DEPTH);
-  }
-  if (grid[1] > MAX_GRID_HEIGHT || grid[2] > MAX_GRID_HEIGHT) {
-    return offload_fail(context, OFFLOAD_DEVICE_FAILED,
-                        "%s has a grid of %ux%ux%u blocks, but CUDA allows %d in y and in z. "
-                        "Schedule larger tiles, or fuse the block loops.",
-                        launch->name, grid[0], grid[1], grid[2], MAX_GRID_HEIGHT);
   }
   return OFFLOAD_OK;
 }
@@ -185,6 +196,22 @@ uint32_t offload_cuda_add_shared(offload_cuda_launch *launch, size_t bytes) {
   return (uint32_t)start;
 }
 
+static void start_part(offload_cuda_launch *launch, int d, unsigned first) {
+  const unsigned rest = launch->grid[d] - first;
+  launch->first[d] = first;
+  launch->part[d] = d > 0 && rest > MAX_GRID_HEIGHT ? MAX_GRID_HEIGHT : rest;
+}
+
+bool offload_cuda_next_part(offload_cuda_launch *launch) {
+  for (int d = 1; d < 3; d++) {
+    const unsigned next = launch->first[d] + launch->part[d];
+    const bool has_more = next < launch->grid[d];
+    start_part(launch, d, has_more ? next : 0);
+    if (has_more) return true;
+  }
+  return false;
+}
+
 static offload_status mark_launch(offload_context *context, int which) {
   offload_record *record = context->device->launching;
   CUevent event = NULL;
@@ -199,6 +226,7 @@ offload_status offload_cuda_begin_launch(offload_context *context, const offload
   named_kernel *entry = NULL;
   TRY(find_kernel(context, program, launch->name, &entry));
   if (launch->shared_bytes > entry->allowed_shared_bytes) TRY(allow_shared(context, entry, launch->shared_bytes));
+  for (int d = 0; d < 3; d++) start_part(launch, d, 0);
   launch->kernel = entry->kernel;
   launch->stream = context->device->stream;
   context->device->launching = offload_begin_record(context, OFFLOAD_KERNEL, launch->name, 0);

@@ -29,8 +29,9 @@ offload_status offload_cuda_get_stream(offload_context *context, struct CUstream
 // Prints every device, one to a line.
 offload_status offload_cuda_list_devices(offload_context *context, FILE *stream);
 
-// Makes a failed require trap, in kernels that are loaded from now on. A debugger then stops at the
-// thread, but the CUcontext is lost. Otherwise the call returns OFFLOAD_REQUIREMENT_FAILED.
+// A require that fails in a kernel gives OFFLOAD_REQUIREMENT_FAILED and its message. By default it also
+// traps: the kernel stops at once, and the CUcontext is lost to all who share it. With `false`, kernels
+// that are loaded from now on run to their end instead, and the CUcontext stays usable.
 offload_status offload_cuda_set_trap(offload_context *context, bool traps);
 
 // Names the file from which a pipeline's kernels are loaded at its next call. The default is the text

@@ -1,9 +1,11 @@
 // Writes the driver calls of one CUDA launch. Arguments follow the kernel's parameters one for one.
 
+import { constantOf } from "../../ir/algebra/linear.ts";
 import { nth } from "../../ir/assert.ts";
 import { max } from "../../ir/build.ts";
 import type { KernelParameter } from "../../ir/module.ts";
 import type { Launch, LaunchArgument, Origin } from "../../ir/stmt.ts";
+import { LIMITED_AXES, MOST_BLOCKS, shiftedAxes } from "../ptx/grid-parts.ts";
 import { storedType } from "../syntax/dialect.ts";
 import { callDoc, commas, concat, type Doc, flatten, writeAssignment } from "../syntax/doc.ts";
 import { legalName } from "../syntax/namer.ts";
@@ -53,6 +55,9 @@ function writeArguments(host: HostWriter, place: Place, launch: Launch): string 
     const isEvident = arg.kind !== "scalar" || flatten(pointer).includes(`${name}}`);
     return { code: concat("    ", pointer, ","), remark: isEvident ? undefined : name };
   });
+  for (const d of shiftedAxes(kernel)) {
+    rows.push({ code: `    &${place.launch}.first[${d}],`, remark: undefined });
+  }
   if (rows.length === 0) {
     return "NULL";
   }
@@ -80,15 +85,25 @@ export function writeCudaLaunch(host: HostWriter, stmt: Launch): void {
   host.line(origin, `offload_cuda_launch ${launch} = {`, commas(fields), "};");
   const array = writeArguments(host, { origin, launch }, stmt);
   host.attempt(origin, "offload_cuda_begin_launch", ["&program", `&${launch}`]);
+  const mayBeTooTall = LIMITED_AXES.some(
+    (d) => (constantOf(nth(groups, d)) ?? Number.POSITIVE_INFINITY) > MOST_BLOCKS,
+  );
   const args = [
     `${launch}.kernel`,
-    ...groups.map((_, d) => `${launch}.grid[${d}]`),
+    ...groups.map((_, d) => `${launch}.${mayBeTooTall ? "part" : "grid"}[${d}]`),
     ...kernel.groupSize.map(String),
     stmt.args.some((arg) => arg.kind === "local") ? `${launch}.shared_bytes` : "0",
     `${launch}.stream`,
     array,
     "NULL",
   ];
-  host.line(origin, "TRY_CU(", callDoc("cuLaunchKernel", args), ");");
+  const call = concat("TRY_CU(", callDoc("cuLaunchKernel", args), ");");
+  if (mayBeTooTall) {
+    host.remarked(origin, "do {", "Once, unless the grid has over 65,535 blocks in y or z.");
+    host.writer.indented(() => host.line(origin, call));
+    host.line(origin, `} while (offload_cuda_next_part(&${launch}));`);
+  } else {
+    host.line(origin, call);
+  }
   host.attempt(origin, "offload_cuda_end_launch", []);
 }

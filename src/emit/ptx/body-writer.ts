@@ -279,13 +279,11 @@ export class BodyWriter {
     routine.comment(`${this.#element(stmt)}${lanes} = ${this.#text(value)}`);
     const stored = this.#lanesOf(value);
     this.memory.store({ ...stmt, indices: indices.map(this.scalar) }, stored);
-    if (stmt.marksFailure) {
+    if (stmt.marksFailure !== undefined) {
       routine.comment("A require has failed.");
-      const setting = values.temporary("u32", [
-        "ld.global.u32",
-        `[${this.file.symbol("trap_on_failure")}]`,
-      ]);
-      routine.emit(`@${values.temporary("bool", ["setp.ne.u32", setting, "0"])} trap`);
+      const text = this.file.string(stmt.origin, stmt.marksFailure);
+      const message = values.temporary("u64", ["mov.u64", text]);
+      routine.emit("call", this.file.symbol("fail_require"), `(${message})`);
     }
   }
 

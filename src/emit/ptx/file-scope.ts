@@ -7,6 +7,7 @@ import type { Scalar, ScalarType } from "../../ir/type.ts";
 import { commas, writeDoc } from "../syntax/doc.ts";
 import { Namer } from "../syntax/namer.ts";
 import { writeAsciiComment } from "./routine.ts";
+import { FAIL_REQUIRE } from "./trap.ts";
 import { literal, memorySuffix, VECTOR_BYTES } from "./types.ts";
 
 const SYMBOLS = {
@@ -19,11 +20,11 @@ const SYMBOLS = {
     why: "Shared memory whose size the launch gives. A parameter says where each array starts in it.",
     declaration: `.extern .shared .align ${VECTOR_BYTES} .b8 launch_memory[];`,
   },
-  trap_on_failure: {
+  fail_require: {
     why:
-      "A failed require sets its flag, and then traps unless this is 0. The runtime clears it, " +
-      "and reports the flag, unless it is asked to trap: a trap ends the whole CUDA context.",
-    declaration: ".visible .global .u32 trap_on_failure = 1;",
+      "A failed require leaves its message in a note for the host, and traps. If the host has " +
+      "cleared trap_on_failure, the kernel goes on, and host.c finds the require's flag set.",
+    declaration: FAIL_REQUIRE,
   },
 } as const;
 
@@ -43,7 +44,9 @@ export class FileScope {
       this.#symbols.add(name);
       this.#writer.blank();
       writeAsciiComment(this.#writer, undefined, SYMBOLS[name].why);
-      this.#writer.line(undefined, SYMBOLS[name].declaration);
+      for (const line of SYMBOLS[name].declaration.split("\n")) {
+        this.#writer.line(undefined, line);
+      }
     }
     return name;
   }
@@ -60,7 +63,8 @@ export class FileScope {
   }
 
   /** PTX has no string literals, so a comment shows the text. */
-  string(origin: Origin, text: string): string {
+  string(origin: Origin, given: string): string {
+    const text = given.replaceAll("\0", "");
     let identifier = this.#strings.get(text);
     if (identifier === undefined) {
       identifier = `string_${this.#strings.size}`;

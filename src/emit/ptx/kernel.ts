@@ -1,7 +1,7 @@
 // Writes one kernel as an `.entry`, with the Module's name and order of parameters. An array that is
 // sized at launch has a parameter too: its offset in the launch's shared memory, in bytes.
 
-import { defined, nth } from "../../ir/assert.ts";
+import { nth } from "../../ir/assert.ts";
 import { cast, ge, int, ref } from "../../ir/build.ts";
 import type { Variable } from "../../ir/expr.ts";
 import { type Listing, Writer } from "../../ir/listing.ts";
@@ -12,6 +12,7 @@ import { product } from "../../lower/gpu/grid.ts";
 import { AXES } from "../../lower/statements.ts";
 import { subjectOf, usesOf, withoutDeadCode } from "../syntax/uses.ts";
 import type { BodyWriter } from "./body-writer.ts";
+import { shiftedAxes } from "./grid-parts.ts";
 import { isWorthUnrolling, unrollLongLoops } from "./long-loops.ts";
 import { findRegisterTiles, lengthOf, type Tiled } from "./register-tiles.ts";
 import { writeAsciiComment } from "./routine.ts";
@@ -72,11 +73,22 @@ function loadParameter(writer: BodyWriter, parameter: KernelParameter, name: str
   }
 }
 
-function readIds(writer: BodyWriter, kernel: Kernel, used: ReadonlySet<Variable>): void {
+/** `firstBlocks` names, by axis, the parameters that say where the launch's part of the grid starts. */
+function readIds(
+  writer: BodyWriter,
+  kernel: Kernel,
+  used: ReadonlySet<Variable>,
+  firstBlocks: ReadonlyMap<number, string>,
+): void {
   const { routine, values } = writer;
   for (const [d, id] of kernel.groupIds.entries()) {
     if (used.has(id)) {
-      routine.emit("mov.u32", writer.declare(id), `%ctaid.${nth(AXES, d)}`);
+      const [register, first] = [writer.declare(id), firstBlocks.get(d)];
+      routine.emit("mov.u32", register, `%ctaid.${nth(AXES, d)}`);
+      if (first !== undefined) {
+        const shift = values.temporary("u32", ["ld.param.u32", `[${first}_param]`]);
+        routine.emit("add.s32", register, register, shift);
+      }
       values.facts.assume(ge(ref(id), 0));
     }
   }
@@ -92,15 +104,23 @@ function readIds(writer: BodyWriter, kernel: Kernel, used: ReadonlySet<Variable>
 export function writeKernel(writer: BodyWriter, kernel: Kernel): Listing {
   const { routine } = writer;
   const { origin, parameters } = kernel;
-  const names = new Map(parameters.map((each) => [each, routine.name(subjectOf(each).name)]));
+  const names = parameters.map((each) => routine.name(subjectOf(each).name));
+  const firstBlocks = new Map(
+    shiftedAxes(kernel).map((d) => [d, routine.name(`first_block_${nth(AXES, d)}`)]),
+  );
+  const declarations = [
+    ...parameters.map((each, index) => `.${parameterType(each)} ${nth(names, index)}`),
+    ...[...firstBlocks.values()].map((name) => `.u32 ${name}`),
+  ];
+  for (const [index, parameter] of parameters.entries()) {
+    loadParameter(writer, parameter, nth(names, index));
+  }
   const head = new Writer();
   writeAsciiComment(head, origin, kernel.summary);
   head.line(origin, `.visible .entry ${kernel.name}(`);
-  for (const [index, parameter] of parameters.entries()) {
-    const name = defined(names.get(parameter));
-    const comma = index < parameters.length - 1 ? "," : "";
-    head.line(origin, `    .param .${parameterType(parameter)} ${name}_param${comma}`);
-    loadParameter(writer, parameter, name);
+  for (const [index, declaration] of declarations.entries()) {
+    const comma = index < declarations.length - 1 ? "," : "";
+    head.line(origin, `    .param ${declaration}_param${comma}`);
   }
   head.line(origin, ")");
 
@@ -116,7 +136,7 @@ export function writeKernel(writer: BodyWriter, kernel: Kernel): Listing {
     );
     head.line(origin, `.minnctapersm ${blocks}`);
   }
-  readIds(writer, kernel, usesOf(body).variables);
+  readIds(writer, kernel, usesOf(body).variables, firstBlocks);
   routine.blank();
   writer.write({ ...tiled, body });
   routine.origin = origin;

@@ -54,7 +54,7 @@ export function writePrint(writer: BodyWriter, message: Message): void {
   let slots: Expr[] = [];
   for (const part of message) {
     if (typeof part === "string") {
-      format += part.replaceAll("%", "%%").replaceAll("\0", "");
+      format += part.replaceAll("%", "%%");
       continue;
     }
     if (slots.length === MOST_ARGUMENTS) {

@@ -137,22 +137,46 @@ describe("a kernel that prints and requires", () => {
     out.gpu_tile(x, xi, 4).update().gpu_tile(x, xi, 4);
   `;
 
-  async function run(limit: number, traps: boolean) {
-    const { pipeline, module, text } = await compilePtx(source);
+  async function start(limit: number, traps: boolean, message = "größe at 100%") {
+    const { pipeline, module, text } = await compilePtx(source.replace("größe at 100%", message));
     expectToAssemble(text);
     const problem = chooseProblem(pipeline, module, { extents: new Map([["out", [8]]]) });
     const device = new PtxInterpreter(text, { traps });
-    await runOnDevice(module, { ...problem, params: new Map([["limit", limit]]) }, device);
-    return device.printed;
+    const params = new Map([["limit", limit]]);
+    return { device, done: runOnDevice(module, { ...problem, params }, device) };
   }
 
   test("prints values of each kind, and more of them than one call takes", async () => {
+    const { device, done } = await start(8, true);
+    await done;
     const values = `3 true -3 13835058055282163712 1.500000${" 3".repeat(30)}`;
-    expect(await run(8, true)).toBe(`${values}\n1 größe at 100%\n`);
+    expect(device.printed).toBe(`${values}\n1 größe at 100%\n`);
   });
 
-  test("traps, unless the host has asked for the message", async () => {
-    await expect(run(7, true)).rejects.toThrow("trapped");
-    await expect(run(7, false)).rejects.toThrow("größe at 100%");
+  test.each([
+    ["größe at 100%", /größe at 100%$/],
+    ["long ".repeat(30), /^.{100}$/],
+  ])("leaves as much of its message as fits, and traps", async (message, note) => {
+    const { device, done } = await start(7, true, message);
+    await expect(done).rejects.toThrow("trapped");
+    expect(device.failureNote).toMatch(note);
   });
+
+  test("leaves the failure to host.c, if the host has turned the trap off", async () => {
+    const { device, done } = await start(7, false);
+    await expect(done).rejects.toThrow("größe at 100%");
+    expect(device.failureNote).toBe("");
+  });
+});
+
+test("a grid that is launched in parts covers y and z once", async () => {
+  const compiled = await compilePtx(`
+    Var x("x"), y("y"), z("z");
+    Func out("out");
+    out(x, y, z) = x + 10 * y;
+    out(x, y, z) += 100 * z + 1;
+    out.gpu_blocks(x, y, z).update().gpu_blocks(x, y, z);
+  `);
+  expectToAssemble(compiled.text);
+  expect(await verdictOf(compiled, [3, 5, 4])).toBe("exact");
 });

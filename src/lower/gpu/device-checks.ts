@@ -4,19 +4,37 @@
 import { eq, int, load, not } from "../../ir/build.ts";
 import type { Block, Check, For, Stmt } from "../../ir/stmt.ts";
 import { mapBlocks, someStmt } from "../../ir/traverse-stmt.ts";
+import { isFloat } from "../../ir/type.ts";
 import type { Program } from "../program.ts";
 import { ifStmt, isBlockLoop, newBuffer } from "../statements.ts";
+
+/** The values that a work-item saw are gone, so only constants are shown. */
+function fixedText({ message }: Check): string {
+  const texts = message.map((part) => {
+    if (typeof part === "string") {
+      return part;
+    }
+    if (part.kind !== "const") {
+      return "?";
+    }
+    if (isFloat(part.type)) {
+      return Number(part.value).toFixed(6);
+    }
+    return String(part.type === "bool" ? Boolean(part.value) : part.value);
+  });
+  return texts.join("");
+}
 
 function withFlags(kernel: For): Block {
   const buffer = newBuffer("failed", "i32");
   const checks: Check[] = [];
-  const setFlag = ({ origin }: Check, index: number, value: number): Stmt => ({
+  const setFlag = (check: Check, index: number, value: number): Stmt => ({
     kind: "store",
-    origin,
+    origin: check.origin,
     buffer,
     indices: [int(index)],
     value: int(value),
-    marksFailure: value !== 0,
+    marksFailure: value === 0 ? undefined : fixedText(check),
   });
   const flag = (outer: Block): Block => {
     const index = outer.findIndex(({ kind }) => kind === "check");
@@ -49,10 +67,7 @@ function withFlags(kernel: For): Block {
     ...checks.map((check, index) => ({
       ...check,
       condition: eq(load(buffer, [int(index)]), 0),
-      // The values that a work-item saw are gone.
-      message: check.message.map((part) =>
-        typeof part === "string" || part.kind === "const" ? part : "?",
-      ),
+      message: [fixedText(check)],
     })),
   ];
 }

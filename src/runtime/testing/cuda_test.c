@@ -95,16 +95,26 @@ static void test_kernel_files(offload_context *context) {
 
 static void test_limits(offload_context *context) {
   const offload_program program = {.pipeline = "slope", .host_file = "slope/host.c"};
-  offload_cuda_launch launch = {.name = "compute_result", .grid = {1, 65536, 1}, .block = {32, 33, 1}};
+  offload_cuda_launch launch = {.name = "compute_result", .grid = {1, 1, 1}, .block = {32, 33, 1}};
   EXPECT_FAILURE(offload_cuda_begin_launch(context, &program, &launch), OFFLOAD_DEVICE_FAILED, "blocks of 32x33x1");
   launch.block[1] = 1;
-  EXPECT_FAILURE(offload_cuda_begin_launch(context, &program, &launch), OFFLOAD_DEVICE_FAILED, "grid of 1x65536x1");
-  launch.grid[1] = 1;
   EXPECT(offload_cuda_add_shared(&launch, 3) == 0 && offload_cuda_add_shared(&launch, 60000) == 16);
   EXPECT_OK(offload_cuda_begin_launch(context, &program, &launch));
   offload_cuda_add_shared(&launch, 1000000);
   EXPECT_FAILURE(offload_cuda_begin_launch(context, &program, &launch), OFFLOAD_DEVICE_FAILED,
                  "needs 1060016 bytes of shared memory");
+}
+
+static void test_parts_of_a_grid(offload_context *context) {
+  const offload_program program = {.pipeline = "slope", .host_file = "slope/host.c"};
+  offload_cuda_launch launch = {.name = "compute_result", .grid = {70000, 2 * 65535, 65536}, .block = {1, 1, 1}};
+  const unsigned parts[][4] = {{0, 0, 65535, 65535}, {65535, 0, 65535, 65535}, {0, 65535, 65535, 1}, {65535, 65535, 65535, 1}};
+  EXPECT_OK(offload_cuda_begin_launch(context, &program, &launch));
+  for (int i = 0; i < 4; i++) {
+    EXPECT(launch.first[1] == parts[i][0] && launch.first[2] == parts[i][1]);
+    EXPECT(launch.part[0] == 70000 && launch.part[1] == parts[i][2] && launch.part[2] == parts[i][3]);
+    EXPECT(offload_cuda_next_part(&launch) == (i < 3));
+  }
 }
 
 static void test_own_stream(void) {
@@ -142,6 +152,7 @@ int main(int count, char **words) {
   test_pooling_and_detaching(context);
   test_kernel_files(context);
   test_limits(context);
+  test_parts_of_a_grid(context);
   test_own_stream();
   offload_destroy_context(context);
   puts("passed");

@@ -1,6 +1,7 @@
 // Stands in for libcuda.so.1 on a machine with no GPU. Its memory is the host's, so the sanitizers see
 // every copy and every leak. It runs no kernel: with FAKE_CUDA_TRACE set, it prints each launch with
-// its arguments, named and typed as the PTX declares them.
+// its arguments, named and typed as the PTX declares them. With FAKE_CUDA_FAILURE set, a launch fails a
+// require that has this message.
 
 #include <stdint.h>
 #include <stdio.h>
@@ -9,7 +10,8 @@
 
 #include "cuda_driver.h"
 
-enum { INVALID_VALUE = 1, OUT_OF_MEMORY = 2, INVALID_CONTEXT = 201, INVALID_PTX = 218, DEVICES = 2, BLOCKS = 256 };
+enum { INVALID_VALUE = 1, OUT_OF_MEMORY = 2, INVALID_CONTEXT = 201, INVALID_PTX = 218, LAUNCH_FAILED = 719 };
+enum { DEVICES = 2, BLOCKS = 256, MAX_GRID_HEIGHT = 65535 };
 
 struct CUctx_st {
   CUdevice device;
@@ -18,6 +20,8 @@ struct CUctx_st {
 static struct CUctx_st contexts[DEVICES] = {{0}, {1}};
 static __thread CUcontext current;
 static uint32_t trap_on_failure = 1;
+static char *failure_note[2];
+static CUresult lasting_error;
 
 static struct block {
   char *memory;
@@ -58,7 +62,7 @@ ANYWHERE(cuCtxSetCurrent, (CUcontext cuda), current = cuda)
 IN_CONTEXT(cuCtxGetDevice, (CUdevice *device), *device = current->device)
 IN_CONTEXT(cuCtxSynchronize, (void), )
 IN_CONTEXT(cuStreamCreate, (CUstream *stream, unsigned flags), *stream = malloc(1))
-IN_CONTEXT(cuStreamSynchronize, (CUstream stream), )
+IN_CONTEXT(cuStreamSynchronize, (CUstream stream), if (lasting_error) return lasting_error)
 IN_CONTEXT(cuStreamDestroy_v2, (CUstream stream), free(stream))
 IN_CONTEXT(cuEventCreate, (CUevent *event, unsigned flags), *event = malloc(1))
 IN_CONTEXT(cuEventRecord, (CUevent event, CUstream stream), *(char *)event = 0)
@@ -68,6 +72,10 @@ IN_CONTEXT(cuMemcpyHtoDAsync_v2, (CUdeviceptr to, const void *from, size_t bytes
            memcpy((void *)to, from, bytes))
 IN_CONTEXT(cuMemcpyDtoHAsync_v2, (void *to, CUdeviceptr from, size_t bytes, CUstream stream),
            memcpy(to, (void *)from, bytes))
+IN_CONTEXT(cuMemHostAlloc, (void **memory, size_t bytes, unsigned flags), *memory = malloc(bytes))
+IN_CONTEXT(cuMemHostGetDevicePointer_v2, (CUdeviceptr *mapped, void *memory, unsigned flags),
+           *mapped = (uintptr_t)memory)
+IN_CONTEXT(cuMemFreeHost, (void *memory), free(memory))
 IN_CONTEXT(cuModuleUnload, (CUmodule module), free(module))
 IN_CONTEXT(cuFuncGetAttribute, (int *value, int attribute, CUfunction kernel), *value = 0)
 IN_CONTEXT(cuFuncSetAttribute, (CUfunction kernel, int attribute, int value), )
@@ -125,7 +133,7 @@ CUresult cuModuleGetFunction(CUfunction *kernel, CUmodule module, const char *na
 }
 
 CUresult cuModuleGetGlobal_v2(CUdeviceptr *memory, size_t *bytes, CUmodule module, const char *name) {
-  *memory = (uintptr_t)&trap_on_failure;
+  *memory = strcmp(name, "failure_note") == 0 ? (uintptr_t)failure_note : (uintptr_t)&trap_on_failure;
   return strstr((char *)module, name) ? CUDA_SUCCESS : CUDA_ERROR_NOT_FOUND;
 }
 
@@ -145,6 +153,11 @@ CUresult cuLaunchKernel(CUfunction kernel, unsigned grid_x, unsigned grid_y, uns
                         unsigned block_y, unsigned block_z, unsigned shared_bytes, CUstream stream, void **arguments,
                         void **extra) {
   if (!current) return INVALID_CONTEXT;
+  if (grid_y > MAX_GRID_HEIGHT || grid_z > MAX_GRID_HEIGHT) return INVALID_VALUE;
+  if (getenv("FAKE_CUDA_FAILURE") && trap_on_failure) {
+    strncpy(failure_note[0], getenv("FAKE_CUDA_FAILURE"), failure_note[1] - failure_note[0]);
+    lasting_error = LAUNCH_FAILED;
+  }
   if (!getenv("FAKE_CUDA_TRACE")) return CUDA_SUCCESS;
   printf("grid %ux%ux%u, block %ux%ux%u, shared %u, traps %u:", grid_x, grid_y, grid_z, block_x, block_y, block_z,
          shared_bytes, trap_on_failure);

@@ -8,6 +8,10 @@ import { AddressSpace } from "./address-space.ts";
 import { parsePtx } from "./parse.ts";
 import { BARRIER, RETURN, stepsOf } from "./steps.ts";
 
+/** CUDA's limit on blocks in y and z, made so small that most grids take several launches. */
+const MOST_BLOCKS = 2n;
+const NOTE_BYTES = 100;
+
 /** The special registers of every point in a box. */
 function pointsOf(name: string, [width, height, depth]: readonly number[]) {
   return Array.from({ length: width * height * depth }, (_, index) => [
@@ -17,24 +21,48 @@ function pointsOf(name: string, [width, height, depth]: readonly number[]) {
   ]);
 }
 
+/** What a block's threads see, if the grid is launched in parts as host.c does it. */
+function inItsPart(routine, block) {
+  return block.flatMap(([register, index]) => {
+    const axis = register.at(-1);
+    const first = axis === "x" ? 0n : index - (index % MOST_BLOCKS);
+    const parameter = routine.parameters.findLast((each) => each.includes(`first_block_${axis}`));
+    return [
+      [register, index - first],
+      [parameter, first],
+    ];
+  });
+}
+
 export class PtxInterpreter {
   readonly kind = "simulator";
   readonly name = "the PTX interpreter";
   printed = "";
   readonly #global = new AddressSpace(64);
+  readonly #note = this.#global.allocate(NOTE_BYTES + 1);
   readonly #symbols = new Map<string, bigint>();
   readonly #routines = new Map();
 
   constructor(text: string, { traps = false } = {}) {
     const { routines, globals } = parsePtx(text);
+    const settings = new Map([
+      ["trap_on_failure", [BigInt(traps)]],
+      ["failure_note", [this.#note, this.#note + BigInt(NOTE_BYTES)]],
+    ]);
+    this.#global.bytesAt(this.#note).fill(0);
     for (const { name, type, bytes, values } of globals) {
       const address = this.#global.allocate(bytes);
-      this.#global.write(address, type, name === "trap_on_failure" && !traps ? [0n] : values);
+      this.#global.write(address, type, settings.get(name) ?? values);
       this.#symbols.set(name, address);
     }
     for (const routine of routines) {
       this.#routines.set(routine.name, { ...routine, steps: stepsOf(routine) });
     }
+  }
+
+  /** What a kernel has left for the host before it trapped. */
+  get failureNote() {
+    return this.#string(this.#note);
   }
 
   allocate(type, length: number) {
@@ -61,13 +89,13 @@ export class PtxInterpreter {
       return this.#print(args[0], args[1]);
     }
     const routine = this.#routines.get(name);
-    const [result, ...parameters] = routine.parameters;
+    const parameters = routine.parameters.slice(routine.hasResult ? 1 : 0);
     const frame = this.#frame(
       routine,
       parameters.map((each, index) => [each, args[index]]),
     );
     this.#resume(routine, frame);
-    return frame.names.get(result);
+    return frame.names.get(routine.parameters[0]);
   };
 
   async launch({ kernel, groups, groupSize, args }) {
@@ -85,7 +113,7 @@ export class PtxInterpreter {
       return [routine.parameters[index], arg.type?.[0] === "f" ? value : BigInt(value)];
     });
     for (const block of pointsOf("ctaid", groups)) {
-      this.#runBlock(routine, [...parameters, ...block], launchBytes);
+      this.#runBlock(routine, [...parameters, ...inItsPart(routine, block)], launchBytes);
     }
   }
 

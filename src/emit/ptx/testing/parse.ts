@@ -39,7 +39,8 @@ function parseRoutine(head: string, body: string) {
   ]);
   const routine = {
     name: /(\w+)\(/.exec(head)[1],
-    /** A function's first is its result. */
+    hasResult: head.startsWith(".func ("),
+    /** A function's first is its result, if it has one. */
     parameters: declared.map(([name]) => name),
     groupSize: /\.reqntid (.*)/.exec(head)?.[1].split(",").map(Number),
     registers: new Map(declared),

@@ -62,6 +62,8 @@ function memoryStep(routine, { name, modifiers, operands }) {
       memory.write(at, type, values);
     } else if (name === "red") {
       memory.write(at, type, [ARITHMETIC[modifiers[1]](old[0], fitter(type)(values[0]))]);
+    } else if (modifiers.includes("exch")) {
+      memory.write(at, type, values);
     } else if (name === "atom" && old[0] === toBits(values[0], widthOf(type))) {
       memory.write(at, type, [values[1]]);
     }
@@ -71,20 +73,21 @@ function memoryStep(routine, { name, modifiers, operands }) {
   };
 }
 
+function callStep(routine, operands) {
+  const [callee, list] = operands.slice(-2);
+  const set = operands.length > 2 ? setter(routine, operands[0][0]) : undefined;
+  const args = list.map((each) => reader(routine, each));
+  return (frame) => {
+    const result = frame.call(
+      callee,
+      args.map((read) => read(frame)),
+    );
+    set?.(frame, result);
+  };
+}
+
 function registerStep(routine, { name, modifiers, operands: [target, ...rest] }) {
   const set = setter(routine, target);
-  if (name === "call") {
-    const args = rest[1].map((each) => reader(routine, each));
-    return (frame) =>
-      set(
-        frame,
-        frame.call(
-          rest[0],
-          args.map((read) => read(frame)),
-          frame,
-        ),
-      );
-  }
   const sources = rest.map((each) => reader(routine, each.replace(/^\[|\]$/g, "")));
   if (name === "mov" || name === "cvta" || name === "ld") {
     // A generic address is the same as a global one, and local arrays live in global memory.
@@ -110,11 +113,10 @@ function plainStep(routine, instruction) {
       return () => {
         throw new Error("The kernel has trapped.");
       };
+    case "membar":
+      return () => undefined;
     case "call":
-      return registerStep(routine, {
-        ...instruction,
-        operands: [operands[0][0], ...operands.slice(1)],
-      });
+      return callStep(routine, operands);
     default: {
       const isAccess = ["ld", "st", "red", "atom"].includes(name) && modifiers[0] !== "param";
       return (isAccess ? memoryStep : registerStep)(routine, instruction);
