@@ -82,16 +82,18 @@ class KernelWriter extends StatementWriter {
     }
     this.statements(body.filter(isLocalArray));
     const { variables } = usesOf(body);
-    const declareIds = (ids: readonly Variable[], query: string): string[] =>
-      ids.flatMap((id, dimension) =>
-        variables.has(id) ? [`${this.declare(id, kernel.origin)} = ${query}(${dimension})`] : [],
-      );
-    this.constants(kernel.origin, "int", declareIds(kernel.groupIds, "get_group_id"));
-    this.constants(
-      kernel.itemOrigin ?? kernel.origin,
-      "int",
-      declareIds(kernel.localIds, "get_local_id"),
-    );
+    // After a plain cast from size_t, NVIDIA's compiler indexes arrays by 64-bit shifts. Those are
+    // slow, and its assembler has miscompiled a kernel full of them. convert_int keeps to 32 bits.
+    const declareIds = (ids: readonly Variable[], query: string, origin: Origin): void => {
+      for (const [dimension, id] of ids.entries()) {
+        if (variables.has(id)) {
+          const name = this.declare(id, kernel.origin);
+          this.constants(origin, "int", [`${name} = convert_int(${query}(${dimension}))`]);
+        }
+      }
+    };
+    declareIds(kernel.groupIds, "get_group_id", kernel.origin);
+    declareIds(kernel.localIds, "get_local_id", kernel.itemOrigin ?? kernel.origin);
     this.statements(body.filter((stmt) => !isLocalArray(stmt)));
   }
 

@@ -74,8 +74,8 @@ export interface If extends Node {
   /** On the host: a part of a stage that is cut between the sides, whose transfers are placed already. */
   readonly isHalf?: boolean;
   /**
-   * In a kernel: both branches do the same work, and the first does it faster where it can. The
-   * condition of one for `vectors` is not complete until they are aligned.
+   * In a kernel: both branches do the same work, and the first does it faster where it can. One for
+   * `vectors` is not complete until they are aligned, and may lack its second branch until then.
    */
   readonly fastPath?: "interior" | "vectors";
 }

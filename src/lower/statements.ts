@@ -5,7 +5,7 @@ import { add, int, newVariable, ref, sub } from "../ir/build.ts";
 import type { Buffer, Expr, Source, Variable } from "../ir/expr.ts";
 import type { LoopMode } from "../ir/schedule.ts";
 import type { Block, For, If, Interval, Let, Origin, Stmt } from "../ir/stmt.ts";
-import { finder, forEachRead } from "../ir/traverse.ts";
+import { finder, forEachRead, nodesOf } from "../ir/traverse.ts";
 import { allExprs, someStmt, statementsOf } from "../ir/traverse-stmt.ts";
 
 export const AXES = ["x", "y", "z"] as const;
@@ -104,6 +104,17 @@ export function touchedBy(block: Block): Set<Source> {
 export function allocatedIn(block: Block): Set<Source> {
   const allocations = statementsOf(block).filter((stmt) => stmt.kind === "allocate");
   return new Set(allocations.map(({ buffer }) => buffer));
+}
+
+/** The lanes of the widest vector that a block loads or stores as aligned, or 1. */
+export function widestAlignedVector(block: Block): number {
+  const loads = [...nodesOf(allExprs(block))].filter((node) => node.kind === "load");
+  const stores = statementsOf(block).filter((stmt) => stmt.kind === "store");
+  const vectors = [
+    ...loads.filter(({ isAligned }) => isAligned),
+    ...stores.filter(({ isAligned }) => isAligned).map(({ value }) => value),
+  ];
+  return vectors.reduce((widest, { lanes }) => Math.max(widest, lanes), 1);
 }
 
 export function newBuffer(name: string, type: Buffer["type"]): Buffer {

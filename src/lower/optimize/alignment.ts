@@ -13,8 +13,9 @@ import { exprsOf, mapBlocks, mapExprs, someStmt } from "../../ir/traverse-stmt.t
 import { bytesOf } from "../../ir/type.ts";
 import { type Grid, mapKernels } from "../gpu/grid.ts";
 import { descend, mapKnowing } from "../knowing.ts";
+import { copyBlock } from "../loops/copy.ts";
 import type { Program } from "../program.ts";
-import { accessesOf, allocatedIn, letStmt } from "../statements.ts";
+import { accessesOf, allocatedIn, letStmt, widestAlignedVector } from "../statements.ts";
 import { AlignedRows } from "./aligned-rows.ts";
 import { ItemView } from "./item-view.ts";
 import { TypicalCall } from "./typical.ts";
@@ -163,10 +164,17 @@ function alignFastPath(
   }
   const isAligned = newVariable("is_aligned", "bool");
   const why = "An aligned vector moves in one access.";
-  const condition = isAlwaysTaken ? ref(isAligned) : and(stmt.condition, ref(isAligned));
+  const test = { ...letStmt(stmt.origin, isAligned, allOf(rows.tests)), why };
+  if (!isAlwaysTaken) {
+    return [test, { ...stmt, condition: and(stmt.condition, ref(isAligned)), ifTrue }];
+  }
+  // What comes before the first aligned access is written once.
+  const start = ifTrue.findIndex((each) => widestAlignedVector([each]) > 1);
+  const ifFalse = copyBlock(stmt.ifTrue.slice(start), new Map());
   return [
-    { ...letStmt(stmt.origin, isAligned, allOf(rows.tests)), why },
-    { ...stmt, condition, ifTrue },
+    ...ifTrue.slice(0, start),
+    test,
+    { ...stmt, condition: ref(isAligned), ifTrue: ifTrue.slice(start), ifFalse },
   ];
 }
 

@@ -4,7 +4,7 @@
 import { fold } from "../../ir/algebra/fold.ts";
 import { constantOf, exprOf, isIndex } from "../../ir/algebra/linear.ts";
 import { provesAtMost } from "../../ir/algebra/prove.ts";
-import { add, bool, ge, int, le, mul, sub, withLabel } from "../../ir/build.ts";
+import { add, bool, eq, ge, int, le, mul, sub, withLabel } from "../../ir/build.ts";
 import { equal } from "../../ir/equal.ts";
 import type { Binary, Compare, Expr } from "../../ir/expr.ts";
 import type { Block, Stmt } from "../../ir/stmt.ts";
@@ -64,6 +64,9 @@ export class Assumptions {
         return recur(condition ? original.ifTrue : original.ifFalse);
       }
     }
+    if (original.kind === "var") {
+      return this.#asWhole(original);
+    }
     const expr = mapOperands(original, recur);
     if (expr.kind === "binary" && (expr.op === "min" || expr.op === "max") && isIndex(expr)) {
       return this.#withoutLimit(expr);
@@ -78,6 +81,19 @@ export class Assumptions {
     }
     return expr === original ? expr : fold(expr);
   });
+
+  /** With its tile's extents as constants, most of a stage's guards are decided at once. */
+  #asWhole(extent: Expr & { readonly kind: "var" }): Expr {
+    const whole = this.#view.isUniform(extent)
+      ? this.#typical.wholeValueOf(extent.variable)
+      : undefined;
+    if (whole === undefined) {
+      return extent;
+    }
+    const test = { low: int(whole), high: this.#view.expand(extent) };
+    this.#require({ ...test, condition: eq(test.high, test.low) });
+    return int(whole);
+  }
 
   /** A limit that holds still is only dropped: a tile that sits at it is at an edge. */
   #withoutLimit(expr: Binary): Expr {
@@ -133,10 +149,17 @@ export class Assumptions {
     if (!this.#typical.suggests(test.condition)) {
       return false;
     }
-    if (!this.#tests.some((known) => this.#implies(known, test))) {
+    this.#require(test);
+    return true;
+  }
+
+  #require(test: Test): void {
+    const isImplied =
+      this.#view.simplifier.proves(test.condition) ||
+      this.#tests.some((known) => this.#implies(known, test));
+    if (!isImplied) {
       this.#tests = [...this.#tests.filter((known) => !this.#implies(test, known)), test];
     }
-    return true;
   }
 
   /** Tests at both ends of a tile share its start, which takes its name from the coordinate. */

@@ -80,7 +80,7 @@ export function branchOnInterior(
     ...ifStmt(origin, test, copyBlock(fast, new Map()), other),
     fastPath,
   });
-  const fast = unaligned === "interior" ? [branch("vectors", bool(true), inside, inside)] : inside;
+  const fast = unaligned === "interior" ? [branch("vectors", bool(true), inside, [])] : inside;
   const isInterior = newVariable("is_interior", "bool");
   const why = "Away from the edges, a tile needs no clamp and no tail.";
   return [

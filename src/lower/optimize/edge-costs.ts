@@ -1,12 +1,18 @@
-// Decides whether edges cost some work enough to be worth a second copy of its code.
+// Decides whether edges or unaligned vectors cost enough to be worth a second copy of some code.
 
-import type { Block } from "../../ir/stmt.ts";
+import { constantOf } from "../../ir/algebra/linear.ts";
+import type { Source } from "../../ir/expr.ts";
+import type { Block, Stmt } from "../../ir/stmt.ts";
 import { finder, nodesOf } from "../../ir/traverse.ts";
-import { allExprs, statementsOf } from "../../ir/traverse-stmt.ts";
+import { allExprs, blocksOf, statementsOf } from "../../ir/traverse-stmt.ts";
+import { bytesOf } from "../../ir/type.ts";
+import { isVectorized } from "../statements.ts";
 import type { ItemView } from "./item-view.ts";
 
 /** Outside loops, that is. In one, a single clamped load is enough. */
 const LEAST_CLAMPED_LOADS = 4;
+/** A word in and a word out. A GPU moves so few bytes singly sooner than it tests their alignment. */
+const MOST_BYTES_MOVED_SINGLY = 8;
 
 export function dropsManyClamps(general: Block, interior: Block, view: ItemView): boolean {
   const isClamped = finder(
@@ -31,4 +37,23 @@ export function dropsGuardsInLoops(general: Block, interior: Block): boolean {
     ).length;
   };
   return countIn(general) > countIn(interior);
+}
+
+/** Counts global memory alone, which is all but `arrays`. */
+export function movesManyBytesInVectors(work: Block, arrays: ReadonlySet<Source>): boolean {
+  const bytesPerLane = (body: Block): number =>
+    [...nodesOf(allExprs(body)), ...statementsOf(body)]
+      .flatMap((access) => ("indices" in access && "buffer" in access ? access.buffer : []))
+      .filter((buffer) => !arrays.has(buffer))
+      .reduce((total, { type }) => total + bytesOf(type), 0);
+  const bytesInBlock = (block: Block): number =>
+    block.reduce((total, stmt) => total + bytesIn(stmt), 0);
+  const bytesIn = (stmt: Stmt): number => {
+    if (stmt.kind !== "for") {
+      return bytesInBlock(blocksOf(stmt).flat());
+    }
+    const perStep = isVectorized(stmt) ? bytesPerLane(stmt.body) : bytesInBlock(stmt.body);
+    return perStep * (constantOf(stmt.extent) ?? MOST_BYTES_MOVED_SINGLY);
+  };
+  return bytesInBlock(work) > MOST_BYTES_MOVED_SINGLY;
 }

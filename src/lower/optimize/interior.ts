@@ -8,10 +8,10 @@ import { rewriteBlock, someStmt, statementsOf } from "../../ir/traverse-stmt.ts"
 import { type Grid, mapKernels } from "../gpu/grid.ts";
 import { descend, learn } from "../knowing.ts";
 import type { Program } from "../program.ts";
-import { allocatedIn, isVectorized, touchedBy } from "../statements.ts";
+import { allocatedIn } from "../statements.ts";
 import { Assumptions } from "./assumptions.ts";
 import { branchOnInterior, type Forms } from "./branch.ts";
-import { dropsGuardsInLoops, dropsManyClamps } from "./edge-costs.ts";
+import { dropsGuardsInLoops, dropsManyClamps, movesManyBytesInVectors } from "./edge-costs.ts";
 import { ItemView } from "./item-view.ts";
 import { TypicalCall } from "./typical.ts";
 
@@ -82,7 +82,7 @@ class KernelSplitter {
       }
       return assumptions.statement(stmt);
     });
-    const movesVectors = this.#movesVectors(interior);
+    const movesVectors = movesManyBytesInVectors(interior, this.#arrays);
     const hasCostlyEdge =
       dropsManyClamps(general, interior, view) || dropsGuardsInLoops(general, interior);
     if (!movesVectors && !hasCostlyEdge) {
@@ -107,14 +107,6 @@ class KernelSplitter {
       learn(this.#simplifier, stmt);
       return stmt;
     });
-  }
-
-  #movesVectors(block: Block): boolean {
-    return someStmt(
-      block,
-      (stmt) =>
-        isVectorized(stmt) && [...touchedBy(stmt.body)].some((source) => !this.#arrays.has(source)),
-    );
   }
 }
 

@@ -3,6 +3,8 @@ import { emitKernels } from "../../emit/kernels.ts";
 import { listingText } from "../../ir/listing.ts";
 import { nodesOf, variablesOf } from "../../ir/traverse.ts";
 import { allExprs } from "../../ir/traverse-stmt.ts";
+import { chooseProblem } from "../../validate/problem/choose.ts";
+import { writesOf } from "../statements.ts";
 import { lowered } from "../testing/lowered.ts";
 
 const cross = (source) =>
@@ -61,6 +63,27 @@ describe("interior tiles", () => {
     await expectRightAtEverySize(result, [16, 17, 25]);
   });
 
+  test.each(["repeat_edge", "mirror_image", "mirror_interior", "repeat_image"])(
+    "of %s are reached by the sizes that are validated, however wide they are",
+    async (boundary) => {
+      const { pipeline, module } = await lowered(`
+        Func b = BoundaryConditions::${boundary}(input); out(x, y) = ${cross("b")};
+        out.gpu_tile(x, y, xi, yi, 128, 2);`);
+      const [width] = chooseProblem(pipeline, module).inputs.get("input").dims;
+      expect(width.extent).toBeGreaterThan(2 * 128);
+    },
+  );
+
+  test("take the extents of a staged tile as constants", async () => {
+    const result = await lowered(`
+      f(x, y) = ${cross("edge")}; out(x, y) = f(x - 1, y) + f(x + 1, y + 1);
+      out.gpu_tile(x, y, xi, yi, 8, 4, TailStrategy::GuardWithIf); f.compute_at(out, x).gpu_threads(x, y);`);
+    const { ifTrue } = result.inKernels("if").find(({ fastPath }) => fastPath);
+    expect(listingText(emitKernels(result.module))).toMatch(/is_interior =[^;]*f_extent_x == 10/);
+    expect(ifTrue.filter(({ kind }) => kind === "if")).toEqual([]);
+    await expectRightAtEverySize(result, [15, 16, 17, 25]);
+  });
+
   test("on the host are loops with no clamp or guard, which a C compiler can vectorize", async () => {
     const result = await lowered(
       `out(x, y) = ${cross("edge")}; out.vectorize(x, 8, TailStrategy::GuardWithIf).parallel(y);`,
@@ -106,6 +129,24 @@ describe("aligned vectors", () => {
       [4, true],
     ]);
     await expectRightAtEverySize(result, [24, 25, 26, 28]);
+  });
+
+  test("a word in and a word out are not worth a test of their alignment", async () => {
+    const copied = (lanes) =>
+      lowered(
+        `out(x, y) = input(x, y) + 1; out.vectorize(x, ${lanes}).gpu_tile(x, y, xi, yi, 2, 4);`,
+      );
+    expect(fastPathOf(await copied(2))).toBeUndefined();
+    expect(fastPathOf(await copied(4))).toBeDefined();
+  });
+
+  test("work before the first of them is not written twice", async () => {
+    const result = await lowered(`
+      f(x, y) = edge(2 * x, y) + edge(2 * x, y + 1); out(x, y) = f(x, y) * f(x + 1, y);
+      out.vectorize(x, 8).gpu_tile(x, y, xi, yi, 2, 4); f.compute_at(out, xi).unroll(x);`);
+    const { ifTrue, ifFalse } = fastPathOf(result);
+    expect([...writesOf([...ifTrue, ...ifFalse])].map(({ name }) => name)).toEqual(["out"]);
+    await expectRightAtEverySize(result, [48, 51]);
   });
 
   test("an unrolled run of single loads becomes a vector, in tiles that are guarded", async () => {

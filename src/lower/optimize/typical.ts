@@ -4,6 +4,7 @@
 import type { Facts } from "../../ir/algebra/facts.ts";
 import { fold } from "../../ir/algebra/fold.ts";
 import { constantOf } from "../../ir/algebra/linear.ts";
+import { provesAtMost } from "../../ir/algebra/prove.ts";
 import { int, mod, ref } from "../../ir/build.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
 import { mapOperands, memoize } from "../../ir/traverse.ts";
@@ -54,6 +55,16 @@ export class TypicalCall {
   /** Whether a condition holds in ordinary work-groups. */
   suggests(condition: Expr): boolean {
     return this.#commonValue(condition) === 1;
+  }
+
+  /** For a let such as the extent of a tile that an edge may cut short: its greatest and usual value. */
+  wholeValueOf(variable: Variable): number | undefined {
+    if (variable.type !== "i32" || !this.#facts.valueOf(variable)) {
+      return undefined;
+    }
+    const usual = this.#commonValue(ref(variable));
+    const isGreatest = usual !== undefined && provesAtMost(ref(variable), int(usual), this.#facts);
+    return isGreatest ? usual : undefined;
   }
 
   /** Undefined unless ordinary work-groups agree on it. */

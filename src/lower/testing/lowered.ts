@@ -27,6 +27,7 @@ export async function lowered(snippet: string, options = {}) {
   const ofKind = (block) => (kind) => statementsOf(block).filter((stmt) => stmt.kind === kind);
   return {
     ...result,
+    pipeline,
     onHost: ofKind(module.host),
     inKernels: ofKind(module.kernels.flatMap(({ body }) => body)),
     reference: (given) =>

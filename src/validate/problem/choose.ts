@@ -175,7 +175,9 @@ class Search {
       }
     }
 
-    const inputs = new Map(inputShapes(this.#module, this.#solver, params, outputs, freeSize));
+    const inputs = new Map(
+      inputShapes(this.#pipeline, this.#module, this.#solver, params, outputs, freeSize),
+    );
     const fixed = new Set<Buffer>();
     for (const input of bufferInputs(this.#module)) {
       const array = this.#given.inputs?.get(input.buffer.name);

@@ -2,8 +2,8 @@
 
 import type { ArrayDim } from "../../ir/array.ts";
 import type { Module } from "../../ir/module.ts";
-import { nodesOf } from "../../ir/traverse.ts";
-import { allExprs, someStmt, statementsOf } from "../../ir/traverse-stmt.ts";
+import { someStmt } from "../../ir/traverse-stmt.ts";
+import { widestAlignedVector } from "../../lower/statements.ts";
 
 export function hasFastPath({ kernels }: Module): boolean {
   return kernels.some(({ body }) =>
@@ -13,14 +13,7 @@ export function hasFastPath({ kernels }: Module): boolean {
 
 /** The lanes of the widest vector that is taken to be aligned, or 1. */
 export function vectorAlignment({ kernels }: Module): number {
-  const body = kernels.flatMap((kernel) => kernel.body);
-  const loads = [...nodesOf(allExprs(body))].filter((node) => node.kind === "load");
-  const stores = statementsOf(body).filter((stmt) => stmt.kind === "store");
-  const vectors = [
-    ...loads.filter(({ isAligned }) => isAligned),
-    ...stores.filter(({ isAligned }) => isAligned).map(({ value }) => value),
-  ];
-  return vectors.reduce((widest, { lanes }) => Math.max(widest, lanes), 1);
+  return kernels.reduce((widest, { body }) => Math.max(widest, widestAlignedVector(body)), 1);
 }
 
 /** Widens a shape until its rows start and end at multiples of `lanes`. Strides are left stale. */

@@ -7,6 +7,7 @@ import type { BufferArgument, Func, Output, Pipeline, Stage } from "../../ir/pip
 import { nodesOf, uses } from "../../ir/traverse.ts";
 import type { Bindings } from "../javascript/evaluate.ts";
 import { algorithmFuncs, expressionsOf } from "../reference/layers.ts";
+import { hasFastPath } from "./fast-paths.ts";
 import { tryEvaluate } from "./params.ts";
 import { bufferInputs } from "./problem.ts";
 import { bindShapes, denseShape, type ShapeSolver, type Shapes } from "./shapes.ts";
@@ -148,11 +149,22 @@ export function outputExtents(
 /** How large an input is where nothing else decides that, as for a filter's weights. */
 export type FreeSize = "usual" | "small" | "thumbnail";
 
+/** Whether the pipeline mirrors or repeats what has this extent, and so always reads all of it. */
+function isPeriod(pipeline: Pipeline, extent: Variable): boolean {
+  const exprs = algorithmFuncs(pipeline).flatMap(({ stages }) =>
+    stages.flatMap(({ definition }) => expressionsOf(definition)),
+  );
+  return [...nodesOf(exprs)].some(
+    (node) => node.kind === "binary" && node.op === "mod" && uses(node.b, extent),
+  );
+}
+
 /**
  * The extents that suit each input, before its footprint enlarges them. Where the footprint follows
  * the outputs' size, the input does too, so that a boundary condition is met on both sides.
  */
 export function inputShapes(
+  pipeline: Pipeline,
   module: Module,
   solver: ShapeSolver,
   params: Bindings,
@@ -192,7 +204,14 @@ export function inputShapes(
       if (growth > 0 && nth(reach, dimension) < PROBE_EXTENT / 64) {
         return growth;
       }
-      return uses(nth(footprint, dimension).max, nth(input.dims, dimension).extent) ? plain : 1;
+      const { extent } = nth(input.dims, dimension);
+      if (!uses(nth(footprint, dimension).max, extent)) {
+        return 1;
+      }
+      // A tile is interior only if it lies within one period.
+      const followsOutputs = hasFastPath(module) && isPeriod(pipeline, extent);
+      const others = [...outputs.values()].map((dims) => dims[dimension]?.extent ?? 0);
+      return followsOutputs ? Math.max(plain, ...others) : plain;
     });
   };
   return new Map(inputs.map((input) => [input, denseShape(extentsOf(input))]));
