@@ -5,7 +5,7 @@ import { reinterpret } from "../ir/build.ts";
 import type { Buffer, Variable } from "../ir/expr.ts";
 import { type Listing, Writer } from "../ir/listing.ts";
 import type { Kernel, KernelParameter, Module } from "../ir/module.ts";
-import type { Allocate, Atomic, Barrier, Block, Stmt, Store } from "../ir/stmt.ts";
+import type { Allocate, Atomic, Barrier, Block, Origin, Stmt, Store } from "../ir/stmt.ts";
 import { nodesOf } from "../ir/traverse.ts";
 import { allExprs, someStmt } from "../ir/traverse-stmt.ts";
 import { bitsOf, isFloat } from "../ir/type.ts";
