@@ -153,7 +153,7 @@ export function explore(
     notice: (diagnostic) => notices.push(diagnostic),
     realize(...call) {
       previewIfNew();
-      realizer.realize(...call);
+      realizer.realizeOrRecall(...call);
     },
   });
   return report(evaluation);
