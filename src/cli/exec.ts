@@ -4,8 +4,16 @@ import { isError, runProgram } from "../driver/evaluate.ts";
 import { EXIT } from "./failure.ts";
 import { loadProgram, printDiagnostics, type SourceOptions } from "./source.ts";
 
+/** A whole program may well check its results at length. Its open-ended loops get no more. */
+const MORE_STEPS = 100;
+
 export async function exec(path: string, options: SourceOptions): Promise<number> {
-  const { diagnostics, files, exitStatus } = runProgram(await loadProgram(path, options));
+  const program = await loadProgram(path, options);
+  const { diagnostics, files, exitStatus } = runProgram({
+    ...program,
+    stepLimit: options.steps ?? program.stepLimit * MORE_STEPS,
+    loopStepLimit: program.stepLimit,
+  });
   const errors = diagnostics.filter(isError);
   printDiagnostics(errors, files);
   return errors.length > 0 ? EXIT.refusal : exitStatus & 0xff;

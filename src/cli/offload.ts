@@ -60,7 +60,12 @@ function sourceCommand(parent: Command, name: string, summary: string): Command 
     .description(summary)
     .argument("<file>", "a Halide program, Generator or snippet, in C++ or Python")
     .option("--func <name>", "the output Func, or which Generator or pipeline of several")
-    .option("-g, --generator-param <name=value>", "set a GeneratorParam", collectSetting);
+    .option("-g, --generator-param <name=value>", "set a GeneratorParam", collectSetting)
+    .option(
+      "--steps <n>",
+      "how many evaluation steps the program may take",
+      integerBetween(1, Number.MAX_SAFE_INTEGER),
+    );
 }
 
 function pipelineCommand(parent: Command, name: string, summary: string): Command {

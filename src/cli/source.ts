@@ -3,18 +3,13 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import {
-  type Offload,
-  type Program,
-  STEP_LIMIT,
-  selectPipeline,
-  type World,
-} from "../driver/evaluate.ts";
+import { type Offload, type Program, selectPipeline, type World } from "../driver/evaluate.ts";
 import { sourceOf } from "../driver/reschedule.ts";
 import { detectLanguage } from "../frontend/detect.ts";
 import type { Language, WasmLoader } from "../frontend/frontend.ts";
 import { loadFrontend } from "../frontend/load.ts";
 import { type Diagnostic, DiagnosticError, formatDiagnostic } from "../ir/diagnostic.ts";
+import { LIMITS } from "../ir/limits.ts";
 import type { Target } from "../ir/module.ts";
 import type { Pipeline } from "../ir/pipeline.ts";
 import type { SourceFile } from "../ir/source.ts";
@@ -33,6 +28,7 @@ export interface SourceOptions {
   /** Whether our schedule takes the place of the written one. */
   readonly isAutomatic?: boolean;
   readonly target?: Target;
+  readonly steps?: number;
 }
 
 const loadWasm: WasmLoader = async (name) =>
@@ -94,7 +90,7 @@ export async function loadProgram(path: string, options: SourceOptions): Promise
     gpu: options.target === "cpu" ? undefined : options.target,
     generatorParams: Object.fromEntries(options.generatorParam ?? []),
     choice: { func: options.func, pipeline: options.pipeline && options.pipeline - 1 },
-    stepLimit: Number.POSITIVE_INFINITY,
+    stepLimit: options.steps ?? LIMITS.steps.most,
   };
 }
 
@@ -120,7 +116,7 @@ export async function withPipeline(
   use: (pipeline: Pipeline, reporter: Reporter, source: Source) => Promise<void> | void,
 ): Promise<number> {
   const world = { ...quietDisk(), isAutoscheduled: options.isAutomatic };
-  const program = { ...(await loadProgram(path, options)), world, stepLimit: STEP_LIMIT };
+  const program = { ...(await loadProgram(path, options)), world };
   const selection = selectPipeline(program);
   const files = [...selection.files];
   printDiagnostics(selection.diagnostics, files);

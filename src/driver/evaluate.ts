@@ -2,6 +2,7 @@
 
 import { describeLoops } from "../emit/loop-nest.ts";
 import type { Environment, Evaluation, Frontend } from "../frontend/frontend.ts";
+import type { StepLimits } from "../ir/budget.ts";
 import type { Diagnostic } from "../ir/diagnostic.ts";
 import type { DeviceTarget } from "../ir/module.ts";
 import type { Pipeline } from "../ir/pipeline.ts";
@@ -11,9 +12,6 @@ import { inferInputs } from "../validate/runner/infer-inputs.ts";
 import { Captures, type Choice, usesGpu } from "./captures.ts";
 import { Realizer } from "./realizer.ts";
 
-/** Ends an endless loop in a program that runs for the sake of its pipeline. */
-export const STEP_LIMIT = 100_000_000;
-
 export type Offload = "none" | "parallel";
 
 /** What lies outside a program: a terminal and a disk, or a page's console and file tabs. */
@@ -22,7 +20,7 @@ export type World = Pick<
   "write" | "readHeader" | "readFile" | "writeFile" | "offersSamplePicture" | "isAutoscheduled"
 >;
 
-export interface Program {
+export interface Program extends StepLimits {
   readonly frontend: Frontend;
   readonly main: SourceFile;
   readonly world: World;
@@ -31,7 +29,6 @@ export interface Program {
   readonly gpu?: DeviceTarget;
   readonly generatorParams: Readonly<Record<string, string>>;
   readonly choice: Choice;
-  readonly stepLimit: number;
 }
 
 /** How a run treats the pipelines that the program marks. */
@@ -53,12 +50,13 @@ export function isError(diagnostic: Pick<Diagnostic, "severity">): boolean {
 }
 
 export function evaluate(program: Program, handlers: Handlers): Evaluation {
-  const { frontend, main, world, offload, generatorParams, choice, stepLimit } = program;
+  const { frontend, main, world, offload, generatorParams, choice, stepLimit, loopStepLimit } =
+    program;
   // Only a source that sees no GPU gives the CPU schedule, whose parallel loops are to be offloaded.
   const gpu = offload === "parallel" ? undefined : (program.gpu ?? "opencl");
   return frontend.evaluate(
     main,
-    { gpu, func: choice.func, generatorParams, stepLimit },
+    { gpu, func: choice.func, generatorParams, stepLimit, loopStepLimit },
     {
       ...world,
       ...handlers,
@@ -106,9 +104,18 @@ function objection({ exitStatus }: Evaluation, captures: Captures): Diagnostic |
   return { severity, code: "no-such-pipeline", message, span };
 }
 
+/** A program that is only too long to finish has still marked its pipelines. */
+function excused(diagnostic: Diagnostic, { all, unmet }: Captures): Diagnostic {
+  if (diagnostic.code !== "running-limit" || all.length === 0 || unmet !== undefined) {
+    return diagnostic;
+  }
+  const message = `${diagnostic.message} Only the pipelines that it marked before this are used.`;
+  return { ...diagnostic, severity: "warning", message };
+}
+
 /** The evaluation's diagnostics, with one more if it ended well but gave not what was asked for. */
 export function diagnosticsOf(evaluation: Evaluation, captures: Captures): readonly Diagnostic[] {
-  const { diagnostics } = evaluation;
+  const diagnostics = evaluation.diagnostics.map((diagnostic) => excused(diagnostic, captures));
   const last = diagnostics.some(isError) ? undefined : objection(evaluation, captures);
   return last ? [...diagnostics, last] : diagnostics;
 }

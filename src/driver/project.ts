@@ -6,6 +6,7 @@ import type { Sample } from "../emit/sample.ts";
 import { type Diagnostic, DiagnosticError } from "../ir/diagnostic.ts";
 import type { Module } from "../ir/module.ts";
 import type { Pipeline } from "../ir/pipeline.ts";
+import { cleanSource } from "../preprocessor/clean.ts";
 import { chooseProblem, type Given } from "../validate/problem/choose.ts";
 import { INTERACTIVE_BUDGET } from "../validate/reference/budget.ts";
 import { BudgetExceeded } from "../validate/refusal.ts";
@@ -47,7 +48,8 @@ export function makeProject(request: ProjectRequest): { project: Project; warnin
     const message = `The project has no sample data for \`make check\`. ${error.message}`;
     warning = { severity: "warning", code: "no-sample", message, span: request.pipeline.span };
   }
-  const files = buildProject({ module: request.module, kernels: request.kernels, sample });
+  const kernels = request.kernels && cleanSource(request.kernels, 0);
+  const files = buildProject({ module: request.module, kernels, sample });
   const project = new Map<string, Uint8Array>();
   for (const [path, contents] of files) {
     project.set(path, typeof contents === "string" ? strToU8(contents) : contents);

@@ -3,62 +3,102 @@
 
 import type { NdArray } from "../ir/array.ts";
 import { nth } from "../ir/assert.ts";
+import type { Budget } from "../ir/budget.ts";
 import type { Module } from "../ir/module.ts";
 import type { Input, Pipeline } from "../ir/pipeline.ts";
 import { lower } from "../lower/lower.ts";
 import { bytesIn } from "../validate/arrays.ts";
 import { realize } from "../validate/runner/realize.ts";
+import type { Print } from "../validate/runner/run.ts";
 import { isSameData, isSamePipeline } from "./unchanged.ts";
 
 const REMEMBERED_PIPELINES = 8;
+const LOWERING_STEPS = 200_000;
+const STAGE_STEPS = 100_000;
+const RUN_STEPS = 30_000;
+
+type Request = [outputs: readonly NdArray[], canGrow: boolean, budget: Budget];
 
 interface Compiled {
   readonly pipeline: Pipeline;
   readonly module: Module;
-  /** Copies of all that the latest run could read, and of what it wrote. */
-  lastRun?: { readonly given: unknown; readonly results: readonly NdArray[] };
+  lastRun?: Recording;
+}
+
+/** Copies of all that a run could read, and of what it wrote and printed. */
+interface Recording {
+  readonly given: unknown;
+  readonly results: readonly NdArray[];
+  readonly printed: string;
+}
+
+function lowerForHost(pipeline: Pipeline, budget: Budget): Module {
+  budget.step(pipeline.span, LOWERING_STEPS + STAGE_STEPS * pipeline.funcs.size);
+  return lower(pipeline, { target: "cpu", offload: "none" }).module;
+}
+
+function bytesOfArguments({ inputs }: Pipeline, outputs: readonly NdArray[]): number {
+  const arrays = inputs.flatMap((input) => (input.kind === "buffer" && input.value) || []);
+  return [...arrays, ...outputs].reduce((sum, { elements }) => sum + elements.byteLength, 0);
+}
+
+function run(
+  module: Module,
+  pipeline: Pipeline,
+  [outputs, canGrow, budget]: Request,
+  print: Print,
+): void {
+  budget.step(pipeline.span, RUN_STEPS);
+  const inputs = module.inputs.map(
+    (input, index) => ({ ...input, value: nth(pipeline.inputs, index).value }) as Input,
+  );
+  realize({ ...module, inputs }, outputs, canGrow, print, budget);
 }
 
 export class Realizer {
-  readonly #print: (text: string) => void;
+  readonly #print: Print;
   #recent: readonly Compiled[] = [];
 
-  constructor(print: (text: string) => void) {
+  constructor(print: Print) {
     this.#print = print;
   }
 
-  realize(pipeline: Pipeline, outputs: readonly NdArray[], canGrow: boolean): void {
-    const { module } = this.#compile(pipeline);
-    const inputs = module.inputs.map(
-      (input, index) => ({ ...input, value: nth(pipeline.inputs, index).value }) as Input,
-    );
-    realize({ ...module, inputs }, outputs, canGrow, this.#print);
+  realize(pipeline: Pipeline, ...request: Request): void {
+    const [, , budget] = request;
+    run(this.#compile(pipeline, budget).module, pipeline, request, this.#print);
   }
 
   /**
-   * For when only the results matter, and not what is printed or how long it takes: a run that
-   * repeats the one before it, as in a timing loop, is answered from a copy.
+   * For when it does not matter how long a run takes: one that repeats the one before it, as in a
+   * timing loop, is answered from a copy.
    */
-  realizeOrRecall(pipeline: Pipeline, outputs: readonly NdArray[], canGrow: boolean): void {
-    const compiled = this.#compile(pipeline);
+  realizeOrRecall(pipeline: Pipeline, ...request: Request): void {
+    const [outputs, canGrow, budget] = request;
+    const compiled = this.#compile(pipeline, budget);
     const given = { values: pipeline.inputs.map((input) => input.value), outputs, canGrow };
-    if (compiled.lastRun && isSameData(compiled.lastRun.given, given)) {
-      for (const [index, result] of compiled.lastRun.results.entries()) {
+    budget.work(pipeline.span, bytesOfArguments(pipeline, outputs));
+    const { lastRun } = compiled;
+    if (lastRun && isSameData(lastRun.given, given)) {
+      for (const [index, result] of lastRun.results.entries()) {
         bytesIn(nth(outputs, index).elements).set(bytesIn(result.elements));
       }
+      budget.step(pipeline.span, lastRun.printed.length);
+      this.#print(lastRun.printed);
       return;
     }
     const before = structuredClone(given);
-    this.realize(pipeline, outputs, canGrow);
-    compiled.lastRun = { given: before, results: structuredClone(outputs) };
+    let printed = "";
+    run(compiled.module, pipeline, request, (text) => {
+      printed += text;
+      this.#print(text);
+    });
+    compiled.lastRun = { given: before, results: structuredClone(outputs), printed };
   }
 
-  #compile(pipeline: Pipeline): Compiled {
-    const compiled = this.#recent.find((known) => isSamePipeline(known.pipeline, pipeline)) ?? {
-      pipeline,
-      module: lower(pipeline, { target: "cpu", offload: "none" }).module,
-    };
-    const others = this.#recent.filter((known) => known !== compiled);
+  #compile(pipeline: Pipeline, budget: Budget): Compiled {
+    const known = this.#recent.find((recent) => isSamePipeline(recent.pipeline, pipeline));
+    const compiled = known ?? { pipeline, module: lowerForHost(pipeline, budget) };
+    const others = this.#recent.filter((recent) => recent !== compiled);
     this.#recent = [compiled, ...others].slice(0, REMEMBERED_PIPELINES);
     return compiled;
   }

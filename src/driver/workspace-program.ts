@@ -1,7 +1,8 @@
 // A workspace as a program. Its world is its own tabs and its own memory: a link reaches no file.
 
 import type { Frontend } from "../frontend/frontend.ts";
-import { type Program, STEP_LIMIT, type World } from "./evaluate.ts";
+import { LIMITS } from "../ir/limits.ts";
+import type { Program, World } from "./evaluate.ts";
 import { MAIN_FILE_NAMES, type Workspace } from "./workspace.ts";
 
 function baseName(path: string): string {
@@ -32,6 +33,6 @@ export function programOf(
     gpu: workspace.target,
     generatorParams: Object.fromEntries(settings.map(([name, value]) => [name, String(value)])),
     choice: { func, pipeline },
-    stepLimit: STEP_LIMIT,
+    stepLimit: LIMITS.steps.most,
   };
 }

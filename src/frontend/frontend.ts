@@ -2,6 +2,7 @@
 
 import type { ApiObserver, Host } from "../halide/protocol.ts";
 import type { HalideObject } from "../halide/value.ts";
+import type { StepLimits } from "../ir/budget.ts";
 import type { Diagnostic } from "../ir/diagnostic.ts";
 import type { SourceFile, Span } from "../ir/source.ts";
 
@@ -37,14 +38,12 @@ export interface Environment extends Host {
   readHeader(name: string, includer: SourceFile): SourceFile | undefined;
 }
 
-export interface EvaluateOptions {
+export interface EvaluateOptions extends StepLimits {
   /** The GPU feature of the target that a Generator or the environment gives the source. */
   readonly gpu: "opencl" | "cuda" | undefined;
   /** The output Func of a snippet, or which Generator of several. */
   readonly func?: string;
   readonly generatorParams: Readonly<Record<string, string>>;
-  /** How many evaluation steps the program may take. */
-  readonly stepLimit: number;
 }
 
 export interface Evaluation {

@@ -1,8 +1,9 @@
 // Parses with tree-sitter. The parser's tree is copied into plain data and released at once, so no
 // caller holds WebAssembly memory.
 
-import { Language, Parser, type TreeCursor } from "web-tree-sitter";
-import { assert } from "../ir/assert.ts";
+import { Language, Parser, type ParseState, type TreeCursor } from "web-tree-sitter";
+import { LIMITS, refuseLimit } from "../ir/limits.ts";
+import type { Span } from "../ir/source.ts";
 import type { WasmLoader } from "./frontend.ts";
 
 export interface SyntaxNode {
@@ -23,11 +24,13 @@ export interface SyntaxTree {
   readonly root: SyntaxNode;
   /** The first innermost node that is missing or an `ERROR`. */
   readonly error: SyntaxNode | undefined;
-  /** The first node that is nested more deeply than the limit. */
-  readonly tooDeep: SyntaxNode | undefined;
 }
 
-export type Parse = (text: string, nestingLimit: number) => SyntaxTree;
+/** `spanAt` gives the place in the source of an offset in the text, for refusing it at a limit. */
+export type Parse = (text: string, spanAt: (offset: number) => Span) => SyntaxTree;
+
+/** How often tree-sitter reports its progress. */
+const STEPS_PER_REPORT = 100;
 
 export async function loadParser(
   grammar: "tree-sitter-cpp" | "tree-sitter-python",
@@ -39,12 +42,22 @@ export async function loadParser(
   ]);
   await Parser.init({ wasmBinary });
   const parser = new Parser().setLanguage(await Language.load(language));
-  return (text, nestingLimit) => {
-    const tree = parser.parse(text);
-    assert(tree !== null, "the parser has a language");
+  return (text, spanAt) => {
+    let [steps, offset] = [0, 0];
+    const progressCallback = ({ currentOffset }: ParseState): boolean => {
+      steps += STEPS_PER_REPORT;
+      // The offset counts bytes of UTF-16.
+      offset = currentOffset / 2;
+      return steps > LIMITS.parserSteps.most;
+    };
+    const tree = parser.parse(text, null, { progressCallback });
+    if (tree === null) {
+      parser.reset();
+      refuseLimit("parserSteps", spanAt(offset), { what: "The program is too long to parse" });
+    }
     const cursor = tree.walk();
     try {
-      return copyTree(cursor, tree.rootNode.hasError, nestingLimit);
+      return copyTree(cursor, tree.rootNode.hasError, spanAt);
     } finally {
       cursor.delete();
       tree.delete();
@@ -52,9 +65,12 @@ export async function loadParser(
   };
 }
 
-function copyTree(cursor: TreeCursor, hasError: boolean, nestingLimit: number): SyntaxTree {
+function copyTree(
+  cursor: TreeCursor,
+  hasError: boolean,
+  spanAt: (offset: number) => Span,
+): SyntaxTree {
   let error: SyntaxNode | undefined;
-  let tooDeep: SyntaxNode | undefined;
 
   function copy(depth: number): SyntaxNode {
     const children: SyntaxNode[] = [];
@@ -67,9 +83,10 @@ function copyTree(cursor: TreeCursor, hasError: boolean, nestingLimit: number): 
       end: cursor.endIndex,
       children,
     };
-    if (depth > nestingLimit) {
-      tooDeep ??= node;
-    } else if (cursor.gotoFirstChild()) {
+    if (depth > LIMITS.nesting.most) {
+      refuseLimit("nesting", spanAt(node.start), { what: "The code is nested too deeply" });
+    }
+    if (cursor.gotoFirstChild()) {
       do {
         children.push(copy(depth + 1));
       } while (cursor.gotoNextSibling());
@@ -82,7 +99,7 @@ function copyTree(cursor: TreeCursor, hasError: boolean, nestingLimit: number): 
   }
 
   const root = copy(0);
-  return { root, error: error ?? (hasError ? root : undefined), tooDeep };
+  return { root, error: error ?? (hasError ? root : undefined) };
 }
 
 export function childIn(node: SyntaxNode, field: string): SyntaxNode | undefined {

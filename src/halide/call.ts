@@ -1,5 +1,6 @@
 // One call into the API: its arguments, its place in the source, and checked ways to read them.
 
+import type { Budget } from "../ir/budget.ts";
 import { refuse } from "../ir/diagnostic.ts";
 import type { Span } from "../ir/source.ts";
 import { isFloat, typeName } from "../ir/type.ts";
@@ -64,6 +65,15 @@ export class Call {
 
   get isPython(): boolean {
     return this.session.options.language === "python";
+  }
+
+  get budget(): Budget {
+    return this.session.options.budget;
+  }
+
+  /** Charges the program for work that the call does. */
+  spend(steps: number): void {
+    this.budget.step(this.span, steps);
   }
 
   withArgs(args: readonly Value[]): Call {

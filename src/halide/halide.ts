@@ -31,6 +31,9 @@ import { type HalideObject, hostBool, type TemplateArgument, type Value } from "
 
 const NOWHERE: Span = { file: 0, start: 0, end: 0 };
 
+/** What each use of the API costs, beside the work that depends on its arguments. */
+const API_STEPS = 50;
+
 /** The objects whose members an instance has, in the order in which they are searched. */
 function* receiversOf(instance: Instance): Generator<Instance> {
   const meant = unwrap(instance);
@@ -99,6 +102,7 @@ class Api implements Halide {
     args: readonly Value[] = [],
     typeArgs?: readonly TemplateArgument[],
   ): Call {
+    this.#session.options.budget.step(span, API_STEPS);
     return new Call(this.#session, span, name, args.map(unwrap), typeArgs);
   }
 
@@ -278,7 +282,8 @@ class Api implements Halide {
     const { spec, typeArgs } = to;
     for (const candidate of [value, unwrap(value)]) {
       if (candidate instanceof Instance && candidate.className === spec.name) {
-        return spec.fits?.(candidate, this.#site(spec.name, NOWHERE, [], typeArgs)) === false
+        return spec.fits?.(candidate, new Call(this.#session, NOWHERE, spec.name, [], typeArgs)) ===
+          false
           ? "converts"
           : "exact";
       }

@@ -2,7 +2,9 @@
 // Halide function. A user's mistake throws a DiagnosticError at the span of the call.
 
 import type { ArrayDim, NdArray } from "../ir/array.ts";
+import type { Budget } from "../ir/budget.ts";
 import type { Diagnostic } from "../ir/diagnostic.ts";
+import { isLimit } from "../ir/limits.ts";
 import type { Pipeline } from "../ir/pipeline.ts";
 import type { Span } from "../ir/source.ts";
 import type { HalideObject, TemplateArgument, Value } from "./value.ts";
@@ -28,7 +30,7 @@ export interface Host {
    * Runs the scheduled pipeline on its inputs' `value`s, and fills one array for each output
    * buffer. With `canGrow`, as in `realize(sizes)`, a schedule may compute more than was asked for.
    */
-  realize(pipeline: Pipeline, outputs: readonly NdArray[], canGrow: boolean): void;
+  realize(pipeline: Pipeline, outputs: readonly NdArray[], canGrow: boolean, budget: Budget): void;
   /** The shapes that the inputs with no `value` need, by name, for outputs of these shapes. */
   inferInputs(
     pipeline: Pipeline,
@@ -52,6 +54,12 @@ export interface HalideOptions {
   /** The GPU feature of the target that a Generator or the environment gives the source. */
   readonly gpu: "opencl" | "cuda" | undefined;
   readonly generatorParams: Readonly<Record<string, string>>;
+  readonly budget: Budget;
+}
+
+/** Whether Halide would throw this too, so that a program may catch it. */
+export function isHalideError(diagnostic: Diagnostic): boolean {
+  return !isLimit(diagnostic) && !diagnostic.code.startsWith("unsupported");
 }
 
 /** Thrown through the front end when the Host answers `stop`. It is not an error. */

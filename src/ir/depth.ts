@@ -1,7 +1,7 @@
 // Expressions are walked by recursion, so one that is about a thousand operations deep fills
 // JavaScript's stack. That is the program's limit, not our bug.
 
-import { refuse } from "./diagnostic.ts";
+import { refuseLimit } from "./limits.ts";
 import type { Span } from "./source.ts";
 
 /** Engines differ in the error's class, but each names the stack or recursion. */
@@ -11,9 +11,9 @@ export function isStackOverflow(error: unknown): boolean {
 }
 
 export function refuseDeepExpr(span: Span): never {
-  return refuse(
-    "limit-exceeded",
-    span,
-    "An Expr is nested too deeply: the limit is about 1,000 operations, each inside the next, counting the Funcs that are inlined. Write a long sum as a reduction over an RDom, or give some Funcs of a long chain compute_root().",
-  );
+  return refuseLimit("exprDepth", span, {
+    what: "An Expr is nested too deeply, counting the Funcs that are inlined",
+    advice:
+      "Write a long sum as a reduction over an RDom, or give some Funcs of a long chain compute_root().",
+  });
 }

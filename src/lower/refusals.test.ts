@@ -17,7 +17,7 @@ test.each([
   ["storage-race", `${PAIR} out.parallel(y); f.compute_at(out, y);\nf.store_root();`],
   ["storage-inside-compute", `${PAIR} f.compute_at(out, y);\nf.store_at(out, x);`],
   ["unroll-extent", `${PAIR}\nout.unroll(x);`],
-  ["unrolling-limit", `${PAIR}\nout.unroll(x, 100000);`],
+  ["limit-exceeded", `${PAIR}\nout.unroll(x, 100000);`],
   ["race", `${SCAN}\nout.update().parallel(r.y);`],
   ["race", `${SCAN} out.update().reorder(r.y, r.x);\nout.update().parallel(r.x);`],
   ["reordered-reduction", `${SCAN}\nout.update().reorder(r.y, r.x);`],

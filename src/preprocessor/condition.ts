@@ -1,6 +1,7 @@
 // Evaluates the expression of an `#if`, whose macros are already expanded, in 64-bit integers.
 
 import { refuse } from "../ir/diagnostic.ts";
+import { checkLimit } from "../ir/limits.ts";
 import type { Span } from "../ir/source.ts";
 import { parseInteger, unquote } from "./literals.ts";
 import type { Token } from "./tokens.ts";
@@ -11,8 +12,6 @@ const LEVELS = ["||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -",
 export const PRECEDENCE: ReadonlyMap<string, number> = new Map(
   LEVELS.flatMap((level, index) => level.split(" ").map((text) => [text, index + 1] as const)),
 );
-
-const MAX_TOKENS = 1000;
 
 type Operation = (a: bigint, b: bigint) => bigint | boolean;
 
@@ -131,8 +130,6 @@ function tokenValue(token: Token): bigint | undefined {
 }
 
 export function evaluateCondition(tokens: readonly Token[], span: Span): boolean {
-  if (tokens.length > MAX_TOKENS) {
-    refuse("limit-exceeded", span, `This condition is longer than ${MAX_TOKENS} tokens.`);
-  }
+  checkLimit("conditionLength", tokens.length, span, "This condition is too long");
   return new Condition(tokens, span).whole() !== 0n;
 }

@@ -3,11 +3,9 @@
 
 import { nth } from "../ir/assert.ts";
 import { refuse } from "../ir/diagnostic.ts";
+import { checkLimit } from "../ir/limits.ts";
 import type { Span } from "../ir/source.ts";
 import { joinSpans, spell, type Token, tokenize } from "./tokens.ts";
-
-const MAX_EXPANDED_TOKENS = 1_000_000;
-const MAX_NESTING = 200;
 
 interface Macro {
   /** Undefined for a macro without parentheses. */
@@ -75,12 +73,15 @@ export class Macros {
 
   #invoke(name: Tracked, macro: Macro, pending: Tracked[], depth: number): Tracked[] {
     const producers = [...(name.producers ?? []), name.text];
-    if (Math.max(depth, producers.length) > MAX_NESTING) {
-      refuse("limit-exceeded", name.span, `Macros are nested more than ${MAX_NESTING} deep.`);
-    }
+    const nesting = Math.max(depth, producers.length);
+    checkLimit("macroNesting", nesting, name.span, "Macros are nested too deeply");
+    const before = pending.length;
     const { args, span } = takeArguments(name, macro, pending);
+    this.#charge(1 + before - pending.length, span);
     return this.#substitute(macro.body, args, span, depth).map((token, index) => ({
-      ...token,
+      kind: token.kind,
+      text: token.text,
+      span: token.span,
       startsLine: index === 0 && name.startsLine,
       followsSpace: index === 0 ? name.followsSpace : token.followsSpace,
       producers: token.producers?.includes(token.text) ? token.producers : producers,
@@ -119,9 +120,7 @@ export class Macros {
 
   #charge(count: number, span: Span): void {
     this.#expandedTokens += count;
-    if (this.#expandedTokens > MAX_EXPANDED_TOKENS) {
-      refuse("limit-exceeded", span, `Macros expand to more than ${MAX_EXPANDED_TOKENS} tokens.`);
-    }
+    checkLimit("macroExpansion", this.#expandedTokens, span, "The macros grow too large");
   }
 }
 

@@ -1,25 +1,30 @@
 // The two macros that depend on where they stand. They are replaced after all the others.
 
 import { defined } from "../ir/assert.ts";
-import type { SourceFile } from "../ir/source.ts";
+import type { SourceFile, Span } from "../ir/source.ts";
 import type { Token } from "./tokens.ts";
+
+/** The line of each offset. */
+function linesOf(text: string): Uint32Array {
+  let line = 1;
+  return new Uint32Array(text.length).map((_, offset) => (text[offset] === "\n" ? line++ : line));
+}
 
 /** Replaces `__FILE__` and `__LINE__`. */
 export function replacePositions(
   tokens: readonly Token[],
   files: ReadonlyMap<number, SourceFile>,
 ): Token[] {
-  const lineEnds = new Map(
-    [...files].map(([file, { text }]) => [
-      file,
-      Array.from(text.matchAll(/\n/g), ({ index }) => index),
-    ]),
-  );
+  const lines = new Map<number, Uint32Array>();
+  function lineAt({ file, start }: Span): number | undefined {
+    const known = lines.get(file) ?? linesOf(defined(files.get(file)).text);
+    lines.set(file, known);
+    return known[start];
+  }
   return tokens.map((token) => {
-    const { file, start } = token.span;
+    const { file } = token.span;
     if (token.text === "__LINE__") {
-      const line = defined(lineEnds.get(file)).findLastIndex((end) => end < start) + 2;
-      return { ...token, kind: "number", text: String(line) };
+      return { ...token, kind: "number", text: String(lineAt(token.span)) };
     }
     return token.text === "__FILE__"
       ? { ...token, kind: "string", text: JSON.stringify(defined(files.get(file)).name) }

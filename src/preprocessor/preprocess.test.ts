@@ -53,7 +53,7 @@ test.each([
   ["#define J(a, b) a ## b\nJ(+, /)", /does not give one token/],
   ["#error Not here.", /Not here/],
   ["#unknown", /not a preprocessor directive/],
-  ['#include "self.h"', /nested more than/],
+  ['#include "self.h"', /64 nested includes/],
 ])("%j is refused", (text, message) => {
   expect(() => tokens(text)).toThrow(message);
 });

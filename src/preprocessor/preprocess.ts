@@ -3,7 +3,9 @@
 
 import { nth } from "../ir/assert.ts";
 import { refuse } from "../ir/diagnostic.ts";
+import { checkLimit } from "../ir/limits.ts";
 import type { Span } from "../ir/source.ts";
+import { cleanSource } from "./clean.ts";
 import { evaluateCondition } from "./condition.ts";
 import { Macros } from "./macros.ts";
 import { joinSpans, type SourceText, spell, type Token, tokenize } from "./tokens.ts";
@@ -28,8 +30,6 @@ interface Conditional {
   hasElse: boolean;
 }
 
-const MAX_INCLUDE_DEPTH = 64;
-const MAX_INCLUDED_CHARACTERS = 2_000_000;
 const IGNORED_DIRECTIVES = new Set(["line", "warning"]);
 
 export function preprocess(source: SourceText, environment: Environment): Token[] {
@@ -45,19 +45,20 @@ class Preprocessor {
   readonly #macros = new Macros();
   /** The files that said `#pragma once`. */
   readonly #finished = new Set<number>();
+  #includes = 0;
   #includedCharacters = 0;
 
   constructor(environment: Environment) {
     this.#environment = environment;
   }
 
-  read(source: SourceText, depth: number): void {
+  read({ text, file }: SourceText, depth: number): void {
     const open: Conditional[] = [];
-    for (const run of splitAtDirectives(tokenize(source))) {
+    for (const run of splitAtDirectives(tokenize({ text: cleanSource(text, file), file }))) {
       const isActive = open.at(-1)?.isActive ?? true;
       if (!startsDirective(nth(run, 0))) {
         for (const token of isActive ? this.#macros.expand(run) : []) {
-          this.output.push(token);
+          checkLimit("tokens", this.output.push(token), token.span, "The program is too long");
         }
       } else if (/^(if|ifn?def|elif|else|endif)$/.test(run[1]?.text ?? "")) {
         this.#branch(run, open);
@@ -96,6 +97,7 @@ class Preprocessor {
     if (name.endsWith("def")) {
       return this.#macros.has(macroName(line, 2).text) === (name === "ifdef");
     }
+    checkLimit("conditionLength", line.length, spanOf(line), "This condition is too long");
     const tokens: Token[] = [];
     for (let index = 2; index < line.length; index++) {
       const token = nth(line, index);
@@ -142,18 +144,14 @@ class Preprocessor {
   }
 
   #include(name: string, span: Span, depth: number): void {
-    if (depth >= MAX_INCLUDE_DEPTH) {
-      refuse("limit-exceeded", span, `Includes are nested more than ${MAX_INCLUDE_DEPTH} deep.`);
-    }
+    checkLimit("includeNesting", depth + 1, span, "Includes are nested too deeply");
+    checkLimit("includes", ++this.#includes, span, "There are too many includes");
     const source = this.#environment.include(name, span);
     if (source === undefined || this.#finished.has(source.file)) {
       return;
     }
     this.#includedCharacters += source.text.length;
-    if (this.#includedCharacters > MAX_INCLUDED_CHARACTERS) {
-      const message = `Includes add more than ${MAX_INCLUDED_CHARACTERS} characters.`;
-      refuse("limit-exceeded", span, message);
-    }
+    checkLimit("includedLength", this.#includedCharacters, span, "The headers are too long");
     this.read(source, depth + 1);
   }
 }

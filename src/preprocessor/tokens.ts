@@ -1,7 +1,9 @@
 // Splits C or C++ text into preprocessing tokens. Comments and line continuations vanish. A
 // character that starts no token becomes an `other` token, since a skipped `#if` may hold anything.
+// So does a quote that is not closed, with the rest of its line.
 
 import { refuse } from "../ir/diagnostic.ts";
+import { checkLimit } from "../ir/limits.ts";
 import type { Span } from "../ir/source.ts";
 
 const KINDS = ["string", "character", "name", "number", "punctuator", "other"] as const;
@@ -23,14 +25,15 @@ const CONTINUATION = /\\[ \t]*\r?\n/g;
 
 const PATTERNS = {
   newline: /\n/,
-  space: /[^\S\n]+|[\u200b\u2060]|\\[ \t]*\r?\n|\/\/(?:\\\r?\n|[^\n])*|\/\*[\s\S]*?\*\//,
+  space: /[^\S\n]+|\\[ \t]*\r?\n|\/\/(?:\\\r?\n|[^\n])*|\/\*[\s\S]*?\*\//,
   openComment: /\/\*/,
-  string: /R"(?<fence>[^\s()\\]*)\([\s\S]*?\)\k<fence>"|"(?:\\\r?\n|\\.|[^"\\\n])*"/,
+  string: /R"(?<fence>[^\s()\\]{0,16})\([\s\S]*?\)\k<fence>"|"(?:\\\r?\n|\\.|[^"\\\n])*"/,
+  openRawString: /R"[^\s()\\]{0,16}\(/,
   character: /'(?:\\.|[^'\\\n])+'/,
   name: /[\p{ID_Start}_$][\p{ID_Continue}$]*/u,
   number: /\.?\d(?:[eEpP][+-]|'?\w|\.)*/,
   punctuator: /\.\.\.|<<=?|>>=?|->|\+\+|--|&&|\|\||##|::|[-+*/%&|^!=<>]=?|[~?:;,.#()[\]{}]/,
-  other: /[\s\S]/,
+  other: /["'](?:\\\r?\n|[^\r\n])*|[\s\S]/,
 };
 
 const TOKEN_PATTERN = Object.entries(PATTERNS)
@@ -46,6 +49,9 @@ export function tokenize({ text, file }: SourceText): Token[] {
     if (match.groups?.openComment !== undefined) {
       refuse("unterminated-comment", span, "This comment never ends. Close it with */.");
     }
+    if (match.groups?.openRawString !== undefined) {
+      refuse("syntax", span, "This raw string never ends.");
+    }
     const kind = KINDS.find((name) => match.groups?.[name] !== undefined);
     if (kind === undefined) {
       startsLine ||= match[0] === "\n";
@@ -54,6 +60,7 @@ export function tokenize({ text, file }: SourceText): Token[] {
     }
     const spelling = match[0].startsWith('"') ? match[0].replace(CONTINUATION, "") : match[0];
     tokens.push({ kind, text: spelling, span, startsLine, followsSpace });
+    checkLimit("tokens", tokens.length, span, "The file is too long");
     startsLine = false;
     followsSpace = false;
   }

@@ -1,7 +1,7 @@
 // In each source, the error must start where the $ stands.
 
 import { describe, expect, test } from "vitest";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../../ir/limits.ts";
 import { evaluateSource } from "../testing/capture.ts";
 
 const HALIDE = "Var x, y; Func f, blur_x; blur_x(x, y) = x;\n";
@@ -131,45 +131,13 @@ describe("JavaScript's objects are out of reach", () => {
 });
 
 describe("limits", () => {
-  const doubling = Array.from({ length: 40 }, (_, n) => `#define M${n + 1} M${n} M${n}`).join("\n");
-
-  test.each([
-    ["an endless loop", "while (true) {}", "evaluation steps"],
-    [
-      "a long statement in a loop",
-      `int a = 0; for (;;) a = ${"a + ".repeat(400)}1;`,
-      "evaluation steps",
-    ],
-    ["endless recursion", "int f(int n) { return f(n + 1); } int a = f(0);", "nested calls"],
-    ["endless instantiation", "template<int N> struct A : A<N + 1> {}; A<0> a;", "nested calls"],
-    [
-      "types that double",
-      "template<class T> void f(T t) { f(std::make_pair(t, t)); } int main() { f(1); }",
-      "evaluation steps",
-    ],
-    ["a class that holds itself", "struct A { A a; }; A a;", "nested calls"],
-    ["a huge vector", "std::vector<int> v(1000000000);", "elements"],
-    ["a huge array", "float a[100000][100000];", "elements"],
-    [
-      "many large vectors",
-      "std::vector<std::vector<int>> v(10000, std::vector<int>(10000));",
-      "evaluation steps",
-    ],
-    ["a string that doubles", 'std::string s = "a"; for (;;) s += s;', "evaluation steps"],
-    ["a wide field", 'printf("%2000000000d", 1);', "elements"],
-    ["deep brackets", `int a = ${"(".repeat(5000)}1${")".repeat(5000)};`, "levels"],
-    ["a long sum", `int a = ${"1 + ".repeat(5000)}1;`, "levels"],
-    ["a long source", " ".repeat(LIMITS.sourceLength + 1), "characters"],
-    ["macros that double", `#define M0 ;\n${doubling}\nM40`, "tokens"],
-  ])("%s is refused", async (_, source, unit) => {
-    const { code, message } = await errorIn(source);
-    expect([code, message]).toEqual(["limit-exceeded", expect.stringContaining(unit)]);
-  });
-
   test("programs just inside the limits run", async () => {
     const { stdout, errors } = await evaluateSource(`
       int depth(int n) { return n ? 1 + depth(n - 1) : 0; }
-      printf("%d %d", depth(${LIMITS.callDepth - 20}), ${"1 + ".repeat(LIMITS.nesting - 20)}0);`);
-    expect([errors, stdout]).toEqual(["", `${LIMITS.callDepth - 20} ${LIMITS.nesting - 20}`]);
+      printf("%d %d", depth(${LIMITS.callDepth.most - 20}), ${"1 + ".repeat(LIMITS.nesting.most - 20)}0);`);
+    expect([errors, stdout]).toEqual([
+      "",
+      `${LIMITS.callDepth.most - 20} ${LIMITS.nesting.most - 20}`,
+    ]);
   });
 });

@@ -3,6 +3,7 @@
 import { createHalide } from "../../halide/halide.ts";
 import { StopEvaluation } from "../../halide/protocol.ts";
 import { nth } from "../../ir/assert.ts";
+import { Budget } from "../../ir/budget.ts";
 import { type Diagnostic, DiagnosticError, refuse } from "../../ir/diagnostic.ts";
 import type { SourceFile } from "../../ir/source.ts";
 import type {
@@ -12,7 +13,6 @@ import type {
   Frontend,
   WasmLoader,
 } from "../frontend.ts";
-import { Budget } from "../limits.ts";
 import { loadParser, type Parse } from "../tree.ts";
 import { halideNamespace } from "./evaluate/bridge.ts";
 import { describeValue } from "./evaluate/convert.ts";
@@ -34,11 +34,12 @@ export async function loadCppFrontend(loadWasm: WasmLoader): Promise<Frontend> {
 }
 
 function createMachine(options: EvaluateOptions, environment: Environment): Machine {
-  const { gpu, generatorParams, stepLimit } = options;
+  const { gpu, generatorParams } = options;
+  const budget = new Budget(options);
   return {
-    halide: createHalide(environment, { language: "cpp", gpu, generatorParams }),
+    halide: createHalide(environment, { language: "cpp", gpu, generatorParams, budget }),
     environment,
-    budget: new Budget(stepLimit),
+    budget,
     library: createLibrary(),
     notes: [],
     functions: new Map(),

@@ -2,9 +2,10 @@
 
 import { createHalide } from "../../halide/halide.ts";
 import { StopEvaluation } from "../../halide/protocol.ts";
+import { Budget } from "../../ir/budget.ts";
 import { type Diagnostic, DiagnosticError, refuse } from "../../ir/diagnostic.ts";
 import type { SourceFile } from "../../ir/source.ts";
-import { cleanSource } from "../clean.ts";
+import { cleanSource, withPlainSpaces } from "../../preprocessor/clean.ts";
 import type {
   Environment,
   EvaluateOptions,
@@ -12,7 +13,6 @@ import type {
   Frontend,
   WasmLoader,
 } from "../frontend.ts";
-import { Budget, LIMITS } from "../limits.ts";
 import { loadParser, type Parse } from "../tree.ts";
 import { checkSyntax } from "./compile/check.ts";
 import { Scope } from "./compile/scope.ts";
@@ -77,9 +77,9 @@ function chooseGenerators(
 }
 
 function run(main: SourceFile, func: string | undefined, runtime: Runtime, parse: Parse): number {
-  const tree = parse(cleanSource(main.text, 0), LIMITS.nesting);
+  const tree = parse(cleanSource(main.text, 0), (start) => ({ file: 0, start, end: start }));
   checkSyntax(tree, main.text);
-  const source = new Source(main.text, tree.root, runtime);
+  const source = new Source(withPlainSpaces(main.text), tree.root, runtime);
   const site = source.site(partsOf(tree.root).at(-1) ?? tree.root);
   return runtime.budget.call(site.span, () => {
     const status = runScript(source, site);
@@ -119,11 +119,12 @@ function evaluate(
   parse: Parse,
 ): Evaluation {
   const { gpu, generatorParams } = options;
-  const halide = createHalide(environment, { language: "python", gpu, generatorParams });
+  const budget = new Budget(options);
+  const halide = createHalide(environment, { language: "python", gpu, generatorParams, budget });
   const runtime: Runtime = {
     halide,
     environment,
-    budget: new Budget(options.stepLimit),
+    budget,
     fileName: main.name,
     modules: new Map(),
     types: builtInTypes(),

@@ -1,7 +1,11 @@
-// Operations on concrete arrays, whatever their strides.
+// Operations on concrete arrays, whatever their strides. Each charges the call for its work.
 
-import { type ArrayDim, allocateElements, denseArray, type NdArray } from "../../ir/array.ts";
+import { type ArrayDim, allocateElements, type NdArray } from "../../ir/array.ts";
 import { nth } from "../../ir/assert.ts";
+import { bytesOf } from "../../ir/type.ts";
+import type { Call } from "../call.ts";
+
+const POINT_STEPS = 4;
 
 export function elementCount(dims: readonly ArrayDim[]): number {
   return dims.reduce((count, dim) => count * dim.extent, 1);
@@ -20,8 +24,13 @@ export function offsetOf(dims: readonly ArrayDim[], coordinates: readonly number
 /** Visits every point, with x varying fastest. The same list is passed each time. */
 export function forEachPoint(
   dims: readonly ArrayDim[],
+  call: Call,
   visit: (point: readonly number[]) => void,
 ): void {
+  if (dims.some(({ extent }) => extent <= 0)) {
+    return;
+  }
+  call.spend(elementCount(dims) * POINT_STEPS);
   const point = dims.map((dim) => dim.min);
   const loop = (axis: number): void => {
     if (axis < 0) {
@@ -38,7 +47,7 @@ export function forEachPoint(
 }
 
 /** Copies the points that both have. They have the same type and number of dimensions. */
-export function copyOverlap(from: NdArray, to: NdArray): void {
+export function copyOverlap(from: NdArray, to: NdArray, call: Call): void {
   const overlap = to.dims.map((dim, axis) => {
     const other = nth(from.dims, axis);
     const min = Math.max(dim.min, other.min);
@@ -48,19 +57,14 @@ export function copyOverlap(from: NdArray, to: NdArray): void {
       stride: 0,
     };
   });
-  forEachPoint(overlap, (point) => {
+  forEachPoint(overlap, call, (point) => {
     to.elements[offsetOf(to.dims, point)] = from.elements[offsetOf(from.dims, point)] ?? 0;
   });
 }
 
-export function denseCopy(array: NdArray): NdArray {
-  const { type, dims } = array;
-  const copy = denseArray(
-    type,
-    dims.map((dim) => dim.extent),
-    dims.map((dim) => dim.min),
-  );
-  copyOverlap(array, copy);
+export function denseCopy(array: NdArray, call: Call): NdArray {
+  const copy = arrayInOrder(array.type, array.dims, [...array.dims.keys()], call);
+  copyOverlap(array, copy, call);
   return copy;
 }
 
@@ -69,6 +73,7 @@ export function arrayInOrder(
   type: NdArray["type"],
   shape: readonly Omit<ArrayDim, "stride">[],
   order: readonly number[],
+  call: Call,
 ): NdArray {
   const dims = shape.map((dim) => ({ ...dim, stride: 0 }));
   let stride = 1;
@@ -76,6 +81,7 @@ export function arrayInOrder(
     nth(dims, axis).stride = stride;
     stride *= nth(dims, axis).extent;
   }
+  call.budget.allocateBytes(call.span, stride * bytesOf(type));
   return { type, dims, elements: allocateElements(type, stride) };
 }
 

@@ -50,7 +50,8 @@ class BufferDimensionObject extends Instance {
     super();
   }
 
-  override elements(): readonly Value[] {
+  override elements(call: Call): readonly Value[] {
+    call.budget.allocate(call.span, this.dim.extent, 10 * this.dim.extent);
     return Array.from({ length: this.dim.extent }, (_, index) => hostInt(this.dim.min + index));
   }
 }
@@ -157,9 +158,9 @@ const setMin: Reshape = (array, call) => {
 };
 
 function copying(orderOf: (array: NdArray) => readonly number[]): Reshape {
-  return (array) => {
-    const copy = arrayInOrder(array.type, array.dims, orderOf(array));
-    copyOverlap(array, copy);
+  return (array, call) => {
+    const copy = arrayInOrder(array.type, array.dims, orderOf(array), call);
+    copyOverlap(array, copy, call);
     return copy;
   };
 }
@@ -201,7 +202,7 @@ function visitPoints(
     call.isPython
       ? { kind: "list", items: point.map(hostInt) }
       : { kind: "pointer", type: "i32", elements: Int32Array.from(point), index: 0 };
-  forEachPoint(array.dims.slice(0, rank), (point) => {
+  forEachPoint(array.dims.slice(0, rank), call, (point) => {
     use(callback.call(takesPoint ? [whole(point)] : point.map(hostInt)), point);
   });
 }
@@ -213,7 +214,10 @@ function fill(self: BufferObject, call: Call): Value {
     array.elements[offsetOf(array.dims, point)] = toElement(array.type, element, call);
   };
   if (isNumber(value)) {
-    forEachPoint(array.dims, (point) => store(value, point));
+    const element = toElement(array.type, value, call);
+    forEachPoint(array.dims, call, (point) => {
+      array.elements[offsetOf(array.dims, point)] = element;
+    });
   } else {
     visitPoints(array, call, store);
   }
@@ -233,7 +237,7 @@ function forEachValue(self: BufferObject, call: Call): Value {
   const { array } = self.contents(call);
   const callback = toCallback(call.args[0], call);
   const arrays = [array, ...call.args.slice(1).map((arg) => sameShape(array, arg, call))];
-  forEachPoint(array.dims, (point) => {
+  forEachPoint(array.dims, call, (point) => {
     callback.call(arrays.map((one) => new ElementReference(one, offsetOf(one.dims, point), call)));
   });
   return self;
@@ -242,7 +246,7 @@ function forEachValue(self: BufferObject, call: Call): Value {
 function allEqual(array: NdArray, call: Call): Value {
   const wanted = toElement(array.type, call.args[0], call);
   let isEqual = true;
-  forEachPoint(array.dims, (point) => {
+  forEachPoint(array.dims, call, (point) => {
     isEqual &&= array.elements[offsetOf(array.dims, point)] === wanted;
   });
   return hostBool(isEqual);
@@ -256,7 +260,7 @@ function copyFrom(array: NdArray, call: Call): undefined {
       "copy_from needs a Buffer of the same type and number of dimensions.",
     );
   }
-  copyOverlap(source, array);
+  copyOverlap(source, array, call);
 }
 
 /** The number of elements from the first to the last, gaps included. */

@@ -1,7 +1,7 @@
 // The constructors of `Buffer`: new memory, the program's own memory, or another Buffer's.
 
 import { type ArrayDim, allocateElements, denseArray, type NdArray } from "../../ir/array.ts";
-import { bytesOf, type ScalarType } from "../../ir/type.ts";
+import type { ScalarType } from "../../ir/type.ts";
 import { type Call, isList, isNumber } from "../call.ts";
 import type { Functions } from "../object.ts";
 import { TypeObject, templateType } from "../type.ts";
@@ -17,17 +17,18 @@ import {
 } from "./buffer.ts";
 import { rawShapeOf } from "./raw-buffer.ts";
 
-/** Halide's own limit, without the LargeBuffers feature. */
-const MOST_BYTES = 2 ** 31 - 1;
-
-export function checkSize(type: ScalarType, extents: readonly number[], call: Call): void {
-  const bytes = extents.reduce((product, extent) => product * extent, bytesOf(type));
-  if (extents.some((extent) => extent < 0) || bytes > MOST_BYTES) {
+function checkExtents(extents: readonly number[], call: Call): void {
+  if (extents.some((extent) => extent < 0)) {
     call.refuse(
       "bad-buffer-size",
-      `A Buffer cannot have the size [${extents.join(", ")}]. Extents cannot be negative, and the whole must be under 2 GB.`,
+      `A Buffer cannot have the size [${extents.join(", ")}]. Extents cannot be negative.`,
     );
   }
+}
+
+/** A zeroed array of the program's choosing, in which x varies fastest. */
+export function newDenseArray(type: ScalarType, extents: readonly number[], call: Call): NdArray {
+  return allocate(type, extents, [...extents.keys()], call);
 }
 
 export function declaredKind(call: Call): BufferKind {
@@ -56,7 +57,7 @@ function allocate(
   order: readonly number[],
   call: Call,
 ): NdArray {
-  checkSize(type, extents, call);
+  checkExtents(extents, call);
   if (order.length !== extents.length || !extents.every((_, axis) => order.includes(axis))) {
     call.refuse("bad-arguments", "A storage order must name each dimension once.");
   }
@@ -64,6 +65,7 @@ function allocate(
     type,
     extents.map((extent) => ({ min: 0, extent })),
     order,
+    call,
   );
 }
 
@@ -112,9 +114,8 @@ function shaped(type: ScalarType, shape: readonly ArrayDim[], rank: number, call
   const extents = dims.map(({ extent }) => extent);
   const last = dims.reduce((offset, { extent, stride }) => offset + (extent - 1) * stride, 0);
   const length = extents.includes(0) ? 0 : last + 1;
-  checkSize(type, extents, call);
-  checkSize(type, [length], call);
-  return { type, dims, elements: allocateElements(type, length) };
+  checkExtents(extents, call);
+  return { ...newDenseArray(type, [length], call), dims };
 }
 
 function toInts(values: readonly Value[], call: Call): number[] {
@@ -137,7 +138,7 @@ function newArray(call: Call): NdArray {
   if (isPointer(first)) {
     const extents =
       args.length > 1 ? toInts(args.slice(1), call) : [first.elements.length - first.index];
-    return over(allocate(type, extents, [...extents.keys()], call), first, call);
+    return over(newDenseArray(type, extents, call), first, call);
   }
   // A list of ints is a list of sizes. Any other list holds the elements.
   if (
@@ -206,7 +207,7 @@ export const BUFFER_FACTORIES: Functions = {
   make_with_shape_of: (call) => {
     const { array } = toBuffer(call.args[0], call).contents(call);
     return made(
-      arrayInOrder(declaredKind(call).type ?? array.type, array.dims, storageOrder(array)),
+      arrayInOrder(declaredKind(call).type ?? array.type, array.dims, storageOrder(array), call),
       call,
     );
   },

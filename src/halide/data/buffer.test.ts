@@ -20,7 +20,7 @@ test.each([
 test.each([
   ["b(4, 0) = 1;", "b covers (0..3, 0..2), so it has no element at (4, 0)"],
   ["Buffer<float> c = b;", "holds int32 in 2 dimensions"],
-  ["Buffer<int> c(100000, 100000);", "must be under 2 GB"],
+  ["Buffer<int> c(100000, 100000);", "bytes in a buffer"],
   ["ImageParam p(Int(32), 1); p.set(b);", "p needs a Buffer of int32 in 1 dimension"],
   ["ImageParam p(Int(32), 1); Var x; lambda(x, p(x)).realize({1});", "Call p.set(buffer)"],
 ])("%s is refused", async (statements, message) => {

@@ -4,13 +4,16 @@
 import { convertIndexedToRgb, decode as decodePng, encode as encodePng } from "fast-png";
 import { decode as decodeJpeg } from "jpeg-js";
 import { evaluateCast } from "../../ir/arithmetic.ts";
-import { denseArray, type NdArray } from "../../ir/array.ts";
+import type { NdArray } from "../../ir/array.ts";
 import { integerRange, isFloat, isUnsigned, type ScalarType, typeName } from "../../ir/type.ts";
 import type { Call } from "../call.ts";
 import type { Functions } from "../object.ts";
 import { arrayInOrder, copyOverlap, denseCopy } from "./arrays.ts";
 import { type BufferObject, bufferValue, toBuffer } from "./buffer.ts";
 import { channelsFor, SAMPLE_HEIGHT, SAMPLE_WIDTH, samplePicture } from "./sample-picture.ts";
+
+/** What it costs to make up a pixel. */
+const PIXEL_STEPS = 20;
 
 /** The channels of a pixel lie side by side. */
 export interface Pixels {
@@ -53,6 +56,7 @@ function loadSample(path: string, call: Call): BufferObject {
     "sample-picture",
     `There are no files here, so a ${SAMPLE_WIDTH}x${SAMPLE_HEIGHT} sample picture stands in for ${path}. The command line reads the file itself.`,
   );
+  call.spend(SAMPLE_WIDTH * SAMPLE_HEIGHT * PIXEL_STEPS);
   const buffer = bufferValue(samplePicture(channelsFor(path)), call.session);
   buffer.contents(call).isSample = true;
   return buffer;
@@ -73,7 +77,10 @@ function load(call: Call): BufferObject {
   ];
   const isWide = data instanceof Uint16Array;
   const elements = isWide ? new Uint16Array(data) : new Uint8Array(data);
-  return bufferValue(denseCopy({ type: isWide ? "u16" : "u8", dims, elements }), call.session);
+  return bufferValue(
+    denseCopy({ type: isWide ? "u16" : "u8", dims, elements }, call),
+    call.session,
+  );
 }
 
 /** The value that stands for full brightness. */
@@ -92,8 +99,8 @@ export function convertImage(array: NdArray, type: ScalarType, call: Call): NdAr
     return array;
   }
   const [from, to] = [fullScale(array.type, call), fullScale(type, call)];
-  const source = denseCopy(array);
-  const result = { ...denseArray(type, [source.elements.length]), dims: source.dims };
+  const source = denseCopy(array, call);
+  const result = arrayInOrder(type, source.dims, [...source.dims.keys()], call);
   for (const [index, value] of source.elements.entries()) {
     const scaled = (Number(value) * to) / from;
     result.elements[index] = evaluateCast(type, "f64", isFloat(type) ? scaled : Math.round(scaled));
@@ -113,7 +120,7 @@ function save(array: NdArray, call: Call): undefined {
   const order = array.dims.length === 3 ? [2, 0, 1] : [0, 1];
   const isImage =
     array.dims.length === order.length && channels <= 4 && width * height * channels > 0;
-  const interleaved = isImage ? arrayInOrder(array.type, array.dims, order) : undefined;
+  const interleaved = isImage ? arrayInOrder(array.type, array.dims, order, call) : undefined;
   const data = interleaved?.elements;
   if (
     interleaved === undefined ||
@@ -125,7 +132,7 @@ function save(array: NdArray, call: Call): undefined {
       "A PNG file holds uint8 or uint16 pixels in two dimensions, with up to four channels. For other types, use convert_and_save_image.",
     );
   }
-  copyOverlap(array, interleaved);
+  copyOverlap(array, interleaved, call);
   const depth = array.type === "u16" ? 16 : 8;
   call.session.host.writeFile(path, encodePng({ width, height, channels, depth, data }));
 }

@@ -4,7 +4,7 @@ import { nth } from "../../ir/assert.ts";
 import * as build from "../../ir/build.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Definition } from "../../ir/pipeline.ts";
-import { memoryReadsOf, variablesOf } from "../../ir/traverse.ts";
+import { memoryReadsOf, nodesOf, variablesOf } from "../../ir/traverse.ts";
 import { isFloat } from "../../ir/type.ts";
 import { type Call, counted } from "../call.ts";
 import { convert, holdsValue } from "../expr/promote.ts";
@@ -16,6 +16,9 @@ import { FuncObject, toCoordinates } from "./func.ts";
 import { packetOf } from "./packet.ts";
 import type { RDomObject } from "./rdom.ts";
 import { countImplicit, expandPlaceholder } from "./var.ts";
+
+const DEFINITION_STEPS = 2_000;
+const NODE_STEPS = 50;
 
 export function expressionsOf({ args, values, predicates, domain }: Definition): Expr[] {
   return [...args, ...values, ...predicates, ...domain.flatMap(({ min, extent }) => [min, extent])];
@@ -213,6 +216,8 @@ export function addStage(func: FuncObject, definition: Definition): StageObject 
       func.session.funcOf(node.source).firstReader ??= func;
     }
   }
+  const steps = DEFINITION_STEPS + NODE_STEPS * nodesOf(expressionsOf(definition)).size;
+  func.session.options.budget.step(definition.span, steps);
   const stage = StageObject.of(func, definition);
   func.stages.push(stage);
   func.session.host.observer?.defined(func, definition.span);

@@ -36,6 +36,9 @@ import { type Named, withGivenNames } from "./rename.ts";
 /** Where the data is at hand, a larger Buffer than this is passed in rather than compiled in. */
 const LARGEST_EMBEDDED = 4096;
 
+/** What a capture costs, with the host's look at it, beside the cost of its expressions. */
+const CAPTURE_STEPS = 30_000;
+
 export type Argument = ParamObject | ImageParamObject | BufferContents;
 
 export interface Request {
@@ -261,7 +264,7 @@ function collectTables(reach: Reach, inputs: ReadonlyMap<Argument, Input>, call:
       );
     }
     return owner instanceof BufferContents && !inputs.has(owner)
-      ? [{ buffer, array: denseCopy(owner.array) }]
+      ? [{ buffer, array: denseCopy(owner.array, call) }]
       : [];
   });
 }
@@ -295,6 +298,7 @@ export function buildPipeline(
   request: Request,
   call: Call,
 ): { pipeline: Pipeline; arguments: Argument[]; funcs: FuncObject[] } {
+  call.spend(CAPTURE_STEPS);
   const reach = new Reach(call);
   if (request.outputs.length === 0 || new Set(request.outputs).size < request.outputs.length) {
     call.refuse(

@@ -3,6 +3,7 @@
 
 import { refuse } from "../../ir/diagnostic.ts";
 import type { Buffer, Expr, Source, Variable } from "../../ir/expr.ts";
+import { checkLimit } from "../../ir/limits.ts";
 import type { Redirection } from "../../ir/schedule.ts";
 import { finder, operandsOf } from "../../ir/traverse.ts";
 import type { Call } from "../call.ts";
@@ -10,6 +11,16 @@ import { ImageParamObject } from "../data/image-param.ts";
 import { expressionsOf } from "../func/define.ts";
 import type { FuncObject, StandIn } from "../func/func.ts";
 import type { StageObject } from "../schedule/stage.ts";
+
+const NODE_STEPS = 200;
+
+/** A specialization is compiled as a stage of its own. */
+function countStages(stages: readonly StageObject[]): number {
+  const special = stages.flatMap(({ specializations }) =>
+    specializations.map(({ stage }) => stage),
+  );
+  return stages.length + (special.length > 0 ? countStages(special) : 0);
+}
 
 function stageExpressions(stage: StageObject): Expr[] {
   const { factored } = stage.options;
@@ -45,6 +56,7 @@ export class Reach {
   readonly buffers = new Set<Buffer>();
   readonly variables = new Set<Variable>();
   readonly #open = new Set<FuncObject>();
+  #stages = 0;
 
   constructor(private readonly call: Call) {}
 
@@ -63,6 +75,7 @@ export class Reach {
         nodes.add(operand);
       }
     }
+    this.call.spend(nodes.size * NODE_STEPS);
     for (const source of sources) {
       if (source.kind === "buffer") {
         this.buffers.add(source);
@@ -94,6 +107,10 @@ export class Reach {
         `${func.givenName} depends on itself. Only an update may read its own Func.`,
       );
     }
+    const stages = countStages(func.stages);
+    const isInlined = stages === 1 && func.schedule.computeAt === undefined;
+    this.#stages += isInlined ? 0 : stages;
+    checkLimit("stages", this.#stages, func.span, "The pipeline is too long");
     this.#open.add(func);
     const sources = this.addExpressions(funcExpressions(func), func);
     this.#open.delete(func);

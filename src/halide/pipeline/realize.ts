@@ -12,7 +12,7 @@ import {
   RealizationObject,
   toBuffer,
 } from "../data/buffer.ts";
-import { checkSize } from "../data/buffer-construct.ts";
+import { newDenseArray } from "../data/buffer-construct.ts";
 import { ImageParamObject } from "../data/image-param.ts";
 import { toExpr } from "../expr/expr-object.ts";
 import { lambda } from "../func/define.ts";
@@ -75,7 +75,7 @@ function execute(
       );
     }
   }
-  call.session.host.realize(pipeline, arrays, canGrow);
+  call.session.host.realize(pipeline, arrays, canGrow, call.budget);
 }
 
 function runsOnGpu(stage: StageObject | undefined): boolean {
@@ -136,10 +136,9 @@ function readOutputs(request: Request, call: Call): { buffers: BufferObject[]; a
     return { buffers: args.map((arg) => toBuffer(arg, call)), areNew: false };
   }
   const extents = args.map((arg) => call.toInt(arg));
-  const buffers = slotsOf(request, call).map(({ type }) => {
-    checkSize(type, extents, call);
-    return bufferValue(denseArray(type, extents), call.session);
-  });
+  const buffers = slotsOf(request, call).map(({ type }) =>
+    bufferValue(newDenseArray(type, extents, call), call.session),
+  );
   return { buffers, areNew: true };
 }
 
@@ -168,8 +167,10 @@ export function inferInputBounds(request: Request, call: Call): undefined {
     if (dims !== undefined && owner instanceof ImageParamObject) {
       const { type } = owner.buffer(call);
       const length = Math.max(1, ...dims.map(({ extent, stride }) => extent * stride));
-      checkSize(type, [length], call);
-      owner.contents = new BufferContents(call.session, { ...denseArray(type, [length]), dims });
+      owner.contents = new BufferContents(call.session, {
+        ...newDenseArray(type, [length], call),
+        dims,
+      });
     }
   }
 }

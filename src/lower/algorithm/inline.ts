@@ -8,14 +8,12 @@ import { withLabel } from "../../ir/build.ts";
 import { refuse } from "../../ir/diagnostic.ts";
 import { ExprMap } from "../../ir/equal.ts";
 import type { Expr, FuncId, Read } from "../../ir/expr.ts";
+import { LIMITS, refuseLimit } from "../../ir/limits.ts";
 import type { Func, Pipeline } from "../../ir/pipeline.ts";
 import { mapOperands, memoize, rewriter } from "../../ir/traverse.ts";
 import type { PassContext, Program } from "../program.ts";
 import { axisName, isOrdered } from "../statements.ts";
 import { mapFuncExprs, outputOf, realizationOrder, spanOf, withFuncs } from "./graph.ts";
-
-/** How many copies of inlined Funcs one pipeline may hold. */
-const INLINING_LIMIT = 20_000;
 
 function isInlined(pipeline: Pipeline, func: Func): boolean {
   return func.stages.length === 1 && !func.schedule.computeAt && !outputOf(pipeline, func.id);
@@ -82,9 +80,11 @@ class Inliner {
 
   #instantiate(func: Func, { args, element }: Read): Expr {
     const { name } = func.id;
-    if (this.#count++ > INLINING_LIMIT) {
-      const message = `Inlining ${name} passes the limit of ${INLINING_LIMIT} inlined copies. Give it, or a Func that reads it, a compute_root() or a compute_at().`;
-      refuse("inlining-limit", spanOf(func), message);
+    if (++this.#count > LIMITS.inlining.most) {
+      refuseLimit("inlining", spanOf(func), {
+        what: `Inlining ${name} makes the pipeline too large`,
+        advice: "Give it, or a Func that reads it, a compute_root() or a compute_at().",
+      });
     }
     const suffix = offsetSuffix(args);
     const copy = memoize<Expr>((expr, recur) => {

@@ -4,24 +4,26 @@ import { constantOf } from "../../ir/algebra/linear.ts";
 import { upperBound } from "../../ir/algebra/prove.ts";
 import { add, gt, int, lt, newVariable, ref } from "../../ir/build.ts";
 import { refuse } from "../../ir/diagnostic.ts";
+import { LIMITS, refuseLimit } from "../../ir/limits.ts";
 import type { Block, For, Stmt } from "../../ir/stmt.ts";
-import { uses } from "../../ir/traverse.ts";
-import { someStmt, statementsOf } from "../../ir/traverse-stmt.ts";
+import { nodesOf, uses } from "../../ir/traverse.ts";
+import { allExprs, someStmt, statementsOf } from "../../ir/traverse-stmt.ts";
 import { descend, mapKnowing, simplifierFor } from "../knowing.ts";
 import type { PassContext, Program } from "../program.ts";
 import { ifStmt, letStmt } from "../statements.ts";
 import { copyBlock } from "./copy.ts";
 
-/** How many statements one unrolled loop may become. */
-const UNROLLING_LIMIT = 20_000;
 /** In a tile at an edge, a longer loop is not worth unrolling. */
 const LONGEST_EDGE_LOOP = 64;
 
 /** `count` is the loop's extent, or a bound on it. */
 export function unrolled({ origin, variable, min, extent, body, name }: For, count: number): Block {
-  if (count * statementsOf(body).length > UNROLLING_LIMIT) {
-    const message = `Unrolling the ${count} iterations of ${name} passes the limit of ${UNROLLING_LIMIT} statements. Split the loop, and unroll only the inner part.`;
-    refuse("unrolling-limit", origin.span, message);
+  const operations = statementsOf(body).length + nodesOf(allExprs(body)).size;
+  if (count * operations > LIMITS.unrolling.most) {
+    refuseLimit("unrolling", origin.span, {
+      what: `The ${count} iterations of ${name} are too many to unroll`,
+      advice: "Split the loop, and unroll only the inner part.",
+    });
   }
   const shifting = body.map((stmt) =>
     stmt.kind === "let" && uses(stmt.value, variable)

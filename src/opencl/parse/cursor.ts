@@ -1,11 +1,11 @@
 // A position in a list of tokens.
 
 import { refuse } from "../../ir/diagnostic.ts";
+import { LIMITS, refuseLimit } from "../../ir/limits.ts";
 import type { Span } from "../../ir/source.ts";
+import { refuseIfCurlyQuote } from "../../preprocessor/clean.ts";
 import { joinSpans, type Token } from "../../preprocessor/tokens.ts";
 
-/** Keeps the tree shallow enough for recursive consumers. A sum of n terms has n levels. */
-const MAX_DEPTH = 1024;
 /** A bracket or block takes more of the parser's stack than an operator does. */
 const BRACKET_DEPTH = 4;
 
@@ -61,9 +61,10 @@ export class Cursor {
   }
 
   fail(expected: string): never {
-    const { text, span } = this.peek();
-    if (text === '"' || text === "'") {
-      refuse("syntax", span, `This ${text} is not closed on its line.`);
+    const { kind, text, span } = this.peek();
+    refuseIfCurlyQuote(text, span);
+    if (kind === "other" && /^["']/.test(text)) {
+      refuse("syntax", span, `This ${text.charAt(0)} is not closed on its line.`);
     }
     return refuse("syntax", span, `Expected ${expected}, but found ${this.#describeNext()}.`);
   }
@@ -94,6 +95,10 @@ export class Cursor {
     } while (open > 0 && !this.isAtEnd);
   }
 
+  skipToEnd(): void {
+    this.position = this.#tokens.length;
+  }
+
   nested<T>(body: () => T): T {
     const depth = this.#depth;
     try {
@@ -107,9 +112,11 @@ export class Cursor {
   /** Lasts until the enclosing `nested` ends. */
   deepen(levels = 1): void {
     this.#depth += levels;
-    if (this.#depth > MAX_DEPTH) {
-      const message = "This is nested too deeply, or too long. Split it up with variables.";
-      refuse("limit-exceeded", this.peek().span, message);
+    if (this.#depth > LIMITS.kernelNesting.most) {
+      refuseLimit("kernelNesting", this.peek().span, {
+        what: "This is nested too deeply, or too long",
+        advice: "Split it up with variables.",
+      });
     }
   }
 

@@ -1,6 +1,7 @@
 // The second half of a declaration: a name, with the stars and brackets around it.
 
 import { refuse } from "../../ir/diagnostic.ts";
+import { checkLimit } from "../../ir/limits.ts";
 import type { Token } from "../../preprocessor/tokens.ts";
 import { HALF, imageRankOf, innermostElement, quoteType, sizeOf, type Type } from "../types.ts";
 import { parseConstantInteger } from "./expressions.ts";
@@ -12,8 +13,6 @@ import {
   parseModifiers,
   parseSpecifiers,
 } from "./specifiers.ts";
-
-export const MAX_OBJECT_BYTES = 1 << 24;
 
 export interface Declarator extends Qualified {
   readonly name: Token | undefined;
@@ -116,9 +115,7 @@ function parseDimensions(parser: Parser): Derive {
   return (base) => {
     const element = inner(base);
     expectComplete(element.type, { text: "[]", span });
-    if (length * sizeOf(element.type) > MAX_OBJECT_BYTES) {
-      refuse("array-size", span, `This array is larger than ${MAX_OBJECT_BYTES} bytes.`);
-    }
+    checkLimit("kernelObjectBytes", length * sizeOf(element.type), span, "This array is too large");
     return { ...element, type: { kind: "array", element: element.type, length } };
   };
 }

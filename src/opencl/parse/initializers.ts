@@ -1,6 +1,7 @@
 // Initialisers, with C's designators and omitted inner braces.
 
 import { refuse } from "../../ir/diagnostic.ts";
+import { LIMITS } from "../../ir/limits.ts";
 import type { Span } from "../../ir/source.ts";
 import { constant, convertImplicitly } from "../check/convert.ts";
 import { vectorLiteral } from "../check/operators.ts";
@@ -15,7 +16,6 @@ import {
   sizeOf,
   type Type,
 } from "../types.ts";
-import { MAX_OBJECT_BYTES } from "./declarators.ts";
 import { parseConstantInteger, parseOperand } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
 
@@ -81,7 +81,7 @@ function slotAt({ type, offset, index }: Position): { type: Type; offset: number
     return field && { type: field.type, offset: offset + field.offset };
   }
   const stride = sizeOf(type.element);
-  const isInside = index >= 0 && index < (type.length || MAX_OBJECT_BYTES / stride);
+  const isInside = index >= 0 && index < (type.length || LIMITS.kernelObjectBytes.most / stride);
   return isInside ? { type: type.element, offset: offset + index * stride } : undefined;
 }
 

@@ -3,6 +3,7 @@
 
 import { nth } from "../../ir/assert.ts";
 import { type Diagnostic, DiagnosticError, refuse } from "../../ir/diagnostic.ts";
+import { isLimit } from "../../ir/limits.ts";
 import { suggest } from "../../ir/suggest.ts";
 import type { Scalar } from "../../ir/type.ts";
 import type { Token } from "../../preprocessor/tokens.ts";
@@ -25,6 +26,8 @@ export type Binding =
   | { readonly kind: "enumerator"; readonly value: number };
 
 const MAX_ERRORS = 20;
+/** Errors that only follow from others are not listed, but take time all the same. */
+const MAX_RECOVERIES = 500;
 
 /** What OpenCL C calls the things that people bring from C and CUDA. `uint8` would be a vector. */
 const FOREIGN_NAMES: ReadonlyMap<string, string> = new Map([
@@ -51,6 +54,7 @@ export class Parser {
   readonly #scopes: Map<string, Binding>[] = [new Map()];
   /** Names in text that was skipped after an error. That text may have declared them. */
   readonly #skippedNames = new Set<string>();
+  #recoveries = 0;
 
   constructor(cursor: Cursor, compileBuiltin: CompileFunction, isLibrary: boolean) {
     this.cursor = cursor;
@@ -104,18 +108,22 @@ export class Parser {
     try {
       return parse();
     } catch (error) {
-      if (!(error instanceof DiagnosticError)) {
+      if (!(error instanceof DiagnosticError) || isLimit(error.diagnostic)) {
         throw error;
       }
       this.#note(error.diagnostic);
       this.#skipStatement(start);
+      if (++this.#recoveries > MAX_RECOVERIES) {
+        this.cursor.skipToEnd();
+      }
       return [];
     }
   }
 
   #note(diagnostic: Diagnostic): void {
     const isRepeat = this.errors.at(-1)?.span.start === diagnostic.span.start;
-    if (diagnostic.code !== "follow-up" && !isRepeat && this.errors.length < MAX_ERRORS) {
+    const hasRoom = this.errors.length < MAX_ERRORS && this.#recoveries <= MAX_RECOVERIES;
+    if (diagnostic.code !== "follow-up" && !isRepeat && hasRoom) {
       this.errors.push(diagnostic);
     }
   }

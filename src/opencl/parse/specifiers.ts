@@ -2,6 +2,7 @@
 // definitions of structs, unions and enums.
 
 import { refuse } from "../../ir/diagnostic.ts";
+import { checkLimit } from "../../ir/limits.ts";
 import type { Span } from "../../ir/source.ts";
 import { isSigned, toUnsigned } from "../../ir/type.ts";
 import type { Token } from "../../preprocessor/tokens.ts";
@@ -314,6 +315,7 @@ function layOut(
   });
   type.alignment = Math.max(modifiers.alignment ?? 1, ...members.map((m) => m.alignment));
   type.size = alignUp(end, type.alignment);
+  checkLimit("kernelObjectBytes", type.size, span, `'${type.name}' is too large`);
   if (modifiers.isPacked && type.size > end) {
     refuse("unsupported", span, `Packing would misalign arrays of '${type.name}'.`);
   }

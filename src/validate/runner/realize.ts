@@ -2,7 +2,9 @@
 
 import type { NdArray } from "../../ir/array.ts";
 import { defined, nth } from "../../ir/assert.ts";
+import type { Budget } from "../../ir/budget.ts";
 import type { Module } from "../../ir/module.ts";
+import { bytesOf } from "../../ir/type.ts";
 import { copyElements, countElements, poisonedArray } from "../arrays.ts";
 import {
   type Arrays,
@@ -31,7 +33,7 @@ function problemOf(module: Module, outputs: Arrays): Problem {
 }
 
 /** Replaces each output that is smaller than the schedule needs, or laid out otherwise. */
-function grow(module: Module, outputs: Arrays): Arrays {
+function grow(module: Module, outputs: Arrays, budget?: Budget): Arrays {
   const shapes = new ShapeSolver(module).solve(
     bindProblem(module, problemOf(module, outputs)),
     new Map(module.outputs.map(({ buffer }) => [buffer, defined(outputs.get(buffer.name)).dims])),
@@ -51,6 +53,7 @@ function grow(module: Module, outputs: Arrays): Arrays {
         return [buffer.name, asked];
       }
       checkIndexable(buffer, countElements(dims), span);
+      budget?.allocateBytes(span, countElements(dims) * bytesOf(buffer.type));
       return [buffer.name, poisonedArray(buffer.type, dims)];
     }),
   );
@@ -65,6 +68,7 @@ export function realize(
   arrays: readonly NdArray[],
   canGrow: boolean,
   print: Print,
+  budget?: Budget,
 ): void {
   const asked = new Map(
     module.outputs.map((output, index) => [
@@ -72,8 +76,8 @@ export function realize(
       checkedArray(output, arrays[index]),
     ]),
   );
-  const outputs = canGrow ? grow(module, asked) : asked;
-  runOnHost(module, problemOf(module, outputs), print, outputs);
+  const outputs = canGrow ? grow(module, asked, budget) : asked;
+  runOnHost(module, problemOf(module, outputs), print, outputs, budget);
   for (const [name, array] of asked) {
     const computed = defined(outputs.get(name));
     if (computed !== array) {

@@ -2,6 +2,7 @@
 
 import type { ArrayDim, Elements, NdArray } from "../../ir/array.ts";
 import { defined, nth } from "../../ir/assert.ts";
+import type { Budget } from "../../ir/budget.ts";
 import type { Buffer } from "../../ir/expr.ts";
 import type { Module } from "../../ir/module.ts";
 import type { Allocate, Holding } from "../../ir/stmt.ts";
@@ -65,8 +66,9 @@ export function runOnHost(
   problem: Problem,
   print: Print = ignore,
   outputs: Arrays = poisonedOutputs(module, problem),
+  budget?: Budget,
 ): Arrays {
-  compileHost(module.host, contextOf(module, problem, outputs, print))();
+  compileHost(module.host, { ...contextOf(module, problem, outputs, print), budget })();
   return outputs;
 }
 

@@ -30,9 +30,6 @@ import {
   type Value,
 } from "./values.ts";
 
-/** A call of the API takes about as long as this many of the program's own operations. */
-export const API_STEPS = 50;
-
 export function toApi(operand: Operand, site: Site): ApiValue {
   const value = load(operand);
   if (isArithmetic(value)) {
@@ -221,13 +218,12 @@ function elementAt({ type, dims, elements }: NdArray, args: readonly Operand[]):
 }
 
 export function callHalide(callee: HalideObject, args: readonly Operand[], site: Site): Operand {
-  const { halide, budget } = site.machine;
+  const { halide } = site.machine;
   const array = halide.arrayOf(callee);
   const element = array && elementAt(array, args);
   if (element !== undefined) {
     return element;
   }
-  budget.step(site.span, API_STEPS);
   return fromApi(halide.call(callee, argumentsToApi(args, site), site.span), site);
 }
 

@@ -2,10 +2,10 @@
 
 import type { Halide } from "../../../halide/protocol.ts";
 import type { HalideObject } from "../../../halide/value.ts";
+import type { Budget } from "../../../ir/budget.ts";
 import { type Diagnostic, type Fix, refuse } from "../../../ir/diagnostic.ts";
 import type { Span } from "../../../ir/source.ts";
 import type { Environment } from "../../frontend.ts";
-import type { Budget } from "../../limits.ts";
 import type { Method } from "./native.ts";
 import type { ClassType, Frame, Namespace, UserFunction } from "./scope.ts";
 import type { LibraryClass, TemplateArgument } from "./types.ts";

@@ -5,7 +5,7 @@ import type { AssignmentOperator, UnaryOperator } from "../../../halide/protocol
 import { HalideObject } from "../../../halide/value.ts";
 import { isFloat } from "../../../ir/type.ts";
 import type { Operator } from "../syntax/ast.ts";
-import { API_STEPS, fromApi, hostView, toApi } from "./bridge.ts";
+import { fromApi, hostView, toApi } from "./bridge.ts";
 import {
   applyConversion,
   convert,
@@ -136,7 +136,6 @@ function builtInBinary(operator: Operator, left: Value, right: Value, site: Site
       : compare(operator, 0, Number(!isNull));
   }
   if (a instanceof HalideObject || b instanceof HalideObject) {
-    site.machine.budget.step(site.span, API_STEPS);
     return fromApi(
       site.machine.halide.binary(operator, toApi(left, site), toApi(right, site), site.span),
       site,
@@ -374,8 +373,7 @@ function assignHalide(
   if (own !== undefined) {
     return own.result;
   }
-  const { halide, budget } = site.machine;
-  budget.step(site.span, API_STEPS);
+  const { halide } = site.machine;
   const source = load(value);
   const converted =
     source instanceof Instance ? applyConversion(source, typeOf(current, site), site) : undefined;

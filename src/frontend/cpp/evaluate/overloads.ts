@@ -1,6 +1,7 @@
 // Chooses among overloads, and instantiates function templates for their arguments.
 
 import { DiagnosticError } from "../../../ir/diagnostic.ts";
+import { isLimit } from "../../../ir/limits.ts";
 import type { Parameter, TypeSyntax } from "../syntax/ast.ts";
 import { typeOf } from "./convert.ts";
 import type { Site } from "./machine.ts";
@@ -53,7 +54,7 @@ export function attempt<T>(step: () => T): T | undefined {
   try {
     return step();
   } catch (error) {
-    if (error instanceof DiagnosticError && error.diagnostic.code !== "limit-exceeded") {
+    if (error instanceof DiagnosticError && !isLimit(error.diagnostic)) {
       return undefined;
     }
     throw error;

@@ -135,7 +135,7 @@ function compileLoop(loop: StatementOf<"loop">, scope: Scope): Run {
   );
   const step = next && metered(site, () => compileExpression(next, scope));
   const body = compileStatement(loop.body, scope);
-  return (frame) => {
+  const run: Run = (frame) => {
     for (let goesOn = !loop.testsFirst || condition(frame); goesOn; goesOn = condition(frame)) {
       const jump = body(frame);
       if (jump === "break" || jump === "return") {
@@ -145,6 +145,7 @@ function compileLoop(loop: StatementOf<"loop">, scope: Scope): Run {
     }
     return undefined;
   };
+  return test && next ? run : (frame) => site.machine.budget.openLoop(() => run(frame));
 }
 
 function compileRangeFor(loop: StatementOf<"rangeFor">, outer: Scope): Run {

@@ -1,9 +1,9 @@
 // Checks what the parser would report badly: stray characters, and brackets that do not pair up.
 
 import { refuse } from "../../../ir/diagnostic.ts";
+import { checkLimit } from "../../../ir/limits.ts";
+import { refuseIfCurlyQuote } from "../../../preprocessor/clean.ts";
 import type { Token } from "../../../preprocessor/tokens.ts";
-import { refuseIfCurlyQuote } from "../../clean.ts";
-import { LIMITS, refuseLimit } from "../../limits.ts";
 
 const CLOSERS: ReadonlyMap<string, string> = new Map([
   ["(", ")"],
@@ -33,8 +33,9 @@ export function pairBrackets(tokens: readonly Token[]): Map<number, number> {
   const pairs = new Map<number, number>();
   const open: (readonly [number, Token])[] = [];
   for (const [index, token] of tokens.entries()) {
-    if (CLOSERS.has(token.text) && open.push([index, token]) > LIMITS.bracketNesting) {
-      refuseLimit(token.span, "Brackets are nested too deeply", LIMITS.bracketNesting, "levels");
+    if (CLOSERS.has(token.text)) {
+      open.push([index, token]);
+      checkLimit("bracketNesting", open.length, token.span, "Brackets are nested too deeply");
     }
     if (isCloser(token)) {
       const [start, opener] = open.pop() ?? [];

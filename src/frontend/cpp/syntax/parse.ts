@@ -3,8 +3,7 @@
 import { nth } from "../../../ir/assert.ts";
 import { refuse } from "../../../ir/diagnostic.ts";
 import type { Token } from "../../../preprocessor/tokens.ts";
-import { LIMITS, refuseLimit } from "../../limits.ts";
-import type { Parse, SyntaxNode } from "../../tree.ts";
+import type { Parse, SyntaxNode, SyntaxTree } from "../../tree.ts";
 import type { Statement } from "./ast.ts";
 import { type Disguise, disguise } from "./disguise.ts";
 import { readBody } from "./read-statements.ts";
@@ -21,17 +20,11 @@ export function parseProgram(
     return [];
   }
   const reader = new Reader(source);
-  const { root, error, tooDeep } = parse(source.text, LIMITS.nesting);
-  if (tooDeep !== undefined) {
-    refuseLimit(
-      reader.first(tooDeep).span,
-      "The code is nested too deeply",
-      LIMITS.nesting,
-      "levels",
-    );
-  }
+  const parseText = (text: string): SyntaxTree =>
+    parse(text, (offset) => reader.tokenAt(offset).span);
+  const { root, error } = parseText(source.text);
   if (error !== undefined) {
-    const unended = error.isMissing ? undefined : findUnendedLine(source, error, parse);
+    const unended = error.isMissing ? undefined : findUnendedLine(source, error, parseText);
     return unended === undefined ? refuseSyntax(reader, error) : refuseMissing(";", unended);
   }
   return readBody(reader, reader.child(nth(root.children, 0), "body"));
@@ -44,7 +37,7 @@ const ERROR_DISTANCE = 8;
 function findUnendedLine(
   { text, tokens, offsets }: Disguise,
   error: SyntaxNode,
-  parse: Parse,
+  parse: (text: string) => SyntaxTree,
 ): Token | undefined {
   const index = tokens.findIndex(
     ({ startsLine }, at) =>
@@ -56,7 +49,7 @@ function findUnendedLine(
   if (offset === undefined || offset > error.end + ERROR_DISTANCE) {
     return undefined;
   }
-  const next = parse(`${text.slice(0, offset)};${text.slice(offset)}`, LIMITS.nesting).error;
+  const next = parse(`${text.slice(0, offset)};${text.slice(offset)}`).error;
   return next === undefined || next.start > error.end + ERROR_DISTANCE
     ? tokens[index - 1]
     : undefined;

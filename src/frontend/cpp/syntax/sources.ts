@@ -4,18 +4,17 @@
 import { nth } from "../../../ir/assert.ts";
 import { refuse } from "../../../ir/diagnostic.ts";
 import type { SourceFile, Span } from "../../../ir/source.ts";
+import { refuseIfCurlyQuote } from "../../../preprocessor/clean.ts";
 import { replacePositions } from "../../../preprocessor/positions.ts";
 import { preprocess } from "../../../preprocessor/preprocess.ts";
 import type { SourceText, Token } from "../../../preprocessor/tokens.ts";
-import { cleanSource, refuseIfCurlyQuote } from "../../clean.ts";
 import type { Environment } from "../../frontend.ts";
-import { LIMITS, refuseLimit } from "../../limits.ts";
 import { isBuiltInHeader, PREDEFINED, writtenHeader } from "./headers.ts";
 
 /** `files` holds the main file, and gains each header that is read. */
 export function readTokens(files: SourceFile[], environment: Environment): Token[] {
   function sourceText(file: number): SourceText {
-    return { text: cleanSource(nth(files, file).text, file), file };
+    return { text: nth(files, file).text, file };
   }
 
   function findHeader(path: string, span: Span): SourceFile | undefined {
@@ -45,10 +44,6 @@ export function readTokens(files: SourceFile[], environment: Environment): Token
   }
 
   const tokens = preprocess(sourceText(0), { predefined: PREDEFINED, include, hasInclude });
-  const excess = tokens[LIMITS.tokens];
-  if (excess !== undefined) {
-    refuseLimit(excess.span, "The program is too long", LIMITS.tokens, "tokens");
-  }
   return replacePositions(tokens, new Map(files.entries()));
 }
 

@@ -2,8 +2,7 @@
 
 import { refuse } from "../../../ir/diagnostic.ts";
 import type { Span } from "../../../ir/source.ts";
-import { refuseIfCurlyQuote } from "../../clean.ts";
-import { LIMITS, refuseLimit } from "../../limits.ts";
+import { refuseIfCurlyQuote } from "../../../preprocessor/clean.ts";
 import type { SyntaxNode, SyntaxTree } from "../../tree.ts";
 import { partsOf } from "./source.ts";
 
@@ -34,9 +33,13 @@ function refuseError(error: SyntaxNode, text: string): never {
 
 /** The width of the space before a statement that starts its line. */
 function indentOf(node: SyntaxNode, text: string): number | undefined {
-  const lineStart = text.lastIndexOf("\n", node.start - 1) + 1;
-  const before = text.slice(lineStart, node.start).replace(/[\ufeff\u200b\u2060]/g, "");
-  return before.trim() === "" ? before.replaceAll("\t", " ".repeat(8)).length : undefined;
+  let start = node.start;
+  while (/[^\S\n]|[\u200b\u2060]/.test(text.charAt(start - 1))) {
+    start--;
+  }
+  const space = text.slice(start, node.start).replace(/[\ufeff\u200b\u2060]/g, "");
+  const startsLine = start === 0 || text[start - 1] === "\n";
+  return startsLine ? space.replaceAll("\t", " ".repeat(8)).length : undefined;
 }
 
 function checkBlocks(node: SyntaxNode, text: string): void {
@@ -46,9 +49,8 @@ function checkBlocks(node: SyntaxNode, text: string): void {
       refuse("syntax", spanOf(node), "An indented block must follow this line.");
     }
     const leading = statements.filter((statement) => indentOf(statement, text) !== undefined);
-    const stray = leading.find(
-      (statement) => indentOf(statement, text) !== indentOf(leading[0] ?? statement, text),
-    );
+    const indent = leading[0] && indentOf(leading[0], text);
+    const stray = leading.find((statement) => indentOf(statement, text) !== indent);
     if (stray !== undefined) {
       refuse("syntax", spanOf(stray), "This line is not indented like the others of its block.");
     }
@@ -58,10 +60,7 @@ function checkBlocks(node: SyntaxNode, text: string): void {
   }
 }
 
-export function checkSyntax({ root, error, tooDeep }: SyntaxTree, text: string): void {
-  if (tooDeep !== undefined) {
-    refuseLimit(spanOf(tooDeep), "The code is nested too deeply", LIMITS.nesting, "levels");
-  }
+export function checkSyntax({ root, error }: SyntaxTree, text: string): void {
   if (error !== undefined) {
     refuseError(error, text);
   }

@@ -7,7 +7,7 @@ import { unsupported } from "../runtime/errors.ts";
 import { call, type Parameter, PyFunction } from "../runtime/functions.ts";
 import { toText } from "../runtime/text.ts";
 import type { PyValue, Site } from "../runtime/values.ts";
-import { compileExpression } from "./expressions.ts";
+import { compileExpression, compileRepeated } from "./expressions.ts";
 import { Scope } from "./scope.ts";
 import { type Evaluate, type Execute, field, hasToken, partsOf, type Source } from "./source.ts";
 import { compileBlock } from "./statements.ts";
@@ -45,7 +45,7 @@ function compileParameters(
 
 function compileBody(node: SyntaxNode, source: Source): Evaluate {
   if (node.type === "lambda") {
-    return compileExpression(field(node, "body"), source);
+    return compileRepeated(field(node, "body"), source);
   }
   const block = compileBlock(field(node, "body"), source);
   return (scope) => {

@@ -1,6 +1,7 @@
 // `raise`, `try` and `with`. Halide's errors can be caught as `hl.HalideError`; a limit or an
 // unsupported construct cannot be caught at all.
 
+import { isHalideError } from "../../../halide/protocol.ts";
 import { defined, nth } from "../../../ir/assert.ts";
 import { DiagnosticError } from "../../../ir/diagnostic.ts";
 import { childIn, childOfType, type SyntaxNode } from "../../tree.ts";
@@ -20,8 +21,7 @@ import { type Assign, compileTarget } from "./targets.ts";
 
 /** The object that a handler sees. Anything that a program may not catch is thrown on. */
 function caught(error: unknown, site: Site): PyInstance {
-  const isHalides =
-    error instanceof DiagnosticError && !/^(unsupported|limit)/.test(error.diagnostic.code);
+  const isHalides = error instanceof DiagnosticError && isHalideError(error.diagnostic);
   if (!isHalides && !(error instanceof PythonError)) {
     throw error;
   }

@@ -81,11 +81,11 @@ function compileClauses(
   const site = source.site(clause);
   const rest = compileClauses(others, source);
   if (clause.type === "if_clause") {
-    const condition = compileExpression(nth(partsOf(clause), 0), source);
+    const condition = compileRepeated(nth(partsOf(clause), 0), source);
     return (scope) => (isTrue(condition(scope), site) ? rest(scope) : []);
   }
   const assign = compileTarget(field(clause, "left"), source);
-  const values = compileExpression(field(clause, "right"), source);
+  const values = compileRepeated(field(clause, "right"), source);
   function* loop(items: Iterable<PyValue>, scope: Scope): Generator<Scope> {
     for (const item of items) {
       assign(scope, item);
@@ -98,9 +98,7 @@ function compileClauses(
 function comprehension(collect: (items: PyIterator, site: Site) => PyValue): Compile {
   return (node, source) => {
     const site = source.site(node);
-    const body = field(node, "body");
-    const element =
-      body.type === "pair" ? compileTuple(body, source) : compileExpression(body, source);
+    const element = compileRepeated(field(node, "body"), source);
     const rounds = compileClauses(partsOf(node).slice(1), source);
     return (scope) => collect(lazily(rounds(new Scope("comprehension", scope)), element), site);
   };
@@ -113,15 +111,15 @@ function compileCall(node: SyntaxNode, source: Source): Evaluate {
   const start = calleeNode.type === "attribute" ? field(calleeNode, "attribute").start : node.start;
   const site = source.site({ ...node, start });
   const nodes = list.type === "argument_list" ? partsOf(list) : [list];
-  const named = nodes.filter(
-    ({ type }) => type === "keyword_argument" || type === "dictionary_splat",
-  );
+  const isNamed = ({ type }: SyntaxNode): boolean =>
+    type === "keyword_argument" || type === "dictionary_splat";
+  const named = nodes.filter(isNamed);
   const callee = compileExpression(calleeNode, source);
   const isBareSuper = nodes.length === 0 && source.textOf(calleeNode) === "super";
   const args = isBareSuper
     ? superArguments
     : compileItems(
-        nodes.filter((one) => !named.includes(one)),
+        nodes.filter((one) => !isNamed(one)),
         source,
       );
   const keywords = named.length === 0 ? undefined : compileDict(named, site, source);
@@ -300,8 +298,16 @@ const COMPILERS: Readonly<Record<string, Compile>> = {
 };
 
 export function compileExpression(node: SyntaxNode, source: Source): Evaluate {
+  source.operations++;
   return (
     COMPILERS[node.type]?.(node, source) ??
     source.refusal(node, `This ${node.type.replaceAll("_", " ")}`)
+  );
+}
+
+/** For an expression that may run many times each time that its statement does. */
+export function compileRepeated(node: SyntaxNode, source: Source): Evaluate {
+  return source.metered(node, () =>
+    node.type === "pair" ? compileTuple(node, source) : compileExpression(node, source),
   );
 }

@@ -13,7 +13,13 @@ export type Evaluate = (scope: Scope) => PyValue;
 export type Jump = "break" | "continue" | { readonly returned: PyValue };
 export type Execute = (scope: Scope) => Jump | undefined;
 
+/** Python's operations take longer than those of C++. */
+const OPERATION_STEPS = 4;
+
 export class Source {
+  /** How many operations the code that is being compiled has so far. */
+  operations = 0;
+
   constructor(
     readonly text: string,
     readonly root: SyntaxNode,
@@ -26,6 +32,20 @@ export class Source {
 
   site(node: SyntaxNode): Site {
     return { runtime: this.runtime, span: { file: 0, start: node.start, end: node.end } };
+  }
+
+  /** Compiles code that is charged for the operations in it whenever it runs. */
+  metered<T>(node: SyntaxNode, compile: () => (scope: Scope) => T): (scope: Scope) => T {
+    const { runtime, span } = this.site(node);
+    const outer = this.operations;
+    this.operations = 1;
+    const run = compile();
+    const cost = this.operations * OPERATION_STEPS;
+    this.operations = outer;
+    return (scope) => {
+      runtime.budget.step(span, cost);
+      return run(scope);
+    };
   }
 
   /** Refuses a construct when it is run, so that it does no harm in code that is not. */

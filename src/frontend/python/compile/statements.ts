@@ -1,4 +1,4 @@
-// Statements. Each one that runs costs a step of the budget.
+// Statements. Each one that runs is charged to the budget.
 
 import { nth } from "../../../ir/assert.ts";
 import { childIn, childOfType, childrenIn, type SyntaxNode } from "../../tree.ts";
@@ -12,7 +12,7 @@ import { toText } from "../runtime/text.ts";
 import { type Operator, PyObject, type PyValue } from "../runtime/values.ts";
 import { compileDefinition } from "./definitions.ts";
 import { compileRaise, compileTry, compileWith } from "./exceptions.ts";
-import { compileExpression, compileIndex, compileTuple } from "./expressions.ts";
+import { compileExpression, compileIndex, compileRepeated, compileTuple } from "./expressions.ts";
 import { observed } from "./observed.ts";
 import type { Scope } from "./scope.ts";
 import { type Execute, field, partsOf, type Source } from "./source.ts";
@@ -127,13 +127,14 @@ function compileFor(node: SyntaxNode, source: Source): Execute {
 }
 
 function compileWhile(node: SyntaxNode, source: Source): Execute {
-  const condition = compileExpression(field(node, "condition"), source);
+  const condition = compileRepeated(field(node, "condition"), source);
   const site = source.site(field(node, "condition"));
-  return loop(node, source, function* (scope) {
+  const run = loop(node, source, function* (scope) {
     while (isTrue(condition(scope), site)) {
       yield;
     }
   });
+  return (scope) => source.runtime.budget.openLoop(() => run(scope));
 }
 
 /** The dotted name, and the alias if there is one. */
@@ -264,14 +265,12 @@ const COMPILERS: Readonly<Record<string, Compile>> = {
 };
 
 function compileStatement(node: SyntaxNode, source: Source): Execute {
-  const { runtime, span } = source.site(node);
-  const run =
-    COMPILERS[node.type]?.(node, source) ??
-    source.refusal(node, `This ${node.type.replaceAll("_", " ")}`);
-  return (scope) => {
-    runtime.budget.step(span);
-    return run(scope);
-  };
+  return source.metered(
+    node,
+    () =>
+      COMPILERS[node.type]?.(node, source) ??
+      source.refusal(node, `This ${node.type.replaceAll("_", " ")}`),
+  );
 }
 
 function inTurn(statements: readonly Execute[]): Execute {

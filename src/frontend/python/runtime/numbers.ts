@@ -1,18 +1,25 @@
 // Python's arithmetic: ints have no fixed width, and division rounds down.
 
+import { checkLimit } from "../../../ir/limits.ts";
 import { floatArithmetic } from "../../float-arithmetic.ts";
-import { refuseLimit } from "../../limits.ts";
 import { raise } from "./errors.ts";
 import type { Operator, PyValue, Site } from "./values.ts";
 
-const WIDEST_INT = 1 << 16;
-const HUGE = 1n << BigInt(WIDEST_INT);
-const NEGATIVE_HUGE = -HUGE;
+const WORD = 2n ** 64n;
+const NEGATIVE_WORD = -WORD;
 
 function checkWidth(bits: number, site: Site): void {
-  if (bits > WIDEST_INT) {
-    refuseLimit(site.span, "This integer is too large", WIDEST_INT, "bits");
+  checkLimit("integerBits", bits, site.span, "This integer is too large");
+}
+
+/** Work on an int that is wider than a word costs steps by its width. */
+function metered(value: bigint, site: Site): bigint {
+  if (value > WORD || value < NEGATIVE_WORD) {
+    const bits = bitLength(value);
+    checkWidth(bits, site);
+    site.runtime.budget.step(site.span, bits);
   }
+  return value;
 }
 
 function checkDivisor(divisor: bigint | number, site: Site): void {
@@ -59,16 +66,15 @@ export function integerBinary(
   b: bigint,
   site: Site,
 ): PyValue | undefined {
+  metered(a, site);
+  metered(b, site);
   switch (operator) {
     case "+":
-      return a + b;
+      return metered(a + b, site);
     case "-":
-      return a - b;
-    case "*": {
-      const product = a * b;
-      checkWidth(product > HUGE || product < NEGATIVE_HUGE ? Infinity : 0, site);
-      return product;
-    }
+      return metered(a - b, site);
+    case "*":
+      return metered(a * b, site);
     case "/":
       return floatBinary(operator, Number(a), Number(b), site);
     case "//":
@@ -79,7 +85,7 @@ export function integerBinary(
       return floorModulo(a, b);
     case "**":
       checkWidth((bitLength(a) - 1) * Number(b), site);
-      return b < 0n ? floatBinary(operator, Number(a), Number(b), site) : a ** b;
+      return b < 0n ? floatBinary(operator, Number(a), Number(b), site) : metered(a ** b, site);
     case "&":
       return a & b;
     case "|":

@@ -4,9 +4,9 @@
 
 import type { BinaryOperator, Halide } from "../../../halide/protocol.ts";
 import type { HalideObject } from "../../../halide/value.ts";
+import type { Budget } from "../../../ir/budget.ts";
 import type { Span } from "../../../ir/source.ts";
 import type { Environment } from "../../frontend.ts";
-import type { Budget } from "../../limits.ts";
 import type { PyClass } from "./classes.ts";
 
 /** An int is a bigint, and a float is a number. */

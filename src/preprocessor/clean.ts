@@ -2,12 +2,12 @@
 // character that stays keeps its offset.
 
 import { refuse } from "../ir/diagnostic.ts";
+import { checkLimit, LIMITS } from "../ir/limits.ts";
 import type { Span } from "../ir/source.ts";
-import { LIMITS, refuseLimit } from "./limits.ts";
 
 /** Non-breaking, typographic and zero-width spaces, and the byte-order mark. */
 const ODD_SPACE = /[\u00a0\u1680\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff]/g;
-const MARKDOWN_FENCE = /^[ \t]*(?:```+|~~~+)[\w+ \t]*$/gm;
+const MARKDOWN_FENCE = /^[ \t]*(?:```+|~~~+)[\w+ \t-]*$/gm;
 
 const CURLY_QUOTES: ReadonlyMap<string, string> = new Map([
   ["\u201c", '"'],
@@ -17,13 +17,15 @@ const CURLY_QUOTES: ReadonlyMap<string, string> = new Map([
   ["\u2019", "'"],
 ]);
 
+export function withPlainSpaces(text: string): string {
+  return text.replace(ODD_SPACE, " ");
+}
+
 /** Turns odd spaces and Markdown fences into plain spaces. Carriage returns stay. */
 export function cleanSource(text: string, file: number): string {
-  if (text.length > LIMITS.sourceLength) {
-    const span = { file, start: LIMITS.sourceLength, end: LIMITS.sourceLength };
-    refuseLimit(span, "The source is too long", LIMITS.sourceLength, "characters");
-  }
-  return text.replace(ODD_SPACE, " ").replace(MARKDOWN_FENCE, (fence) => " ".repeat(fence.length));
+  const { most } = LIMITS.sourceLength;
+  checkLimit("sourceLength", text.length, { file, start: most, end: most }, "The file is too long");
+  return withPlainSpaces(text).replace(MARKDOWN_FENCE, (fence) => " ".repeat(fence.length));
 }
 
 /** For text outside strings and comments: refuses it if it starts with a curly quote. */
