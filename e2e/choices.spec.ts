@@ -33,7 +33,7 @@ test("the slider shows the cut, and the settings decide what is validated", asyn
     kernels = readFileSync(join(project, "kernels.cl"), "utf8");
   });
 
-  // A fault in the local variant shows only while the GPU has rows, and runs that variant.
+  // A fault in the local variant shows only while the GPU has rows, whichever variant is picked.
   await explorer.paste(kernels.replace("input_tile[yi + 1]", "input_tile[yi]"), "Kernels");
   await explorer.expectVerdict("wrong");
   await explorer.button("Options").click();
@@ -43,5 +43,6 @@ test("the slider shows the cut, and the settings decide what is validated", asyn
   await slider.fill("8");
   await explorer.expectVerdict("wrong");
   await page.getByLabel("Variant to run").selectOption("nolocal");
-  await explorer.expectPassOnWebGpu();
+  await expect(explorer.status).toContainText("With the local variant:");
+  await explorer.expectVerdict("wrong");
 });

@@ -42,6 +42,31 @@ const gpuRunning = (text) => async () =>
 
 const misread = (text) => text.replace("211", "212");
 
+test("a fault in either variant shows, whichever is picked", async () => {
+  const source = `ImageParam in(Int(32), 1, "in");
+    Var x("x"), xi("xi");
+    Func out("out");
+    out(x) = in(x) + in(x + 1) + 211;
+    out.gpu_tile(x, xi, 16);`;
+  const pipeline = await capturePipeline(source, { language: "cpp" });
+  const { module } = lower(pipeline, { target: "opencl", offload: "none", localVariants: true });
+  const text = listingText(emitKernels(module));
+  const summaryOf = async (kernels, variant) => {
+    const program = compileOrThrow(kernels);
+    const subject = { pipeline, module: { ...module, settings: { variant } }, given: {}, program };
+    const { verdict, summary } = await arbitrate(subject, gpuRunning(kernels));
+    return `${verdict}. ${summary}`;
+  };
+  expect(await summaryOf(text)).toMatch(/^exact.*Both variants pass/);
+  for (const faulty of ["local", "nolocal"]) {
+    const start = text.indexOf(`void compute_out_${faulty}`);
+    const edited = text.slice(0, start) + misread(text.slice(start));
+    for (const picked of ["local", "nolocal"]) {
+      expect(await summaryOf(edited, picked)).toContain(`wrong. With the ${faulty} variant:`);
+    }
+  }
+});
+
 test("WebGPU gives the verdict when the two agree", async () => {
   const right = await arbitrate(await caseOf(), onWebGpu);
   expect(right).toMatchObject({ verdict: "exact", device: { kind: "webgpu" } });

@@ -3,7 +3,8 @@
 // The simulator always runs first, so that a faulty or endless kernel never reaches the GPU. Its
 // arithmetic is strict, so where the two disagree it speaks for the kernel.
 
-import { defined } from "../ir/assert.ts";
+import { defined, nth } from "../ir/assert.ts";
+import { DEFAULT_SETTINGS, VARIANTS, type Variant } from "../ir/choices.ts";
 import { DiagnosticError } from "../ir/diagnostic.ts";
 import type { Module } from "../ir/module.ts";
 import type { Pipeline } from "../ir/pipeline.ts";
@@ -162,8 +163,7 @@ async function rule(subject: Case, problem: Problem, open: OpenDevice): Promise<
   return weigh(problem, simulation, gpu);
 }
 
-/** Rejects with a Refusal, with BudgetExceeded, or if a kernel's signature does not fit. */
-export async function arbitrate(subject: Case, open: OpenDevice): Promise<Ruling> {
+async function ruleOnAllPaths(subject: Case, open: OpenDevice): Promise<Ruling> {
   const { pipeline, module, given } = subject;
   const ruling = await rule(subject, chooseProblem(pipeline, module, given), open);
   if (!isPass(ruling.verdict) || vectorAlignment(module) === 1) {
@@ -173,4 +173,30 @@ export async function arbitrate(subject: Case, open: OpenDevice): Promise<Ruling
   const aligned = chooseProblem(pipeline, module, { ...given, isAligned: true });
   const second = await rule(subject, aligned, open);
   return second.verdict === "wrong" ? second : ruling;
+}
+
+function withVariant(subject: Case, variant: Variant): Case {
+  const { module } = subject;
+  return { ...subject, module: { ...module, settings: { ...module.settings, variant } } };
+}
+
+/** The worse of the two counts, and of equals the one that the settings pick. */
+async function ruleOnVariants(subject: Case, open: OpenDevice): Promise<Ruling> {
+  const picked = subject.module.settings?.variant ?? DEFAULT_SETTINGS.variant;
+  const rulings: Ruling[] = [];
+  for (const variant of [picked, ...VARIANTS.filter((other) => other !== picked)]) {
+    const ruling = await ruleOnAllPaths(withVariant(subject, variant), open);
+    if (!isPass(ruling.verdict)) {
+      return { ...ruling, summary: `With the ${variant} variant: ${ruling.summary}` };
+    }
+    rulings.push(ruling);
+  }
+  const worse = rulings.find(({ verdict }) => verdict !== "exact") ?? nth(rulings, 0);
+  return { ...worse, summary: `${worse.summary} Both variants pass.` };
+}
+
+/** Rejects with a Refusal, with BudgetExceeded, or if a kernel's signature does not fit. */
+export function arbitrate(subject: Case, open: OpenDevice): Promise<Ruling> {
+  const hasVariants = subject.module.choices.usesLocal !== undefined;
+  return hasVariants ? ruleOnVariants(subject, open) : ruleOnAllPaths(subject, open);
 }

@@ -103,7 +103,9 @@ function VariantPicker(): ReactElement {
           <option key={name}>{name}</option>
         ))}
       </select>
-      <small>As --variant in the download. The verdict is on this one.</small>
+      <small>
+        As --variant in the download. The panels show this one. The verdict covers both.
+      </small>
     </div>
   );
 }
