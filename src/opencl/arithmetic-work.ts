@@ -63,7 +63,7 @@ function dataVariables(flows: readonly Flow[]): Set<Variable> {
 }
 
 /** An operator, a comparison, an atomic or a built-in function. A conversion is none. */
-export function isOperation(expr: Expr): boolean {
+function isOperation(expr: Expr): boolean {
   const kinds: readonly Expr["kind"][] = ["unary", "binary", "compare", "primitive", "atomic"];
   return kinds.includes(expr.kind) || (expr.kind === "call" && expr.callee.isBuiltin);
 }

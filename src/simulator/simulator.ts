@@ -28,6 +28,8 @@ export interface SimulatorOptions {
   readonly loopLimit?: number;
   readonly observer?: Observer;
   readonly print?: KernelPrint;
+  /** Called before each work-group, which counts from 0. */
+  readonly onGroup?: (kernel: string, group: number, groups: number) => void;
 }
 
 const DEFAULT_LOOP_LIMIT = 2 ** 28;
@@ -57,12 +59,14 @@ export class Simulator implements Device {
   readonly #program: Program;
   readonly #environment: Environment;
   readonly #machine: Machine;
+  readonly #onGroup: SimulatorOptions["onGroup"];
   readonly #kernels = new Map<FunctionDefinition, Loaded>();
   readonly #allocations = new Map<DeviceMemory, Allocation>();
   /** The last allocation for each role's name. It outlives `free`, for questions after the run. */
   readonly #named = new Map<string, Allocation>();
 
-  constructor(program: Program, { loopLimit, observer, print }: SimulatorOptions = {}) {
+  constructor(program: Program, { loopLimit, observer, print, onGroup }: SimulatorOptions = {}) {
+    this.#onGroup = onGroup;
     this.#program = program;
     this.#machine = new Machine(loopLimit ?? DEFAULT_LOOP_LIMIT);
     this.#environment = { machine: this.#machine, observer, print };
@@ -133,7 +137,9 @@ export class Simulator implements Device {
     };
     this.#kernels.set(kernel, loaded);
     const args = this.#bind(checked, loaded);
-    new Launch(this.#machine, loaded.compiled, args, launch, this.#environment.observer).run();
+    new Launch(this.#machine, loaded.compiled, args, launch, this.#environment.observer).run(
+      (group, groups) => this.#onGroup?.(kernel.name, group, groups),
+    );
   }
 
   dispose(): void {

@@ -122,6 +122,7 @@ async function runScene(subject: Subject): Promise<Survey> {
   const simulator = subject.newSimulator(log);
   const run = await runOnDevice(module, problem, simulator);
 
+  subject.onProgress("Working out each stage with the reference");
   const shaped = new Set(run.stages.map(({ buffer }) => buffer.name));
   const scratch = new Set(log.authorships.map(({ buffer }) => buffer));
   const datasets = [

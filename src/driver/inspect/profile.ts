@@ -37,10 +37,10 @@ class LaunchRecorder extends Simulator {
 }
 
 async function simulate(subject: Subject): Promise<Profile> {
-  const { rebuilt, program, kernels, loopLimit } = subject;
+  const { rebuilt, program, kernels, simulatorOptions } = subject;
   const problem = smallVersionOf(subject.problem, rebuilt);
   const observer = new WorkProfiler(program);
-  const simulator = new LaunchRecorder(program, { observer, loopLimit });
+  const simulator = new LaunchRecorder(program, { ...simulatorOptions, observer });
   const { trace } = await runOnDevice(rebuilt.module, problem, simulator);
   const facts = factsOfLaunches(subject, simulator.launches);
   const cardOf = (counted: KernelProfile): KernelCard => ({

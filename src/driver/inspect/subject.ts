@@ -9,7 +9,7 @@ import { listingText } from "../../ir/listing.ts";
 import { compileKernels } from "../../opencl/compile.ts";
 import type { Program } from "../../opencl/tree.ts";
 import type { Observer } from "../../simulator/observe/observer.ts";
-import { Simulator } from "../../simulator/simulator.ts";
+import { Simulator, type SimulatorOptions } from "../../simulator/simulator.ts";
 import { chooseProblem } from "../../validate/problem/choose.ts";
 import type { Problem } from "../../validate/problem/problem.ts";
 import { EDITED_LOOP_LIMIT, type OpenDevice } from "../arbitrate.ts";
@@ -44,6 +44,8 @@ export class Subject {
   readonly openDevice: OpenDevice;
   /** The user's own data, which is for pictures and never for the verdict. */
   readonly uploads: Uploads;
+  /** Is told what long work is doing, in a few words, and perhaps very often. */
+  onProgress: (activity: string) => void = () => undefined;
   readonly #results = new Map<unknown, unknown>();
 
   constructor(
@@ -84,12 +86,19 @@ export class Subject {
     return this.once(problemOf);
   }
 
-  /** An edited kernel may never end, and is stopped sooner. */
-  get loopLimit(): number | undefined {
-    return this.workspace.kernels === undefined ? undefined : EDITED_LOOP_LIMIT;
+  get simulatorOptions(): SimulatorOptions {
+    const names = this.program.kernels.map(({ name }) => name);
+    return {
+      // An edited kernel may never end, and is stopped sooner.
+      loopLimit: this.workspace.kernels === undefined ? undefined : EDITED_LOOP_LIMIT,
+      onGroup: (kernel, group, groups) => {
+        const place = `kernel ${names.indexOf(kernel) + 1} of ${names.length}`;
+        this.onProgress(`Simulating ${kernel} (${place}), work-group ${group + 1} of ${groups}`);
+      },
+    };
   }
 
   newSimulator(observer?: Observer): Simulator {
-    return new Simulator(this.program, { observer, loopLimit: this.loopLimit });
+    return new Simulator(this.program, { ...this.simulatorOptions, observer });
   }
 }

@@ -3,7 +3,6 @@
 import { nth, unreachable } from "../../ir/assert.ts";
 import { bytesOf } from "../../ir/type.ts";
 import { COMPARISONS, literal, spellBinary } from "../../javascript/scalars.ts";
-import { isOperation } from "../../opencl/arithmetic-work.ts";
 import { subexpressions } from "../../opencl/traverse.ts";
 import type {
   Assign,
@@ -52,9 +51,10 @@ export function evaluateScalar(scope: Scope, expr: Expr): Slot {
   return nth(evaluate(scope, expr), 0);
 }
 
-function observeOperation({ script, unit, definition }: Scope, expr: Expr): void {
-  if (unit.observer?.operate && !definition.isBuiltin && isOperation(expr)) {
-    script.line(`${script.capture(unit.observer)}.operate(${script.capture(expr)});`);
+function observeOperation({ script, unit }: Scope, expr: Expr): void {
+  const meter = unit.observer?.meterOf?.(unit.kernel, expr);
+  if (meter) {
+    script.line(`${script.capture(meter)}.count++;`);
   }
 }
 

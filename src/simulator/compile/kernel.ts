@@ -93,6 +93,7 @@ export function compileKernel(
 
   const unit: Unit = {
     ...environment,
+    kernel: kernel.name,
     script,
     barriers: new Barriers(),
     results: script.capture([]),

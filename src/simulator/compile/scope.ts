@@ -24,6 +24,7 @@ export interface Environment {
 
 /** What the functions of one kernel share. */
 export interface Unit extends Environment {
+  readonly kernel: string;
   readonly script: Script;
   readonly barriers: Barriers;
   /** The name of the list through which functions return taints, and slots after the first. */

@@ -19,6 +19,10 @@ export interface BranchSite {
   readonly span: Span;
 }
 
+export interface Meter {
+  count: number;
+}
+
 /** Work-items that give the same `path` at a site are in the same iteration and the same call. */
 export interface Observer {
   /** `index` is the work-item's place in its group, and `phase` counts the barriers behind it. */
@@ -26,7 +30,7 @@ export interface Observer {
   /** Called after the access. */
   access(site: AccessSite, path: number, region: Region, offset: number): void;
   branch(site: BranchSite, path: number, outcome: number): void;
-  /** Called for each operator and built-in function that a work-item evaluates. */
-  operate?(operation: Expr): void;
+  /** Asked as a kernel is compiled. What it gives is raised at each evaluation of the expression. */
+  meterOf?(kernel: string, expr: Expr): Meter | undefined;
   endLaunch(): void;
 }

@@ -146,10 +146,12 @@ export class Profiler implements Observer {
     const address = this.#baseOf(region) + offset;
     const { counts } = this.#visit(site, path, address, isLocal);
     if (action === "read") {
-      counts[isLocal ? "localLoads" : "globalLoads"]++;
-      this.#recomputation.load(this.#item, address);
+      counts.localLoads += Number(isLocal);
+      counts.globalLoads += Number(!isLocal);
+      this.#recomputation.load(this.#item, address, isLocal);
     } else if (action === "write") {
-      counts[isLocal ? "localStores" : "globalStores"]++;
+      counts.localStores += Number(isLocal);
+      counts.globalStores += Number(!isLocal);
       const bytes = region.bytes.subarray(offset, offset + size);
       counts.recomputedValues += Number(
         this.#recomputation.store(this.#item, address, region, bytes),

@@ -17,7 +17,9 @@ function scramble(word: number): number {
 }
 
 function combine(hash: number, next: number): number {
-  return (hash * 61 + scramble(next ^ hash ^ scramble(next / 2 ** 32)) + 1) % MODULUS;
+  const sum = hash * 61 + scramble(next ^ hash ^ scramble(next / 2 ** 32)) + 1;
+  // This runs for every access, and `%` on doubles is many times slower.
+  return sum - Math.floor(sum / MODULUS) * MODULUS;
 }
 
 /** Follows one launch. */
@@ -33,11 +35,12 @@ export class Recomputation {
   }
 
   /** Addresses are distinct across regions. */
-  load(item: number, address: number): void {
-    const earlier = this.#inputs[item];
-    const start = earlier === undefined || earlier.isUsed ? 0 : earlier.hash;
-    const hash = combine(start, this.#localNumbers.get(address) ?? address);
-    this.#inputs[item] = { hash, isUsed: false };
+  load(item: number, address: number, isLocal: boolean): void {
+    this.#inputs[item] ??= { hash: 0, isUsed: false };
+    const inputs = this.#inputs[item];
+    const number = isLocal ? (this.#localNumbers.get(address) ?? address) : address;
+    inputs.hash = combine(inputs.isUsed ? 0 : inputs.hash, number);
+    inputs.isUsed = false;
   }
 
   /** Gives whether the value is a repeat. One that is made of no loads is not, in local memory. */

@@ -51,7 +51,7 @@ export class Launch {
     this.#observer = observer;
   }
 
-  run(): void {
+  run(onGroup?: (group: number, groups: number) => void): void {
     const { locals, privates, hasBarrier } = this.#kernel;
     const passed = this.#args.filter((arg) => typeof arg === "object");
     const shared = [...locals, ...passed.filter(({ layout }) => layout.space === "local")];
@@ -61,6 +61,7 @@ export class Launch {
     this.#machine.startLaunch(this.#shape);
     const groups = volumeOf(this.#shape.groups);
     for (let group = 0; group < groups; group++) {
+      onGroup?.(group, groups);
       this.#machine.startGroup(group);
       for (const region of shared) {
         region.forget();
