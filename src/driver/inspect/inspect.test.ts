@@ -107,7 +107,7 @@ describe("the graph", () => {
   });
 });
 
-test("the timeline keeps build, copies and kernels apart, and gives each copy's reason", async () => {
+test("the timeline keeps build, allocations, copies and kernels apart, and gives each copy's reason", async () => {
   let now = 0;
   class Slow extends Simulator {
     isBuilt = false;
@@ -116,6 +116,10 @@ test("the timeline keeps build, copies and kernels apart, and gives each copy's 
       this.isBuilt = true;
       return super.launch(launch);
     }
+    allocate(type, length, role) {
+      now += 3;
+      return super.allocate(type, length, role);
+    }
     write(memory, elements, isPoison) {
       now += elements.length;
       super.write(memory, elements, isPoison);
@@ -123,14 +127,39 @@ test("the timeline keeps build, copies and kernels apart, and gives each copy's 
   }
   const { module } = subject.rebuilt;
   const timing = await timeRuns(module, subject.problem, new Slow(subject.program), () => now);
-  const timed = timing.events.filter(({ event }) => event.kind !== "allocate");
+  const nameOf = ({ kind, why, buffer, origin }) => why ?? `${kind} ${buffer ?? origin.func.name}`;
   expect(timing.buildMs).toBe(100);
-  expect(timed.map(({ event, ms }) => [event.why ?? event.kernel, event.bytes, ms])).toEqual([
+  expect(timing.events.map(({ event, ms }) => [nameOf(event), event.bytes, ms])).toEqual([
+    ["compute curve", undefined, 0],
+    ["allocate photo", 65, 3],
     ["out reads photo on the device.", 65, 65],
+    ["allocate out", 256, 3],
+    ["allocate curve", 1024, 3],
     ["out reads curve on the device.", 1024, 256],
-    ["compute_out", undefined, 5],
+    ["launch out", undefined, 5],
     ["out is an output, and the caller wants it on the host.", 256, 0],
   ]);
+});
+
+test("a host stage is timed from its start to its end", async () => {
+  const { rebuilt, problem, program } = await subjectFor(`Var x("x"); Func out("out");
+    out(x) = x; out(0) = 1;`);
+  let now = 0;
+  const timing = await timeRuns(rebuilt.module, problem, new Simulator(program), () => ++now);
+  expect(timing.events.map(({ event, ms }) => [event.kind, event.origin.stage, ms])).toEqual([
+    ["compute", 0, 1],
+    ["compute", 1, 1],
+  ]);
+});
+
+test("counting tells of each work-group as it starts", async () => {
+  const fresh = await subjectFor(STAGED, { extents: { out: [64] } });
+  const told = [];
+  fresh.onProgress = (activity) => told.push(activity);
+  await profile(fresh);
+  expect(told).toEqual(
+    [1, 2].map((group) => `Simulating compute_out (kernel 1 of 1), work-group ${group} of 2`),
+  );
 });
 
 describe("the passes", () => {

@@ -1,19 +1,19 @@
-// Times each copy and launch of the host program, by waiting for the device before and after it.
-// That keeps the steps apart, at the price of the overlap that a real run may have.
+// Times each step of the host program, by waiting for the device before and after it. That keeps
+// the steps apart, at the price of the overlap that a real run may have.
 
 import { nth } from "../../ir/assert.ts";
 import type { Module } from "../../ir/module.ts";
 import type { Device, DeviceMemory } from "../../opencl/device.ts";
 import type { Problem } from "../../validate/problem/problem.ts";
-import type { TraceEvent, Watcher } from "../../validate/runner/device-session.ts";
+import type { RunEvent, Watcher } from "../../validate/runner/device-session.ts";
 import { runOnDevice } from "../../validate/runner/run.ts";
 import { smallVersionOf } from "../arbitrate.ts";
 import { describeProblem } from "../check.ts";
 import type { Subject } from "./subject.ts";
 
 export interface TimedEvent {
-  readonly event: TraceEvent;
-  /** The least of all runs. An allocation is not timed. */
+  readonly event: RunEvent;
+  /** The least of all runs. */
   readonly ms: number;
   /** How much longer the median run took, which shows how far `ms` can be trusted. */
   readonly spreadMs: number;
@@ -23,7 +23,7 @@ export interface Timing {
   readonly events: readonly TimedEvent[];
   /** What each kernel's first launch took beyond its later ones. */
   readonly buildMs: number;
-  /** The least that a wait for the device took. Every time includes one. */
+  /** The least that a wait for the device took. Each of the device's times includes one. */
   readonly waitMs: number;
   readonly runs: number;
 }
@@ -35,8 +35,9 @@ export interface Timeline extends Timing {
 
 type Clock = () => number;
 
+const LEAST_RUNS = 2;
 const MOST_RUNS = 8;
-/** After the second run, no other starts later than this. */
+/** No further run starts later than this after the first has ended. */
 const PATIENCE_MS = 1200;
 
 class Stopwatch {
@@ -58,12 +59,15 @@ class Stopwatch {
     this.leastWaitMs = Math.min(this.leastWaitMs, this.#clock() - start);
   }
 
-  /** `needsWait` is false for an action that waits by itself. */
-  async time(action: () => Promise<void>, needsWait = true): Promise<number> {
-    await this.#wait();
+  async time(event: RunEvent, action: () => Promise<void>): Promise<number> {
+    const isOnDevice = event.kind !== "compute";
+    const isRead = event.kind === "copy" && event.to === "host";
+    if (isOnDevice) {
+      await this.#wait();
+    }
     const start = this.#clock();
     await action();
-    if (needsWait) {
+    if (isOnDevice && !isRead) {
       await this.#wait();
     }
     return this.#clock() - start;
@@ -72,8 +76,8 @@ class Stopwatch {
 
 /** `samples` has the event's time in each run, in order. */
 interface Sampled {
-  readonly event: TraceEvent;
-  readonly samples: readonly number[];
+  readonly event: RunEvent;
+  readonly samples: number[];
 }
 
 function summarize({ event, samples }: Sampled): TimedEvent {
@@ -99,28 +103,23 @@ export async function timeRuns(
   clock: Clock,
 ): Promise<Timing> {
   const stopwatch = new Stopwatch(device, clock);
-  const times = new Map<TraceEvent, number>();
-  const watch: Watcher = async (event, action) => {
-    const isRead = event.kind === "copy" && event.to === "host";
-    times.set(event, await stopwatch.time(action, !isRead));
-  };
-  const run = async (): Promise<readonly TraceEvent[]> =>
-    (await runOnDevice(module, problem, device, undefined, watch)).trace;
-  const first = await run();
-  const traces = [first];
-  const deadline = clock() + PATIENCE_MS;
-  do {
-    traces.push(await run());
-  } while (traces.length < MOST_RUNS && clock() < deadline);
-  const sampled = first.map((event, index) => ({
-    event,
-    samples: traces.map((trace) => times.get(trace[index] ?? event) ?? 0),
-  }));
+  const sampled: Sampled[] = [];
+  let deadline = Infinity;
+  let runs = 0;
+  for (; runs < LEAST_RUNS || (runs < MOST_RUNS && clock() < deadline); runs++) {
+    let index = 0;
+    const watch: Watcher = async (event, action) => {
+      sampled[index] ??= { event, samples: [] };
+      nth(sampled, index++).samples.push(await stopwatch.time(event, action));
+    };
+    await runOnDevice(module, problem, device, undefined, watch);
+    deadline = Math.min(deadline, clock() + PATIENCE_MS);
+  }
   return {
     events: sampled.map(summarize),
     buildMs: buildTime(sampled),
     waitMs: stopwatch.leastWaitMs,
-    runs: traces.length,
+    runs,
   };
 }
 

@@ -31,8 +31,11 @@ export type TraceEvent = { readonly origin: Origin } & (
     }
 );
 
-/** Stands around each copy and launch, and must run the action. */
-export type Watcher = (event: TraceEvent, action: () => Promise<void>) => Promise<void>;
+/** That, or the host's own work on a stage. */
+export type RunEvent = TraceEvent | { readonly kind: "compute"; readonly origin: Origin };
+
+/** Stands around each event, and must run the action. */
+export type Watcher = (event: RunEvent, action: () => Promise<void>) => Promise<void>;
 
 /** The last is for a stage that was cut. */
 export type Writer = Side | "host and the device";
@@ -78,19 +81,25 @@ export class DeviceSession {
     });
   }
 
-  /** The buffer's device side, which holds poison at first. */
-  #reserve(buffer: Buffer, origin: Origin): DeviceMemory {
+  /** Makes the buffer's device side, which holds poison at first. */
+  async #reserve(buffer: Buffer, origin: Origin): Promise<void> {
     const mirror = this.#mirrorOf(buffer);
-    if (mirror.device === undefined) {
-      // Devices have no empty buffers.
-      const length = Math.max(mirror.host.length, 1);
-      const bytes = length * bytesOf(buffer.type);
-      const role = { name: buffer.name, isOutput: mirror.use === "output" };
-      mirror.device = this.#device.allocate(buffer.type, length, role);
-      this.#device.write(mirror.device, poison(allocateElements(buffer.type, length)), true);
-      this.trace.push({ kind: "allocate", buffer: buffer.name, bytes, origin });
+    if (mirror.device !== undefined) {
+      return;
     }
-    return mirror.device;
+    // Devices have no empty buffers.
+    const length = Math.max(mirror.host.length, 1);
+    const bytes = length * bytesOf(buffer.type);
+    const role = { name: buffer.name, isOutput: mirror.use === "output" };
+    await this.#perform({ kind: "allocate", buffer: buffer.name, bytes, origin }, async () => {
+      mirror.device = this.#device.allocate(buffer.type, length, role);
+    });
+    const memory = defined(this.#mirrorOf(buffer).device);
+    this.#device.write(memory, poison(allocateElements(buffer.type, length)), true);
+  }
+
+  compute(origin: Origin, work: () => void): Promise<void> {
+    return this.#watch({ kind: "compute", origin }, async () => work());
   }
 
   /** `range` holds the values of the statement's rows, if it has any. */
@@ -98,7 +107,7 @@ export class DeviceSession {
     const { action, buffer, side, origin } = stmt;
     const mirror = this.#mirrorOf(buffer);
     if (side === "device") {
-      this.#reserve(buffer, origin);
+      await this.#reserve(buffer, origin);
     }
     const rows = range && clipRows(mirror.dims, range);
     const isStale = mirror.current === (side === "host" ? "device" : "host");
@@ -117,10 +126,15 @@ export class DeviceSession {
   /** `values` has an entry for each argument. Buffers start at 0 here, so offsets gain nothing. */
   async launch(stmt: Launch, groups: readonly number[], values: readonly Scalar[]): Promise<void> {
     const { kernel, origin } = stmt;
+    for (const parameter of kernel.parameters) {
+      if (parameter.kind === "buffer") {
+        await this.#reserve(parameter.buffer, origin);
+      }
+    }
     const args = kernel.parameters.map((parameter, index): KernelArgument => {
       if (parameter.kind === "buffer") {
-        const memory = this.#reserve(parameter.buffer, origin);
-        const { dims } = this.#mirrorOf(parameter.buffer);
+        const { device, dims } = this.#mirrorOf(parameter.buffer);
+        const memory = defined(device);
         return parameter.imageRank ? { kind: "image", memory, dims } : { kind: "memory", memory };
       }
       const value = nth(values, index);

@@ -85,6 +85,14 @@ function usesDevice(stmt: Stmt): boolean {
   return stmt.kind === "launch" || stmt.kind === "transfer";
 }
 
+/** Whether it is a store or a loop nest of a stage, with no part for the device. */
+function isHostWork(stmt: Stmt): boolean {
+  const stores = ({ kind }: Stmt): boolean => kind === "store" || kind === "atomic";
+  return stmt.kind === "for"
+    ? someStmt(stmt.body, stores) && !someStmt(stmt.body, usesDevice)
+    : stores(stmt);
+}
+
 class HostWriter {
   readonly #script = new Script();
   readonly #context: HostContext;
@@ -104,8 +112,14 @@ class HostWriter {
   }
 
   #block(block: Block): void {
+    const isWatched = this.#context.session !== undefined && this.#frames.length === 1;
     for (const stmt of block) {
-      this.#statement(stmt);
+      if (isWatched && isHostWork(stmt)) {
+        const work = this.#script.collect(() => this.#statement(stmt));
+        this.#tellDevice(`compute(${this.#script.capture(stmt.origin)}, () => {${work}})`, "await");
+      } else {
+        this.#statement(stmt);
+      }
     }
   }
 

@@ -2,7 +2,7 @@
 
 import type { KernelCard, Profile } from "../../../driver/inspect/profile.ts";
 import type { Timeline } from "../../../driver/inspect/timeline.ts";
-import type { TraceEvent } from "../../../validate/runner/device-session.ts";
+import type { RunEvent } from "../../../validate/runner/device-session.ts";
 import { totalsOf } from "../data-flow/steps.ts";
 import { formatBytes, formatNumber, formatTime } from "../format.ts";
 import { COUNTER_NAMES } from "../kernel-card/counter-names.ts";
@@ -37,7 +37,7 @@ interface Figure {
 /** The least that a browser's clock can tell apart. */
 const TICK_MS = 0.1;
 
-function timed(name: string, kind: TraceEvent["kind"]): Figure {
+function timed(name: string, kind: RunEvent["kind"]): Figure {
   const sum = ({ events }: Timeline, key: "ms" | "spreadMs"): number =>
     events.reduce((total, each) => total + (each.event.kind === kind ? each[key] : 0), 0);
   return {
@@ -68,6 +68,7 @@ const FIGURES: readonly (readonly [string, readonly Figure[]])[] = [
     [
       timed("Kernel time", "launch"),
       timed("Copy time", "copy"),
+      timed("Host time, in JavaScript", "compute"),
       traced("Launches", "launches", formatNumber),
       traced("Bytes copied", "copiedBytes", formatBytes),
       traced("Device memory", "allocatedBytes", formatBytes),

@@ -1,9 +1,9 @@
-// Each allocation, copy and launch in order: its size, its time, and why it is there.
+// Each allocation, copy, launch and host stage in order: its size, its time, and why it is there.
 
-import { ArrowDown, ArrowUp, Box, type LucideIcon, Play } from "lucide-react";
+import { ArrowDown, ArrowUp, Box, Cpu, type LucideIcon, Play } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Timeline } from "../../../driver/inspect/timeline.ts";
-import type { TraceEvent } from "../../../validate/runner/device-session.ts";
+import type { RunEvent } from "../../../validate/runner/device-session.ts";
 import { pointingAt } from "../../state/focus.ts";
 import { formatBytes, formatGrid, formatTime, plural } from "../format.ts";
 import { useStageClass } from "../stage-colors.tsx";
@@ -19,8 +19,10 @@ interface Wording {
   readonly detail: string;
 }
 
-function wordingOf(event: TraceEvent): Wording {
+function wordingOf(event: RunEvent): Wording {
   switch (event.kind) {
+    case "compute":
+      return { icon: Cpu, verb: "On host", name: event.origin.func?.name ?? "", detail: "" };
     case "allocate":
       return { icon: Box, verb: "Allocate", name: event.buffer, detail: "" };
     case "copy": {
@@ -41,9 +43,10 @@ function wordingOf(event: TraceEvent): Wording {
 function Row({ step: { event, count, bytes, ms, bars } }: { readonly step: Step }): ReactElement {
   const { icon: Icon, verb, name, detail } = wordingOf(event);
   const func = event.origin.func?.name;
-  const color = useStageClass()(event.kind === "launch" ? func : undefined);
+  const isWork = event.kind === "launch" || event.kind === "compute";
+  const color = useStageClass()(isWork ? func : undefined);
   const path = bars.map(([start, length]) => `M${start} 0h${length + THINNEST_BAR}v1H${start}z`);
-  const stage = event.kind === "launch" ? func : name;
+  const stage = isWork ? func : name;
   return (
     <tr className={color} data-kind={event.kind}>
       <th scope="row">
@@ -54,11 +57,11 @@ function Row({ step: { event, count, bytes, ms, bars } }: { readonly step: Step 
         >
           <Icon size={13} />
           <span className="verb">{verb}</span> <code>{name}</code>
-          {count > 1 && ` ×${count}`}
+          {count > 1 && event.kind !== "compute" && ` ×${count}`}
         </button>
       </th>
-      <td>{event.kind !== "launch" && formatBytes(bytes)}</td>
-      <td>{event.kind !== "allocate" && formatTime(ms)}</td>
+      <td>{!isWork && formatBytes(bytes)}</td>
+      <td>{formatTime(ms)}</td>
       <td className="bars">
         <svg viewBox={`0 0 ${1 + THINNEST_BAR} 1`} preserveAspectRatio="none" aria-hidden="true">
           <path d={path.join("")} />
@@ -69,13 +72,26 @@ function Row({ step: { event, count, bytes, ms, bars } }: { readonly step: Step 
   );
 }
 
+function usesHost({ events }: Timeline): boolean {
+  return events.some(({ event }) => event.kind === "compute");
+}
+
+function usesDevice({ events }: Timeline): boolean {
+  return events.some(({ event }) => event.kind !== "compute");
+}
+
+type Total = readonly [name: string, ms: number, detail: string];
+
 function Totals({ timeline }: { readonly timeline: Timeline }): ReactElement {
-  const { copyMs, kernelMs, copiedBytes, launches } = totalsOf(timeline);
-  const totals = [
+  const { hostMs, allocationMs, copyMs, kernelMs, copiedBytes, launches } = totalsOf(timeline);
+  const onDevice: Total[] = [
     ["Build", timeline.buildMs, "once"],
+    ["Allocations", allocationMs, ""],
     ["Copies", copyMs, formatBytes(copiedBytes)],
     ["Kernel time", kernelMs, `${launches} ${launches === 1 ? "launch" : "launches"}`],
-  ] as const;
+  ];
+  const onHost: Total[] = [["Host", hostMs, ""]];
+  const totals = [...(usesDevice(timeline) ? onDevice : []), ...(usesHost(timeline) ? onHost : [])];
   return (
     <dl className="totals">
       {totals.map(([name, ms, detail]) => (
@@ -90,16 +106,23 @@ function Totals({ timeline }: { readonly timeline: Timeline }): ReactElement {
   );
 }
 
+function deviceRemark(timeline: Timeline): string {
+  const { device, waitMs } = timeline;
+  if (!usesDevice(timeline)) {
+    return "on the host, so nothing is copied or launched.";
+  }
+  return device.kind === "webgpu"
+    ? `on WebGPU (${device.name}). Each of its times includes a wait (${formatTime(waitMs)} at best), so choose large sizes to time a schedule.`
+    : "on the simulator, whose times say little about a GPU.";
+}
+
 interface Props {
   readonly timeline: Timeline;
   readonly steps: readonly Step[];
 }
 
 export function TimelineTable({ timeline, steps }: Props): ReactElement {
-  const { device, problem, runs, waitMs } = timeline;
-  if (steps.length === 0) {
-    return <p className="empty">Everything runs on the host, so nothing is copied or launched.</p>;
-  }
+  const { problem, runs } = timeline;
   return (
     <>
       <Totals timeline={timeline} />
@@ -121,10 +144,9 @@ export function TimelineTable({ timeline, steps }: Props): ReactElement {
         </tbody>
       </table>
       <p className="footnote">
-        Best of {plural(runs, "run")} ({problem.join(", ")}) on{" "}
-        {device.kind === "webgpu"
-          ? `WebGPU (${device.name}). Each time includes a wait for the device (${formatTime(waitMs)} at best), so choose large sizes to time a schedule.`
-          : "the simulator, whose times say little about a GPU."}
+        Best of {plural(runs, "run")} ({problem.join(", ")}) {deviceRemark(timeline)}
+        {usesHost(timeline) &&
+          " Host stages run here as checked JavaScript on one thread, and the C is faster."}
       </p>
     </>
   );

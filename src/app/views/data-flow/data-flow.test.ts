@@ -19,12 +19,21 @@ test("what a host loop repeats shares a row, with a bar for each time", () => {
     [1, 100, 1, "0.3,0.1"],
   ]);
   expect(totalsOf({ events })).toEqual({
+    hostMs: 0,
+    allocationMs: 0,
     copyMs: 3,
     kernelMs: 7,
     launches: 2,
     copiedBytes: 300,
     allocatedBytes: 128,
   });
+});
+
+test("each host stage has a row, and a share of the host's time", () => {
+  const compute = (name, ms) => ({ event: { kind: "compute", origin: { func: { name } } }, ms });
+  const timing = { events: [compute("f", 1), launch(9), compute("g", 2), compute("f", 4)] };
+  expect(stepsOf(timing).map(({ ms }) => ms)).toEqual([5, 9, 2]);
+  expect(totalsOf(timing).hostMs).toBe(7);
 });
 
 test("stages keep to their lanes, never overlap, and never stand left of what they read", () => {

@@ -1,11 +1,11 @@
 // A run's events as the rows of a timeline. What a host loop repeats shares one row.
 
 import type { TimedEvent, Timing } from "../../../driver/inspect/timeline.ts";
-import type { TraceEvent } from "../../../validate/runner/device-session.ts";
+import type { RunEvent } from "../../../validate/runner/device-session.ts";
 
 export interface Step {
   /** The first of them. */
-  readonly event: TraceEvent;
+  readonly event: RunEvent;
   readonly count: number;
   readonly bytes: number;
   readonly ms: number;
@@ -14,6 +14,8 @@ export interface Step {
 }
 
 export interface Totals {
+  readonly hostMs: number;
+  readonly allocationMs: number;
   readonly copyMs: number;
   readonly kernelMs: number;
   readonly launches: number;
@@ -29,7 +31,10 @@ function bytesOf(events: readonly TimedEvent[]): number {
   return events.reduce((total, { event }) => total + ("bytes" in event ? event.bytes : 0), 0);
 }
 
-function keyOf(event: TraceEvent): string {
+function keyOf(event: RunEvent): string {
+  if (event.kind === "compute") {
+    return `compute ${event.origin.func?.name}`;
+  }
   if (event.kind === "launch") {
     return `launch ${event.kernel}`;
   }
@@ -58,14 +63,16 @@ export function stepsOf({ events }: Pick<Timing, "events">): Step[] {
 }
 
 export function totalsOf({ events }: Pick<Timing, "events">): Totals {
-  const only = (kind: TraceEvent["kind"]): TimedEvent[] =>
+  const only = (kind: RunEvent["kind"]): TimedEvent[] =>
     events.filter(({ event }) => event.kind === kind);
-  const [copies, launches] = [only("copy"), only("launch")];
+  const [allocations, copies, launches] = [only("allocate"), only("copy"), only("launch")];
   return {
+    hostMs: msOf(only("compute")),
+    allocationMs: msOf(allocations),
     copyMs: msOf(copies),
     kernelMs: msOf(launches),
     launches: launches.length,
     copiedBytes: bytesOf(copies),
-    allocatedBytes: bytesOf(only("allocate")),
+    allocatedBytes: bytesOf(allocations),
   };
 }
