@@ -20,8 +20,9 @@ import {
   realizerFor,
   selectPipeline,
 } from "./evaluate.ts";
-import { linkPanes, stagesInColorOrder } from "./links.ts";
+import { linkPanes } from "./links.ts";
 import { type ConsoleChunk, type Generated, locate, type Report } from "./report.ts";
+import { markStages } from "./stage-marks.ts";
 import type { Workspace } from "./workspace.ts";
 import { programOf } from "./workspace-program.ts";
 
@@ -49,7 +50,7 @@ function compile(pipeline: Pipeline, offload: Offload, choices: Workspace): Comp
       host: emitHost(cuda ?? module),
       kernels: emitKernels(module),
       ptx: cuda && emitPtx(cuda),
-      stages: stagesInColorOrder(pipeline),
+      stages: markStages(pipeline),
       controls: controlsOf(pipeline),
       offersParallelOffload,
     };

@@ -39,16 +39,6 @@ export interface Links {
   readonly ptx: LineLinks;
 }
 
-export const STAGE_COLOR_COUNT = 8;
-
-/** The order stays as the schedule changes, unless there are too few colours for inlined Funcs. */
-export function stagesInColorOrder({ funcs, outputs }: Pipeline): string[] {
-  const isStored = ({ id, schedule }: Func): boolean =>
-    schedule.computeAt !== undefined || outputs.some(({ func }) => func === id);
-  const rank = (func: Func): number => Number(funcs.size > STAGE_COLOR_COUNT && !isStored(func));
-  return [...funcs.values()].toSorted((a, b) => rank(a) - rank(b)).map(({ id }) => id.name);
-}
-
 function stageDirectives(schedule: StageSchedule): (Span | undefined)[] {
   const { splits, loops, specializations, atomic, allowRaceConditions, computeWith } = schedule;
   return [

@@ -5,6 +5,7 @@ import type { Listing } from "../ir/listing.ts";
 import { type Position, positionAt, type SourceFile } from "../ir/source.ts";
 import type { Controls } from "./data/controls.ts";
 import type { Links } from "./links.ts";
+import type { StageMark } from "./stage-marks.ts";
 
 /** A diagnostic that stands alone: it names its file, and its place there. */
 export interface Located extends Diagnostic {
@@ -22,8 +23,7 @@ export interface Generated {
   readonly kernels: Listing;
   /** Only for CUDA. */
   readonly ptx?: Listing;
-  /** The names of the Funcs, in the order of their colours. */
-  readonly stages: readonly string[];
+  readonly stages: readonly StageMark[];
   readonly controls: Controls;
   readonly links: Links;
   readonly offersParallelOffload: boolean;

@@ -2,6 +2,7 @@
 
 import { editor, type IDisposable, type IPosition, Range } from "monaco-editor/editor";
 import type { Anchor, LineLinks } from "../../driver/links.ts";
+import type { StageMark } from "../../driver/stage-marks.ts";
 import {
   anchorsAt,
   type Focus,
@@ -14,7 +15,7 @@ import { follow, hover, useFocus } from "../state/focus.ts";
 import { stageClass } from "../views/stage-colors.tsx";
 
 /** What an editor shows: a file of the source, or generated lines. */
-export type Linked = { readonly stages: readonly string[] } & (
+export type Linked = { readonly stages: readonly StageMark[] } & (
   | { readonly file: string; readonly anchors: readonly Anchor[] }
   | { readonly lines: LineLinks }
 );

@@ -1,18 +1,13 @@
 // Each stage's one colour. The style sheet holds the palette, for light and for dark.
 
 import type { ReactElement } from "react";
-import { STAGE_COLOR_COUNT } from "../../driver/links.ts";
+import type { StageMark } from "../../driver/stage-marks.ts";
 import { useStore } from "../state/store.ts";
 
-/** The class that sets `--stage`. What is no stage, such as an input, is grey. */
-export function stageClass(stages: readonly string[], name: string | undefined): string {
-  const index = name === undefined ? -1 : stages.indexOf(name);
-  if (index < 0) {
-    return "stage-none";
-  }
-  // More hues could not be told apart, so the next round of the palette has broken lines.
-  const isBroken = Math.floor(index / STAGE_COLOR_COUNT) % 2 === 1;
-  return `stage-${index % STAGE_COLOR_COUNT}${isBroken ? " stage-broken" : ""}`;
+/** The classes that set `--stage` and its pattern. What is no stage, such as an input, is grey. */
+export function stageClass(stages: readonly StageMark[], name: string | undefined): string {
+  const mark = stages.find((each) => each.name === name);
+  return mark ? `stage-${mark.hue} stage-${mark.pattern}` : "stage-none stage-solid";
 }
 
 export function useStageClass(): (name: string | undefined) => string {
