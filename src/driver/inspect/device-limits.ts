@@ -4,7 +4,7 @@ export interface Demands {
   readonly groupSize: readonly number[];
   /** For each work-group. */
   readonly localBytes: number;
-  /** The arrays of each work-item. */
+  /** The arrays and structs of each work-item. */
   readonly privateBytes: number;
 }
 

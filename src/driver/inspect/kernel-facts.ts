@@ -33,7 +33,7 @@ function declaredBytes(kernel: FunctionDefinition, space: Space): number {
     .flatMap(({ body }) => statementsIn(body))
     .flatMap((stmt) => (stmt.kind === "declare" ? [stmt.variable] : []))
     .filter((variable) => variable.space === space)
-    .filter(({ type }) => space === "local" || type.kind === "array");
+    .filter(({ type }) => space === "local" || type.kind === "array" || type.kind === "struct");
   return total(variables.map(({ type }) => sizeOf(type)));
 }
 

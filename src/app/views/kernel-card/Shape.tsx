@@ -31,7 +31,7 @@ function rowsOf({ facts, card }: Props): (readonly [string, string, string])[] {
     ],
     ["Work-group", formatGrid(groupSize), `work-item${items === 1 ? "" : "s"}, in ${warps}`],
     ["Local memory", formatBytes(localBytes), "for each group"],
-    ["Private arrays", formatBytes(privateBytes), "for each work-item"],
+    ["Private memory", formatBytes(privateBytes), "in arrays; scalars not counted"],
     ["Barriers", barriers, "passed by a work-item"],
     ["Intensity", intensity, "operations a global byte"],
   ];
