@@ -49,7 +49,7 @@ function timeOclgrind(source, args, project) {
     "-o",
     project,
   ]);
-  allowOptimisation(join(project, "runtime/opencl_build.c"));
+  allowOptimisation(join(project, "runtime/core_opencl_build.c"));
   run("make", [], project);
   const script = 'TIMEFORMAT="%R %U %S"; { time oclgrind --data-races ./pipeline "$@" >&2; } 2>&1';
   const lastLine = run("bash", ["-c", script, "bash", ...args], project)

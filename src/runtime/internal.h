@@ -1,4 +1,5 @@
-// What the runtime's files share with each other.
+// What the runtime's files share with each other. The files named core_*.c call no others, except the
+// cache, so a program links only those that it uses.
 
 #ifndef OFFLOAD_INTERNAL_H
 #define OFFLOAD_INTERNAL_H
@@ -9,87 +10,54 @@
 
 typedef struct offload_device offload_device;
 typedef struct offload_workers offload_workers;
-typedef struct offload_block offload_block;
-typedef struct offload_record offload_record;
+
+// Each has a setter and an environment variable.
+typedef enum offload_setting {
+  OFFLOAD_PLATFORM_NAME,
+  OFFLOAD_DEVICE_TYPE,
+  OFFLOAD_DEVICE_INDEX,
+  OFFLOAD_BUILD_OPTIONS,
+  OFFLOAD_CACHE_FOLDER,
+  OFFLOAD_THREAD_COUNT,
+  OFFLOAD_SETTING_COUNT
+} offload_setting;
 
 struct offload_context {
   pthread_mutex_t lock;  // Guards the error and the pool, which parallel loops also reach.
   char *error;
-  int thread_count;  // 0 until it is set or first needed.
-  offload_workers *workers;
-  offload_device *device;
-  offload_block *blocks;  // The most recently used comes first.
-  size_t peak_bytes[2];   // The most that was in use at once, by side.
+  char *settings[OFFLOAD_SETTING_COUNT];  // What the setters chose, or NULL.
   int gpu_ratio;
   offload_variant variant;
-  bool is_profiling;
-  offload_record *records, *last_record;  // The oldest comes first.
+
+  offload_device *device;
+  struct offload_built *programs;
+  struct offload_block *blocks;  // The most recently used comes first.
+  size_t peak_bytes[2];          // The most that was in use at once, by side.
+
+  // NULL until threads.c or profile.c has started something.
+  offload_workers *workers;
+  void (*stop_workers)(offload_context *context);
+  const struct offload_profiler *profiler;
+  struct offload_record *records, *last_record;  // The oldest comes first.
 };
 
-// ---- context.c
+// ---- core_context.c
 
 // A new string, or NULL if memory has run out.
 char *offload_format(const char *format, ...) OFFLOAD_PRINTF(1, 2);
 offload_status offload_out_of_memory(offload_context *context);
 
-// Reads a whole number that is at least `least` from the environment, if the variable is set.
-offload_status offload_number_from_environment(offload_context *context, const char *name, int least, int *number);
+// Replaces a string that the context owns by a copy of `text`, which may be NULL.
+offload_status offload_set_text(offload_context *context, char **field, const char *text);
 
-// ---- files.c
+// What the setter chose, or else the environment's value, or else `otherwise`.
+const char *offload_get_setting(const offload_context *context, offload_setting setting, const char *otherwise);
 
-// The length of a path up to and including its last separator.
-int offload_folder_length(const char *path);
+// Reads a setting as a whole number that is at least `least`. With no such setting it gives `least`.
+offload_status offload_get_number(offload_context *context, offload_setting setting, int least, int *number);
+offload_status offload_set_number(offload_context *context, offload_setting setting, int number);
 
-// A new string, or NULL if memory has run out.
-char *offload_beside_program(const char *path);
-
-// New memory with the file's bytes and then a 0, or NULL with the cause in errno.
-char *offload_read_file(const char *path, size_t *size);
-const char *offload_skip_byte_order_mark(const char *text);
-
-// The text of some kernels, with no byte-order mark, and the path that messages call it by.
-typedef struct offload_source {
-  char *path, *text;
-} offload_source;
-
-// Reads a file, or a program's own kernels: the text that is built in, or else the file `name` beside
-// its host.c. Free the source even if they fail.
-offload_status offload_read_source(offload_context *context, const char *path, offload_source *source);
-offload_status offload_read_own_source(offload_context *context, const offload_program *program, const char *name,
-                                       offload_source *source);
-void offload_free_source(offload_source *source);
-
-// ---- profile.c
-
-typedef enum offload_activity {
-  OFFLOAD_BUILD,
-  OFFLOAD_UPLOAD,
-  OFFLOAD_DOWNLOAD,
-  OFFLOAD_KERNEL,
-  OFFLOAD_HOST_LOOP
-} offload_activity;
-
-struct offload_record {
-  offload_record *next;
-  offload_activity activity;
-  const char *name;  // NULL, or text that outlives the context.
-  size_t bytes;
-  double start, end;  // By offload_now.
-  void *events[2];    // The device's own, if it is to give the times.
-};
-
-// Seconds on a clock that never goes back.
-double offload_now(void);
-
-// Gives a record that starts and ends now, or NULL if no profile is being recorded.
-offload_record *offload_begin_record(offload_context *context, offload_activity activity, const char *name,
-                                     size_t bytes);
-void offload_end_record(offload_record *record);
-
-// The device must be done.
-void offload_drop_records(offload_context *context);
-
-// ---- buffer.c
+// ---- core_buffer.c
 
 // The offsets of a buffer's lowest and highest element from the one at its mins, in elements.
 typedef struct offload_span {
@@ -108,14 +76,12 @@ struct offload_image_calls {
   offload_status (*copy)(offload_context *context, const offload_buffer *buffer, offload_place to);
 };
 
-// ---- call.c
+// ---- core_transfer.c
 
-// All of offload_allocate but the device memory.
-offload_status offload_allocate_host_side(offload_context *context, offload_buffer *buffer, const char *name,
-                                          offload_type type, offload_place place, int dimensions,
-                                          const int32_t *extents);
+// Copies whatever `current` says, and makes both sides current.
+offload_status offload_copy(offload_context *context, offload_buffer *buffer, offload_place to);
 
-// ---- pool.c
+// ---- core_pool.c
 
 typedef enum offload_lease {
   OFFLOAD_IDLE,
@@ -123,35 +89,68 @@ typedef enum offload_lease {
   OFFLOAD_KEPT       // Until it is given back.
 } offload_lease;
 
-// `side` is OFFLOAD_ON_HOST or OFFLOAD_ON_DEVICE.
+typedef struct offload_block {
+  struct offload_block *next;
+  void *memory;
+  size_t bytes;
+  offload_place side;  // OFFLOAD_ON_HOST or OFFLOAD_ON_DEVICE.
+  offload_lease lease;
+  const void *table;  // The constant table of which it is a copy, if any.
+  struct {
+    int32_t type, dimensions, extents[3];
+  } image;  // All 0 for plain memory. An image is used again only for the same shape.
+} offload_block;
+
 offload_status offload_pool_take(offload_context *context, offload_place side, size_t bytes, offload_lease lease,
                                  void **memory);
 void offload_pool_give_back(offload_context *context, const void *memory);
 
-// The bytes of memory that is in use, or 0 if it has been given back.
-size_t offload_pool_measure(offload_context *context, const void *memory);
+// The two halves of offload_pool_take. The first gives NULL if no such block is idle. The second takes
+// over newly allocated memory, and frees it if it fails.
+void *offload_pool_reuse(offload_context *context, const offload_block *wanted);
+offload_status offload_pool_add(offload_context *context, const offload_block *block);
 
-// An image is used again only for the same shape. Plain memory has 0 dimensions here.
-typedef struct offload_image_shape {
-  offload_type type;
-  int32_t dimensions, extents[3];
-} offload_image_shape;
+// The link to the memory's block, or the null link that ends the list.
+offload_block **offload_pool_find(offload_context *context, const void *memory);
 
-// The first gives NULL if no such image is idle. The second frees the image if it fails.
-void *offload_pool_take_image(offload_context *context, const offload_image_shape *shape, offload_lease lease);
-offload_status offload_pool_add_image(offload_context *context, const offload_image_shape *shape, offload_lease lease,
-                                      void *image);
+// ---- core_files.c
 
-// Lets go of memory without freeing it.
-void offload_pool_disown(offload_context *context, const void *memory);
-void offload_pool_end_call(offload_context *context);
-void offload_pool_destroy(offload_context *context);
+// The length of a path up to and including its last separator.
+int offload_folder_length(const char *path);
 
-// ---- threads.c
+// A new string, or NULL if memory has run out.
+char *offload_beside_program(const char *path);
 
-void offload_stop_workers(offload_context *context);
+// New memory with the file's bytes and then a 0, or NULL with the cause in errno.
+char *offload_read_file(const char *path, size_t *size);
+const char *offload_skip_byte_order_mark(const char *text);
 
-// ---- The device: the opencl_*.c files, or no_device.c
+// ---- core_programs.c, which a project for the CPU alone lacks
+
+typedef struct offload_kernel {
+  struct offload_kernel *next;
+  const char *name;
+  void *handle;
+  size_t local_bytes;  // The most local memory in its arguments that is known to fit.
+} offload_kernel;
+
+typedef struct offload_built {
+  struct offload_built *next;
+  char *path;    // What the setter named, if anything.
+  void *handle;  // NULL until it is built.
+  offload_kernel *kernels;
+  char pipeline[];
+} offload_built;
+
+// The first gives NULL until the second has made the kernel.
+offload_kernel *offload_find_kernel(offload_context *context, const offload_program *program, const char *name);
+offload_status offload_add_kernel(offload_context *context, const offload_program *program, const char *name,
+                                  offload_kernel **kernel);
+
+offload_status offload_set_kernel_file(offload_context *context, const char *pipeline, const char *path);
+void offload_release_programs(offload_context *context);
+
+// ---- The device: core_opencl_*.c, core_cuda_*.c or core_no_device.c
 
 // Rows of bytes that are laid out alike on both sides.
 typedef struct offload_rows {
@@ -160,6 +159,7 @@ typedef struct offload_rows {
 } offload_rows;
 
 offload_status offload_device_open(offload_context *context);
+void offload_device_close(offload_context *context);
 offload_status offload_device_allocate(offload_context *context, size_t bytes, void **memory);
 void offload_device_free(void *memory);
 
@@ -172,8 +172,65 @@ offload_status offload_device_copy(offload_context *context, void *memory, offlo
 // Makes sure that what is queued starts to run, and does not wait for it.
 offload_status offload_device_flush(offload_context *context);
 
-// Sets the times of a record from its events, which are complete, and releases them.
+// For core_programs.c. `path` is what messages call the text. A missing kernel is OFFLOAD_BUILD_FAILED.
+extern const char offload_kernel_file[];
+offload_status offload_device_build(offload_context *context, const offload_program *program, const char *path,
+                                    const char *text, void **built);
+offload_status offload_device_create_kernel(offload_context *context, void *built, const char *name, void **kernel);
+void offload_device_release(const offload_built *built);
+
+// ---- intermediates.c
+
+// All of offload_allocate but the device memory.
+offload_status offload_allocate_host_side(offload_context *context, offload_buffer *buffer, const char *name,
+                                          offload_type type, offload_place place, int dimensions,
+                                          const int32_t *extents);
+
+// ---- views.c
+
+// Takes the device memory from a buffer, and from the pool, without freeing it.
+void *offload_detach(offload_buffer *buffer);
+
+// ---- profile.c
+
+typedef enum offload_activity {
+  OFFLOAD_BUILD,
+  OFFLOAD_UPLOAD,
+  OFFLOAD_DOWNLOAD,
+  OFFLOAD_KERNEL,
+  OFFLOAD_HOST_LOOP
+} offload_activity;
+
+typedef struct offload_record {
+  struct offload_record *next;
+  offload_activity activity;
+  const char *name;  // NULL, or text that outlives the context.
+  size_t bytes;
+  double start, end;  // By offload_now.
+  void *events[2];    // The device's own, if it is to give the times.
+} offload_record;
+
+// Seconds on a clock that never goes back.
+double offload_now(void);
+
+// The core reaches profile.c through this alone.
+struct offload_profiler {
+  double (*now)(void);
+  offload_record *(*begin)(offload_context *context, offload_activity activity, const char *name, size_t bytes);
+  void (*drop_records)(offload_context *context);
+};
+
+// Gives a record that starts and ends now, or NULL if no profile is being recorded.
+static inline offload_record *offload_begin_record(offload_context *context, offload_activity activity,
+                                                   const char *name, size_t bytes) {
+  return context->profiler ? context->profiler->begin(context, activity, name, bytes) : NULL;
+}
+
+static inline void offload_end_record(const offload_context *context, offload_record *record) {
+  if (record) record->end = context->profiler->now();
+}
+
+// Each device's own: sets the times of a record from its events, which are complete, and releases them.
 void offload_device_settle(offload_context *context, offload_record *record);
-void offload_device_close(offload_context *context);
 
 #endif

@@ -24,17 +24,33 @@ static uint64_t hash(const char *bytes, size_t size) {
   return value;
 }
 
-offload_status offload_cl_set_cache_folder(offload_context *context, const char *folder) {
-  TRY(offload_cl_prepare(context));
-  return offload_cl_set_text(context, &context->device->cache_folder, folder);
+// A caller's cl_context may have several devices, and the program then has an entry for each.
+char *offload_cl_binary_of(const offload_device *device, cl_program program, size_t *size) {
+  cl_device_id ids[OFFLOAD_MAX_DEVICES];
+  size_t sizes[OFFLOAD_MAX_DEVICES], id_bytes;
+  char *binaries[OFFLOAD_MAX_DEVICES] = {NULL};
+  if (clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof ids, ids, &id_bytes) != CL_SUCCESS) return NULL;
+  const size_t count = id_bytes / sizeof(cl_device_id);
+  size_t own = 0;
+  while (own < count && ids[own] != device->id) own++;
+  if (own == count) return NULL;
+  if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, count * sizeof(size_t), sizes, NULL) != CL_SUCCESS) return NULL;
+  *size = sizes[own];
+  binaries[own] = *size > 0 ? malloc(*size) : NULL;
+  if (!binaries[own]) return NULL;
+  if (clGetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof(char *), binaries, NULL) == CL_SUCCESS) {
+    return binaries[own];
+  }
+  free(binaries[own]);
+  return NULL;
 }
 
 // A new string, or NULL if there is to be no cache.
-static char *entry_path(const offload_device *device, const char *key) {
+static char *entry_path(const offload_context *context, const char *key) {
   static const char *const homes[][2] = {
       {"XDG_CACHE_HOME", "offload"}, {"LOCALAPPDATA", "offload"}, {"HOME", ".cache/offload"}};
   const unsigned slot = (unsigned)(hash(key, strlen(key)) % SLOTS);
-  const char *chosen = device->cache_folder ? device->cache_folder : getenv("OFFLOAD_CACHE_DIR");
+  const char *chosen = offload_get_setting(context, OFFLOAD_CACHE_FOLDER, NULL);
   if (chosen) return *chosen ? offload_format("%s/%02x.bin", chosen, slot) : NULL;
   for (size_t i = 0; i < sizeof homes / sizeof homes[0]; i++) {
     const char *home = getenv(homes[i][0]);
@@ -51,7 +67,8 @@ static bool may_include_files(const char *source, const char *options) {
   return strstr(options, "-include") != NULL;
 }
 
-char *offload_cl_cache_key(const offload_device *device, const char *source, const char *options) {
+// A new string with all that a binary depends on, or NULL if that cannot be known.
+static char *key_for(const offload_device *device, const char *source, const char *options) {
   char driver[OFFLOAD_NAME_BYTES], version[OFFLOAD_NAME_BYTES];
   if (may_include_files(source, options) ||
       clGetDeviceInfo(device->id, CL_DRIVER_VERSION, sizeof driver, driver, NULL) != CL_SUCCESS ||
@@ -73,13 +90,16 @@ static cl_program program_in(const offload_device *device, const char *key, cons
   return clCreateProgramWithBinary(device->cl, 1, &device->id, &binary_size, &binary, NULL, NULL);
 }
 
-cl_program offload_cl_cache_load(const offload_device *device, const char *key, const char *options) {
+cl_program offload_cl_cache_load(const offload_context *context, const char *text, const char *options) {
+  const offload_device *device = context->device;
   size_t size = 0;
-  char *path = entry_path(device, key);
+  char *key = key_for(device, text, options);
+  char *path = key ? entry_path(context, key) : NULL;
   char *entry = path ? offload_read_file(path, &size) : NULL;
   cl_program program = entry ? program_in(device, key, entry, size) : NULL;
   free(entry);
   free(path);
+  free(key);
   if (program && clBuildProgram(program, 1, &device->id, options, NULL, NULL) != CL_SUCCESS) {
     clReleaseProgram(program);
     return NULL;
@@ -107,8 +127,10 @@ static bool write_entry(const offload_device *device, const char *key, cl_progra
   return fclose(file) == 0 && is_written;
 }
 
-void offload_cl_cache_store(const offload_device *device, const char *key, cl_program program) {
-  char *path = entry_path(device, key);
+void offload_cl_cache_store(const offload_context *context, const char *text, const char *options, cl_program program) {
+  const offload_device *device = context->device;
+  char *key = key_for(device, text, options);
+  char *path = key ? entry_path(context, key) : NULL;
   // No other process or context writes to this name.
   char *draft = path ? offload_format("%s.%ld.%p", path, (long)getpid(), (const void *)device) : NULL;
   if (draft) make_folders(draft);
@@ -120,4 +142,5 @@ void offload_cl_cache_store(const offload_device *device, const char *key, cl_pr
   }
   free(draft);
   free(path);
+  free(key);
 }

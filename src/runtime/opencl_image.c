@@ -111,7 +111,7 @@ static offload_status copy(offload_context *context, const offload_buffer *buffe
 
 static const struct offload_image_calls image_calls = {check, copy};
 
-static offload_status check_limits(offload_context *context, const offload_image_shape *shape, const char *name) {
+static offload_status check_limits(offload_context *context, const offload_block *block, const char *name) {
   const offload_device *device = context->device;
   cl_bool has_images;
   TRY_CL(clGetDeviceInfo(device->id, CL_DEVICE_IMAGE_SUPPORT, sizeof has_images, &has_images, NULL));
@@ -120,43 +120,51 @@ static offload_status check_limits(offload_context *context, const offload_image
   }
   const cl_device_info flat[] = {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT};
   const cl_device_info deep[] = {CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_HEIGHT, CL_DEVICE_IMAGE3D_MAX_DEPTH};
-  for (int d = 0; d < shape->dimensions; d++) {
+  for (int d = 0; d < block->image.dimensions; d++) {
     size_t limit;
-    TRY_CL(clGetDeviceInfo(device->id, shape->dimensions == 3 ? deep[d] : flat[d], sizeof limit, &limit, NULL));
-    if ((size_t)shape->extents[d] > limit) {
+    const cl_device_info which = block->image.dimensions == 3 ? deep[d] : flat[d];
+    TRY_CL(clGetDeviceInfo(device->id, which, sizeof limit, &limit, NULL));
+    if ((size_t)block->image.extents[d] > limit) {
       return offload_fail(context, OFFLOAD_DEVICE_FAILED,
                           "%s has the extent %d in dimension %d, but %s allows an image at most %d.", name,
-                          shape->extents[d], d, device->name, (int)limit);
+                          block->image.extents[d], d, device->name, (int)limit);
     }
   }
   return OFFLOAD_OK;
 }
 
-static offload_status create(offload_context *context, const offload_image_shape *shape, const char *name, void **image) {
+static offload_status create(offload_context *context, offload_block *block, const char *name) {
   TRY(offload_device_open(context));
-  TRY(check_limits(context, shape, name));
-  const cl_image_format format = {CL_R, channel_type_of(shape->type)};
+  TRY(check_limits(context, block, name));
+  const cl_image_format format = {CL_R, channel_type_of((offload_type)block->image.type)};
   const cl_image_desc description = {
-      .image_type = kinds[shape->dimensions - 1],
-      .image_width = (size_t)shape->extents[0],
-      .image_height = (size_t)shape->extents[1],
-      .image_depth = (size_t)shape->extents[2],
+      .image_type = kinds[block->image.dimensions - 1],
+      .image_width = (size_t)block->image.extents[0],
+      .image_height = (size_t)block->image.extents[1],
+      .image_depth = (size_t)block->image.extents[2],
   };
   cl_int error;
-  *image = clCreateImage(context->device->cl, CL_MEM_READ_WRITE, &format, &description, NULL, &error);
+  block->memory = clCreateImage(context->device->cl, CL_MEM_READ_WRITE, &format, &description, NULL, &error);
   return error == CL_SUCCESS ? OFFLOAD_OK : offload_cl_fail(context, "clCreateImage", error);
 }
 
 static offload_status reserve(offload_context *context, offload_buffer *buffer, const char *name, int dimensions) {
-  offload_image_shape shape = {buffer->type, dimensions, {0}};
-  for (int d = 0; d < 3; d++) shape.extents[d] = (int32_t)extent_of(buffer, d);
-  const offload_lease lease = buffer->keep_on_device ? OFFLOAD_KEPT : OFFLOAD_FOR_CALL;
-  void *image = offload_pool_take_image(context, &shape, lease);
-  if (!image) {
-    TRY(create(context, &shape, name, &image));
-    TRY(offload_pool_add_image(context, &shape, lease, image));
+  offload_block block = {
+      .bytes = offload_type_size(buffer->type),
+      .side = OFFLOAD_ON_DEVICE,
+      .lease = buffer->keep_on_device ? OFFLOAD_KEPT : OFFLOAD_FOR_CALL,
+      .image = {.type = buffer->type, .dimensions = dimensions},
+  };
+  for (int d = 0; d < 3; d++) {
+    block.image.extents[d] = (int32_t)extent_of(buffer, d);
+    block.bytes *= extent_of(buffer, d);
   }
-  buffer->device = image;
+  block.memory = offload_pool_reuse(context, &block);
+  if (!block.memory) {
+    TRY(create(context, &block, name));
+    TRY(offload_pool_add(context, &block));
+  }
+  buffer->device = block.memory;
   buffer->image = &image_calls;
   buffer->owner = context;
   if (!buffer->host) buffer->current = OFFLOAD_ON_DEVICE;

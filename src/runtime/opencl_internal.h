@@ -1,4 +1,4 @@
-// What the opencl_*.c files share with each other.
+// What the OpenCL files share with each other.
 
 #ifndef OFFLOAD_OPENCL_INTERNAL_H
 #define OFFLOAD_OPENCL_INTERNAL_H
@@ -8,39 +8,40 @@
 
 enum { OFFLOAD_NAME_BYTES = 1024, OFFLOAD_MAX_DEVICES = 128 };
 
-typedef struct offload_cl_built offload_cl_built;
-
-typedef struct offload_cl_kernel {
-  struct offload_cl_kernel *next;
-  const char *name;
-  cl_kernel kernel;
-  size_t local_bytes;  // The most local memory in its arguments that is known to fit.
-} offload_cl_kernel;
-
+// A context has one once its device is open.
 struct offload_device {
-  // What the setters chose. NULL, 0 and -1 stand for no choice.
-  char *platform_name;
-  cl_device_type type;
-  int index;
-  char *build_options, *cache_folder;
-
-  // The device is open once it has a queue.
   cl_command_queue queue;
   cl_context cl;
   cl_device_id id;
   char name[OFFLOAD_NAME_BYTES];
-
-  offload_cl_built *programs;
-  offload_cl_kernel *launching;  // The one that host.c asked for last.
+  offload_kernel *launching;  // The one that host.c asked for last.
 };
 
-// ---- opencl_device.c
+// ---- core_opencl_choice.c
 
-// Gives the context its offload_device, which opens nothing.
-offload_status offload_cl_prepare(offload_context *context);
+// A walk over all devices, GPUs first, which picks the one at `index` among those that match.
+typedef struct offload_cl_survey {
+  const char *platform;  // Part of its name.
+  cl_device_type type;
+  int index;
+  const char *indent;
 
-// Replaces a string that the context owns by a copy of `text`, which may be NULL.
-offload_status offload_cl_set_text(offload_context *context, char **field, const char *text);
+  int count, matches;
+  cl_device_id chosen;  // NULL if none matches.
+  char *listing;        // A line for each device, with no final newline. Free it even after a failure.
+} offload_cl_survey;
+
+offload_status offload_cl_survey_devices(offload_context *context, offload_cl_survey *survey);
+offload_status offload_cl_choose(offload_context *context, cl_device_id *id);
+
+// `setting` is what a message calls the text.
+offload_status offload_cl_parse_type(offload_context *context, const char *setting, const char *text,
+                                     cl_device_type *type);
+
+// ---- core_opencl_device.c
+
+// Opens the device on a queue, which it retains.
+offload_status offload_cl_adopt(offload_context *context, cl_command_queue queue);
 
 // Refuses memory of another cl_context, and otherwise says whether it is a buffer or which kind of image.
 offload_status offload_cl_inspect(offload_context *context, cl_mem memory, const char *name, cl_mem_object_type *kind);
@@ -48,35 +49,23 @@ offload_status offload_cl_inspect(offload_context *context, cl_mem memory, const
 // Where a command is to put its event: NULL, unless a profile is being recorded.
 cl_event *offload_cl_record(offload_context *context, offload_activity activity, const char *name, size_t bytes);
 
-// ---- opencl_choice.c
+// ---- core_opencl_build.c
 
-offload_status offload_cl_choose(offload_context *context, cl_device_id *id);
-
-// ---- opencl_build.c
-
-typedef struct offload_cl_recipe {
-  offload_source source;
-  const char *options;  // Any that are to follow the context's own.
-  bool strict_float, is_cached;
-} offload_cl_recipe;
-
-offload_status offload_cl_build(offload_context *context, const offload_cl_recipe *recipe, cl_program *program);
-
-// Both give new memory, or NULL if they fail.
+// Both give a new string, or NULL if memory has run out. `extra` follows the context's own options.
+char *offload_cl_options(const offload_context *context, const char *extra);
 char *offload_cl_build_log(const offload_context *context, cl_program program);
+
+// `path` is what messages call the text.
+offload_status offload_cl_compile(offload_context *context, const char *path, const char *text, const char *options,
+                                  cl_program *program);
+
+// ---- opencl_cache.c, which a program that is compiled with -DOFFLOAD_NO_CACHE does without
+
+// New memory, or NULL if it fails.
 char *offload_cl_binary_of(const offload_device *device, cl_program program, size_t *size);
 
-// ---- opencl_cache.c
-
-// A new string with all that a binary depends on, or NULL if that cannot be known.
-char *offload_cl_cache_key(const offload_device *device, const char *source, const char *options);
-
 // A built program, or NULL.
-cl_program offload_cl_cache_load(const offload_device *device, const char *key, const char *options);
-void offload_cl_cache_store(const offload_device *device, const char *key, cl_program program);
-
-// ---- opencl_kernel.c
-
-void offload_cl_release_programs(offload_device *device);
+cl_program offload_cl_cache_load(const offload_context *context, const char *text, const char *options);
+void offload_cl_cache_store(const offload_context *context, const char *text, const char *options, cl_program program);
 
 #endif

@@ -21,28 +21,14 @@ double offload_now(void) {
   return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-offload_status offload_start_profile(offload_context *context) {
-  if (!context->is_profiling && offload_device_name(context)) {
-    return offload_fail(context, OFFLOAD_BAD_SETTING, "It is too late to start a profile: %s is open already.",
-                        offload_device_name(context));
-  }
-  context->is_profiling = true;
-  return OFFLOAD_OK;
-}
-
-offload_record *offload_begin_record(offload_context *context, offload_activity activity, const char *name,
-                                     size_t bytes) {
-  offload_record *record = context->is_profiling ? malloc(sizeof *record) : NULL;
+static offload_record *begin(offload_context *context, offload_activity activity, const char *name, size_t bytes) {
+  offload_record *record = malloc(sizeof *record);
   if (!record) return NULL;
   const double now = offload_now();
   *record = (offload_record){.activity = activity, .name = name, .bytes = bytes, .start = now, .end = now};
   *(context->records ? &context->last_record->next : &context->records) = record;
   context->last_record = record;
   return record;
-}
-
-void offload_end_record(offload_record *record) {
-  if (record) record->end = offload_now();
 }
 
 static void settle_records(offload_context *context) {
@@ -52,13 +38,24 @@ static void settle_records(offload_context *context) {
   }
 }
 
-void offload_drop_records(offload_context *context) {
+// The device must be done.
+static void drop_records(offload_context *context) {
   settle_records(context);
   while (context->records) {
     offload_record *first = context->records;
     context->records = first->next;
     free(first);
   }
+}
+
+offload_status offload_start_profile(offload_context *context) {
+  static const struct offload_profiler profiler = {offload_now, begin, drop_records};
+  if (!context->profiler && offload_device_name(context)) {
+    return offload_fail(context, OFFLOAD_BAD_SETTING, "It is too late to start a profile: %s is open already.",
+                        offload_device_name(context));
+  }
+  context->profiler = &profiler;
+  return OFFLOAD_OK;
 }
 
 static const offload_record *next_of(const offload_record *record, offload_activity activity) {
@@ -110,13 +107,13 @@ static void print_totals(const offload_record *records, FILE *stream) {
 }
 
 offload_status offload_print_profile(offload_context *context, FILE *stream) {
-  if (!context->is_profiling) {
+  if (!context->profiler) {
     return offload_fail(context, OFFLOAD_BAD_SETTING, "There is no profile: call offload_start_profile first.");
   }
   TRY(offload_wait(context));
   settle_records(context);
   print_timeline(context->records, stream);
   print_totals(context->records, stream);
-  offload_drop_records(context);
+  drop_records(context);
   return OFFLOAD_OK;
 }

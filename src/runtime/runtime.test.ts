@@ -111,7 +111,7 @@ describe("on OpenCL", () => {
     ]);
   });
 
-  test("C++ can call a pipeline", () => {
+  test("C++ can call a pipeline, and the core alone is enough for that", () => {
     folder.write(
       "main.cpp",
       `#include "slope/slope.h"
@@ -125,7 +125,9 @@ describe("on OpenCL", () => {
          printf("%d", result);
        }`,
     );
-    folder.succeed(`clang++ -std=c++11 ${STRICT} -pthread main.cpp plain.o -lOpenCL -o from_cpp`);
+    const sources = "slope/host.c slope/runtime/core_*.c";
+    folder.succeed(`clang -std=c99 ${STRICT} -DOFFLOAD_NO_CACHE -r ${sources} -o core.o`);
+    folder.succeed(`clang++ -std=c++11 ${STRICT} -pthread main.cpp core.o -lOpenCL -o from_cpp`);
     expect(folder.succeed("./from_cpp")).toBe("12");
   });
 });

@@ -71,15 +71,31 @@ static int core_count(void) {
   return count < 1 ? 1 : (int)count;
 }
 
+static void stop_workers(offload_context *context) {
+  offload_workers *workers = context->workers;
+  pthread_mutex_lock(&workers->lock);
+  workers->is_stopping = true;
+  pthread_cond_broadcast(&workers->has_work);
+  pthread_mutex_unlock(&workers->lock);
+
+  for (int i = 0; i < workers->count; i++) pthread_join(workers->threads[i], NULL);
+  pthread_cond_destroy(&workers->is_done);
+  pthread_cond_destroy(&workers->has_work);
+  pthread_mutex_destroy(&workers->lock);
+  free(workers);
+  context->workers = NULL;
+}
+
 static offload_status start_workers(offload_context *context) {
-  int wanted = context->thread_count;
-  if (wanted == 0) TRY(offload_number_from_environment(context, "HL_NUM_THREADS", 0, &wanted));
+  int wanted;
+  TRY(offload_get_number(context, OFFLOAD_THREAD_COUNT, 0, &wanted));
   if (wanted == 0) wanted = core_count();
   if (wanted > MAX_THREADS) wanted = MAX_THREADS;
 
   offload_workers *workers = calloc(1, sizeof *workers + (size_t)wanted * sizeof(pthread_t));
   if (!workers) return offload_out_of_memory(context);
   context->workers = workers;
+  context->stop_workers = stop_workers;
   workers->context = context;
   pthread_mutex_init(&workers->lock, NULL);
   pthread_cond_init(&workers->has_work, NULL);
@@ -99,27 +115,10 @@ static offload_status start_workers(offload_context *context) {
   return OFFLOAD_OK;
 }
 
-void offload_stop_workers(offload_context *context) {
-  offload_workers *workers = context->workers;
-  if (!workers) return;
-  pthread_mutex_lock(&workers->lock);
-  workers->is_stopping = true;
-  pthread_cond_broadcast(&workers->has_work);
-  pthread_mutex_unlock(&workers->lock);
-
-  for (int i = 0; i < workers->count; i++) pthread_join(workers->threads[i], NULL);
-  pthread_cond_destroy(&workers->is_done);
-  pthread_cond_destroy(&workers->has_work);
-  pthread_mutex_destroy(&workers->lock);
-  free(workers);
-  context->workers = NULL;
-}
-
 offload_status offload_set_threads(offload_context *context, int count) {
   if (count < 1) return offload_fail(context, OFFLOAD_BAD_SETTING, "%d threads are too few: 1 is the least.", count);
-  offload_stop_workers(context);
-  context->thread_count = count;
-  return OFFLOAD_OK;
+  if (context->workers) stop_workers(context);
+  return offload_set_number(context, OFFLOAD_THREAD_COUNT, count);
 }
 
 static offload_status share_out(offload_context *context, int min, int extent, offload_task *task,
@@ -148,6 +147,6 @@ offload_status offload_parallel_for(offload_context *context, int min, int exten
   offload_record *record = offload_begin_record(context, OFFLOAD_HOST_LOOP, NULL, 0);
   const offload_status status =
       extent == 1 ? task(context, captured, min) : share_out(context, min, extent, task, captured);
-  offload_end_record(record);
+  offload_end_record(context, record);
   return status;
 }

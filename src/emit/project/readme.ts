@@ -67,7 +67,7 @@ ${api.args.map((arg) => `| \`${arg.identifier}\` | ${describeArgument(arg)} |`).
 |---|---|
 | \`host.c\` | The host program. |
 ${kernelsRow}| \`${api.name}.h\` | The entry points, for C and C++. |
-| \`runtime/\` | Contexts, buffers and threads: start at \`offload.h\`. It is the same for every pipeline. |
+| \`runtime/\` | The library, the same for every pipeline. Start at \`offload.h\`. Every call needs \`core_*.c\`, and each other file adds one feature. |
 | \`runtime/tools/\`, \`signature.c\` | The command-line program. |
 
 ## In your own program

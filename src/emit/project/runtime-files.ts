@@ -15,8 +15,14 @@ const MARKS: Readonly<Record<Target, string>> = {
   cpu: "no_device",
 };
 
+/** Serves any device, and so not the CPU alone. */
+const PROGRAMS = "core_programs";
+
 export function runtimeFiles(target: Target): Map<string, string> {
   const foreign = Object.values(MARKS).filter((mark) => mark !== MARKS[target]);
+  if (target === "cpu") {
+    foreign.push(PROGRAMS);
+  }
   return new Map(
     Object.entries(SOURCES)
       .map(([path, text]) => [path.slice("../../".length), text] as const)

@@ -5,7 +5,7 @@ import { nth } from "../../ir/assert.ts";
 import type { Kernel } from "../../ir/module.ts";
 import { usesOf } from "../syntax/uses.ts";
 
-/** As in cuda_kernel.c. */
+/** As in core_cuda_kernel.c. */
 export const MOST_BLOCKS = 65535;
 
 export const LIMITED_AXES: readonly number[] = [1, 2];

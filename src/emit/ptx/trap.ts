@@ -1,5 +1,5 @@
 // The function that a kernel calls at a failed require. It depends on no pipeline, so it is written
-// as PTX. cuda_kernel.c sets its two variables.
+// as PTX. core_cuda_kernel.c sets its two variables.
 
 export const FAIL_REQUIRE = `.visible .global .u32 trap_on_failure = 1;
 .visible .global .u64 failure_note[2];  // Its start and its end, in mapped host memory.

@@ -85,13 +85,13 @@ const HEADERS = words(`
 
 /** What the files of ./pipeline declare, beside which a pipeline's functions are linked. */
 const TOOLS = words(`
-  after allocate allocate_host allocate_samples argument argument_kind BUFFER_INPUT BUFFER_OUTPUT
+  adopt after allocate allocate_host allocate_samples argument argument_kind BUFFER_INPUT BUFFER_OUTPUT
   call_and_wait check_outputs choices close_written_file copy_elements device_flags_help
   element_at element_count EXIT_REFUSED EXIT_USAGE fetch_outputs fill_random finish make_choices
   NO_RETURN options parse_command_line parse_count parse_device_flag parse_gpu_ratio parse_list
   parse_variant picture pipeline_argument_count pipeline_arguments pipeline_call
   pipeline_constrain_extents pipeline_lay_out pipeline_name print_profiles quit quit_on_failure
-  read_buffer read_npy read_png read_pnm row_bytes scalar SCALAR_INPUT the_context time_calls
+  read_buffer read_npy read_png read_pnm read_text row_bytes scalar SCALAR_INPUT the_context time_calls
   timing tune write_buffer write_npy write_png write_pnm`);
 
 const LIBRARY_NAMES: ReadonlySet<string> = new Set([

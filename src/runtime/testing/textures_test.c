@@ -87,6 +87,7 @@ static void test_wrapping(void) {
 
   EXPECT_FAILURE(slope(context, &input, GAIN, &output), OFFLOAD_BAD_BUFFER, "input must not be an image");
   EXPECT_FAILURE(offload_crop(context, &input, 0, 1, 2, &view), OFFLOAD_BAD_BUFFER, "no views");
+  EXPECT_FAILURE(offload_slice(context, &input, 1, 0, &view), OFFLOAD_BAD_BUFFER, "no views");
   input.dim[0].extent++;
   EXPECT_FAILURE(textured(context, &input, GAIN, &output), OFFLOAD_BAD_BUFFER, "but its image has 7");
   EXPECT(offload_cl_detach(&input) == from && !input.image);

@@ -12,13 +12,10 @@ static const char help[] =
 static offload_status build(offload_context *context, const char *path) {
   TRY(offload_device_open(context));
   printf("Device: %s\n", offload_device_name(context));
-  offload_source source = {0};
-  CUmodule module = NULL;
-  offload_status status = offload_read_source(context, path, &source);
-  if (status == OFFLOAD_OK) status = offload_cuda_load(context, &source, stdout, &module);
-  if (module) offload_cuda.cuModuleUnload(module);
-  offload_free_source(&source);
-  return status;
+  CUmodule module;
+  TRY(offload_cuda_load(context, path, read_text(path), stdout, &module));
+  TRY_CU(cuModuleUnload(module));
+  return OFFLOAD_OK;
 }
 
 int main(int count, char **words) {

@@ -60,19 +60,13 @@ static offload_status save_binary(offload_context *context, cl_program program, 
   return offload_fail(context, OFFLOAD_BUILD_FAILED, "Cannot write %s: %s.", path, strerror(errno));
 }
 
-static const char *joined(const char *first, const char *second) {
-  char *text = allocate(strlen(first) + strlen(second) + 2);
-  sprintf(text, "%s %s", first, second);
-  return text;
-}
-
 // NVIDIA's compiler reports registers and spills if asked, unless the build comes from its cache.
 static offload_status add_verbose_flag(offload_context *context, const char **flags) {
   size_t bytes;
   TRY_CL(clGetDeviceInfo(context->device->id, CL_DEVICE_EXTENSIONS, 0, NULL, &bytes));
   char *extensions = allocate(bytes + 1);
   TRY_CL(clGetDeviceInfo(context->device->id, CL_DEVICE_EXTENSIONS, bytes, extensions, NULL));
-  if (strstr(extensions, "cl_nv_compiler_options")) *flags = joined("-cl-nv-verbose", *flags);
+  if (strstr(extensions, "cl_nv_compiler_options")) *flags = adopt(offload_format("-cl-nv-verbose %s", *flags));
   return OFFLOAD_OK;
 }
 
@@ -80,19 +74,14 @@ static offload_status add_verbose_flag(offload_context *context, const char **fl
 static const char *with_include_flag(const char *flags, const char *path) {
   const int length = offload_folder_length(path);
   if (length == 0 || memchr(path, ' ', (size_t)length)) return flags;
-  char *flag = allocate((size_t)length + sizeof "-I");
-  sprintf(flag, "-I%.*s", length, path);
-  return joined(flags, flag);
+  return adopt(offload_format("%s -I%.*s", flags, length, path));
 }
 
 // A cached binary would come with no log.
 static offload_status compile(offload_context *context, const char *path, const char *flags, cl_program *program) {
   TRY(add_verbose_flag(context, &flags));
-  offload_cl_recipe recipe = {.options = with_include_flag(flags, path), .is_cached = false};
-  offload_status status = offload_read_source(context, path, &recipe.source);
-  if (status == OFFLOAD_OK) status = offload_cl_build(context, &recipe, program);
-  offload_free_source(&recipe.source);
-  return status;
+  const char *options = adopt(offload_cl_options(context, with_include_flag(flags, path)));
+  return offload_cl_compile(context, path, read_text(path), options, program);
 }
 
 static offload_status build(offload_context *context, const char *path, const char *flags, const char *binary_path) {

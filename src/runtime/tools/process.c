@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../internal.h"
 #include "process.h"
 
 static offload_context *context;
@@ -48,10 +49,24 @@ void *allocate(size_t bytes) {
   return memory;
 }
 
+char *adopt(char *text) {
+  if (!text) quit(EXIT_REFUSED, "The host has run out of memory.");
+  char *copy = strcpy(allocate(strlen(text) + 1), text);
+  free(text);
+  return copy;
+}
+
 FILE *open_file(const char *path, const char *mode, const char *name) {
   FILE *file = fopen(path, mode);
   if (!file) quit(EXIT_REFUSED, "Cannot %s %s for %s: %s.", *mode == 'r' ? "read" : "write", path, name, strerror(errno));
   return file;
+}
+
+const char *read_text(const char *path) {
+  size_t size;
+  char *bytes = offload_read_file(path, &size);
+  if (!bytes) quit(EXIT_REFUSED, "Cannot read %s: %s.", path, strerror(errno));
+  return offload_skip_byte_order_mark(adopt(bytes));
 }
 
 void close_written_file(FILE *file, const char *path) {

@@ -19,12 +19,16 @@ enum { EXIT_REFUSED = 1, EXIT_USAGE = 2 };
 offload_context *the_context(void);
 void *allocate(size_t bytes);
 
+// Takes a new string, and gives a copy that `finish` will free.
+char *adopt(char *text);
+
 void finish(int exit_status) NO_RETURN;
 void quit(int exit_status, const char *format, ...) OFFLOAD_PRINTF(2, 3) NO_RETURN;
 void quit_on_failure(offload_status status);
 
-// Both quit if they fail. `name` says what the file is for.
+// These quit if they fail. `name` says what the file is for.
 FILE *open_file(const char *path, const char *mode, const char *name);
+const char *read_text(const char *path);
 void close_written_file(FILE *file, const char *path);
 
 // Gives what follows `prefix` in `word`, or NULL if the word starts otherwise.
@@ -33,7 +37,7 @@ const char *after(const char *word, const char *prefix);
 // `text` is the value in the flag `word`.
 int parse_count(const char *text, const char *word);
 
-// ---- opencl_flags.c or no_device_flags.c
+// ---- opencl_flags.c, cuda_flags.c or no_device_flags.c
 
 extern const char device_flags_help[];
 

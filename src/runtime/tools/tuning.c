@@ -37,14 +37,6 @@ static void print_choices(FILE *stream) {
   if (pipeline_has_variants) fprintf(stream, " --variant=%s", variant_names[context->variant]);
 }
 
-// Takes a new string, and gives a copy that `finish` will free.
-static char *adopt(char *text) {
-  if (!text) quit(EXIT_REFUSED, "The host has run out of memory.");
-  char *copy = strcpy(allocate(strlen(text) + 1), text);
-  free(text);
-  return copy;
-}
-
 // Ends the text before its trailing white space, and gives it without its leading white space.
 static char *trim(char *text) {
   size_t length = strlen(text);

@@ -1,4 +1,4 @@
-// Stands where the opencl_*.c files would, in a project that runs on the CPU alone.
+// Stands where a device's files would, in a project that runs on the CPU alone.
 
 #include "internal.h"
 

@@ -1,4 +1,4 @@
-// Chooses, opens and closes the CUDA device, and reads its clock.
+// Chooses, opens and closes the CUDA device.
 
 #include <stdlib.h>
 
@@ -8,7 +8,7 @@ offload_status offload_cuda_prepare(offload_context *context) {
   if (!context->device) {
     context->device = malloc(sizeof *context->device);
     if (!context->device) return offload_out_of_memory(context);
-    *context->device = (offload_device){.index = -1, .traps = true};
+    *context->device = (offload_device){.traps = true};
   }
   return OFFLOAD_OK;
 }
@@ -17,39 +17,16 @@ static bool is_open(const offload_context *context) {
   return context->device && context->device->cuda;
 }
 
-static offload_status check_not_open(offload_context *context) {
-  if (!is_open(context)) return offload_cuda_prepare(context);
-  return offload_fail(context, OFFLOAD_BAD_SETTING, "The context already runs on %s.", context->device->name);
-}
-
-offload_status offload_cuda_set_device_index(offload_context *context, int index) {
-  TRY(check_not_open(context));
-  if (index < 0) return offload_fail(context, OFFLOAD_BAD_SETTING, "The device index %d is negative.", index);
-  context->device->index = index;
-  return OFFLOAD_OK;
-}
-
-static offload_status get_name(offload_context *context, int index, char name[OFFLOAD_NAME_BYTES]) {
+offload_status offload_cuda_get_name(offload_context *context, int index, char name[OFFLOAD_NAME_BYTES]) {
   CUdevice id;
   TRY_CU(cuDeviceGet(&id, index));
   TRY_CU(cuDeviceGetName(name, OFFLOAD_NAME_BYTES, id));
   return OFFLOAD_OK;
 }
 
-offload_status offload_cuda_list_devices(offload_context *context, FILE *stream) {
-  int count;
-  TRY(offload_cuda_start_driver(context, &count));
-  for (int index = 0; index < count; index++) {
-    char name[OFFLOAD_NAME_BYTES];
-    TRY(get_name(context, index, name));
-    fprintf(stream, "%d: %s\n", index, name);
-  }
-  return OFFLOAD_OK;
-}
-
 static offload_status choose(offload_context *context, CUdevice *id) {
-  int count, index = context->device->index;
-  if (index < 0) TRY(offload_number_from_environment(context, "HL_GPU_DEVICE", -1, &index));
+  int count, index;
+  TRY(offload_get_number(context, OFFLOAD_DEVICE_INDEX, -1, &index));
   TRY(offload_cuda_start_driver(context, &count));
   if (index < count) {
     TRY_CU(cuDeviceGet(id, index < 0 ? 0 : index));
@@ -58,7 +35,7 @@ static offload_status choose(offload_context *context, CUdevice *id) {
   offload_fail(context, OFFLOAD_NO_DEVICE, "No CUDA device has the index %d. There are:", index);
   for (int other = 0; other < count; other++) {
     char name[OFFLOAD_NAME_BYTES];
-    TRY(get_name(context, other, name));
+    TRY(offload_cuda_get_name(context, other, name));
     offload_fail(context, OFFLOAD_NO_DEVICE, "%s\n  %d: %s", offload_error(context), other, name);
   }
   return OFFLOAD_NO_DEVICE;
@@ -75,24 +52,11 @@ static offload_status set_epoch(offload_context *context) {
   offload_device *device = context->device;
   TRY(offload_cuda_mark(context, &device->epoch));
   TRY_CU(cuStreamSynchronize(device->stream));
-  device->epoch_seconds = offload_now();
+  device->epoch_seconds = context->profiler->now();
   return OFFLOAD_OK;
 }
 
-void offload_device_settle(offload_context *context, offload_record *record) {
-  const offload_device *device = context->device;
-  CUevent start = record->events[0], end = record->events[1];
-  float since_epoch, length;
-  if (end && offload_cuda.cuEventElapsedTime(&since_epoch, device->epoch, start) == CUDA_SUCCESS &&
-      offload_cuda.cuEventElapsedTime(&length, start, end) == CUDA_SUCCESS) {
-    record->start = device->epoch_seconds + 1e-3 * since_epoch;
-    record->end = record->start + 1e-3 * length;
-  }
-  offload_cuda.cuEventDestroy(start);
-  if (end) offload_cuda.cuEventDestroy(end);
-}
-
-static offload_status enter(offload_context *context, CUcontext cuda) {
+offload_status offload_cuda_enter(offload_context *context, CUcontext cuda) {
   offload_device *device = context->device;
   TRY_CU(cuCtxSetCurrent(cuda));
   TRY_CU(cuCtxGetDevice(&device->id));
@@ -102,17 +66,7 @@ static offload_status enter(offload_context *context, CUcontext cuda) {
                               device->id));
   if (device->is_own && !device->stream) TRY_CU(cuStreamCreate(&device->stream, 0));
   device->cuda = cuda;
-  return context->is_profiling ? set_epoch(context) : OFFLOAD_OK;
-}
-
-offload_status offload_cuda_use_stream(offload_context *context, struct CUctx_st *cuda, struct CUstream_st *stream) {
-  TRY(check_not_open(context));
-  if (!cuda) return offload_fail(context, OFFLOAD_BAD_SETTING, "The CUcontext is null.");
-  int count;
-  TRY(offload_cuda_start_driver(context, &count));
-  context->device->is_own = false;
-  context->device->stream = stream;
-  return enter(context, cuda);
+  return context->profiler ? set_epoch(context) : OFFLOAD_OK;
 }
 
 // Also makes the CUcontext current, since a context may pass from thread to thread.
@@ -128,16 +82,16 @@ offload_status offload_device_open(offload_context *context) {
   TRY_CU(cuDevicePrimaryCtxRetain(&primary, id));
   context->device->is_own = true;
   context->device->stream = NULL;
-  const offload_status status = enter(context, primary);
+  const offload_status status = offload_cuda_enter(context, primary);
   if (!is_open(context)) offload_cuda.cuDevicePrimaryCtxRelease(id);
   return status;
 }
 
 void offload_device_close(offload_context *context) {
   offload_device *device = context->device;
+  if (is_open(context)) offload_cuda.cuCtxSetCurrent(device->cuda);
+  offload_release_programs(context);
   if (!device) return;
-  if (device->cuda) offload_cuda.cuCtxSetCurrent(device->cuda);
-  offload_cuda_release_programs(device);
   if (device->failure_note) offload_cuda.cuMemFreeHost(device->failure_note);
   if (device->epoch) offload_cuda.cuEventDestroy(device->epoch);
   if (device->cuda && device->is_own) {
@@ -145,12 +99,6 @@ void offload_device_close(offload_context *context) {
     offload_cuda.cuDevicePrimaryCtxRelease(device->id);
   }
   free(device);
-}
-
-offload_status offload_cuda_get_stream(offload_context *context, struct CUstream_st **stream) {
-  TRY(offload_device_open(context));
-  *stream = context->device->stream;
-  return OFFLOAD_OK;
 }
 
 const char *offload_device_name(const offload_context *context) {

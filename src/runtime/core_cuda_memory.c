@@ -67,29 +67,11 @@ static offload_status queue_rows(offload_context *context, CUdeviceptr start, of
 offload_status offload_device_copy(offload_context *context, void *memory, offload_rows rows, offload_place to) {
   TRY(offload_device_open(context));
   // The copy's time does not include that of the kernels before it.
-  if (context->is_profiling) TRY(offload_wait(context));
+  if (context->profiler) TRY(offload_wait(context));
   const offload_activity activity = to == OFFLOAD_ON_DEVICE ? OFFLOAD_UPLOAD : OFFLOAD_DOWNLOAD;
   offload_record *record = offload_begin_record(context, activity, NULL, rows.width * rows.count);
   TRY(queue_rows(context, address_of(memory) + rows.device_offset, rows, to));
   TRY(offload_wait(context));
-  offload_end_record(record);
+  offload_end_record(context, record);
   return OFFLOAD_OK;
-}
-
-void offload_cuda_wrap(offload_buffer *buffer, void *pointer, int64_t offset) {
-  const size_t size = offload_type_size(buffer->type), excess = (uintptr_t)pointer % OFFLOAD_VECTOR_BYTES;
-  // A pointer into the middle of an element stays as it is, and is refused when it is used.
-  const size_t elements = size > 0 && excess % size == 0 ? excess / size : 0;
-  offload_release(buffer);
-  buffer->device = (void *)((uintptr_t)pointer - elements * size);
-  buffer->device_offset = offset + (int64_t)elements;
-  buffer->current = OFFLOAD_ON_DEVICE;
-  buffer->keep_on_device = true;
-}
-
-void *offload_cuda_detach(offload_buffer *buffer) {
-  void *memory = buffer->device;
-  if (buffer->owner) offload_pool_disown(buffer->owner, memory);
-  offload_release(buffer);
-  return memory;
 }

@@ -64,7 +64,7 @@ static offload_status copy_elements(offload_context *context, const offload_buff
   return copy_rows(context, buffer->device, &shape, shape.count - 1, rows, to);
 }
 
-static offload_status copy(offload_context *context, offload_buffer *buffer, offload_place to) {
+offload_status offload_copy(offload_context *context, offload_buffer *buffer, offload_place to) {
   if (!offload_is_empty(buffer)) {
     if (!buffer->host) return offload_fail(context, OFFLOAD_BAD_BUFFER, "A buffer to copy has a null host pointer.");
     TRY(buffer->image ? buffer->image->copy(context, buffer, to) : copy_elements(context, buffer, to));
@@ -87,7 +87,7 @@ offload_status offload_reserve_on_device(offload_context *context, offload_buffe
 
 offload_status offload_upload(offload_context *context, offload_buffer *buffer) {
   TRY(offload_reserve_on_device(context, buffer));
-  return buffer->current == OFFLOAD_ON_HOST ? copy(context, buffer, OFFLOAD_ON_DEVICE) : OFFLOAD_OK;
+  return buffer->current == OFFLOAD_ON_HOST ? offload_copy(context, buffer, OFFLOAD_ON_DEVICE) : OFFLOAD_OK;
 }
 
 offload_status offload_copy_to_device(offload_context *context, offload_buffer *buffer) {
@@ -100,35 +100,7 @@ offload_status offload_copy_to_device(offload_context *context, offload_buffer *
 offload_status offload_copy_to_host(offload_context *context, offload_buffer *buffer) {
   TRY(offload_check_buffer(context, buffer, "The buffer"));
   const bool is_stale = buffer->device && buffer->current == OFFLOAD_ON_DEVICE;
-  return is_stale ? copy(context, buffer, OFFLOAD_ON_HOST) : OFFLOAD_OK;
-}
-
-// Copies whichever of the rows the buffer has.
-static offload_status copy_range(offload_context *context, offload_buffer *buffer, offload_place to, int dimension,
-                                 int32_t first, int32_t last) {
-  if (offload_is_empty(buffer)) return OFFLOAD_OK;
-  const offload_dim dim = buffer->dim[dimension];
-  if (first < dim.min) first = dim.min;
-  if (last > dim.min + dim.extent - 1) last = dim.min + dim.extent - 1;
-  if (last < first) return OFFLOAD_OK;
-  if (last - first + 1 == dim.extent) return copy(context, buffer, to);
-  offload_buffer rows;
-  TRY(offload_crop(context, buffer, dimension, first, last - first + 1, &rows));
-  return copy(context, &rows, to);
-}
-
-offload_status offload_copy_rows(offload_context *context, offload_buffer *buffer, offload_place to, int dimension,
-                                 int32_t first, int32_t last) {
-  if (to == OFFLOAD_ON_DEVICE) TRY(offload_reserve_on_device(context, buffer));
-  if (buffer->current == to || buffer->current == OFFLOAD_ON_BOTH) return OFFLOAD_OK;
-  return copy_range(context, buffer, to, dimension, first, last);
-}
-
-offload_status offload_join_rows(offload_context *context, offload_buffer *buffer, int dimension, int32_t first,
-                                 int32_t last) {
-  TRY(copy_range(context, buffer, OFFLOAD_ON_HOST, dimension, first, last));
-  buffer->current = OFFLOAD_ON_HOST;
-  return OFFLOAD_OK;
+  return is_stale ? offload_copy(context, buffer, OFFLOAD_ON_HOST) : OFFLOAD_OK;
 }
 
 void offload_mark_host_written(offload_buffer *buffer) {

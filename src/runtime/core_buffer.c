@@ -1,4 +1,4 @@
-// Buffer descriptors: making them, measuring them, checking them, and views of them.
+// Buffer descriptors: making them, measuring them and checking them.
 
 #include <stdlib.h>
 
@@ -79,7 +79,8 @@ static offload_status check_device_memory(offload_context *context, const offloa
   if (buffer->image) return buffer->image->check(context, buffer, name);
   size_t bytes;
   if (buffer->owner == context) {
-    bytes = offload_pool_measure(context, buffer->device);
+    const offload_block *block = *offload_pool_find(context, buffer->device);
+    bytes = block && block->lease != OFFLOAD_IDLE ? block->bytes : 0;
   } else {
     TRY(offload_device_measure(context, buffer->device, name, &bytes));
   }
@@ -114,36 +115,4 @@ offload_status offload_check_buffer(offload_context *context, const offload_buff
                         "%s is too large: its coordinates times its strides would overflow a 32-bit index.", name);
   }
   return check_device_memory(context, buffer, name);
-}
-
-offload_status offload_crop(offload_context *context, const offload_buffer *whole, int dimension, int32_t min,
-                            int32_t extent, offload_buffer *view) {
-  TRY(offload_check_buffer(context, whole, "The buffer"));
-  if (whole->image) return offload_fail(context, OFFLOAD_BAD_BUFFER, "A buffer that is held in an image has no views.");
-  if (dimension < 0 || dimension >= whole->dimensions) {
-    return offload_fail(context, OFFLOAD_BAD_BUFFER, "The buffer has no dimension %d.", dimension);
-  }
-  const offload_dim dim = whole->dim[dimension];
-  if (min < dim.min || extent < 0 || (int64_t)min + extent > dim.min + dim.extent) {
-    return offload_fail(context, OFFLOAD_BAD_BUFFER,
-                        "A view with min %d and extent %d does not fit dimension %d, which has min %d and extent %d.",
-                        min, extent, dimension, dim.min, dim.extent);
-  }
-  const int64_t shift = (int64_t)(min - dim.min) * dim.stride;
-  // A view that takes the place of the whole goes on owning its memory.
-  offload_context *owner = view == whole ? whole->owner : NULL;
-  *view = *whole;
-  view->owner = owner;
-  view->dim[dimension] = (offload_dim){min, extent, dim.stride};
-  if (view->host) view->host = (char *)view->host + shift * (int64_t)offload_type_size(view->type);
-  if (view->device) view->device_offset += shift;
-  return OFFLOAD_OK;
-}
-
-offload_status offload_slice(offload_context *context, const offload_buffer *whole, int dimension, int32_t position,
-                             offload_buffer *view) {
-  TRY(offload_crop(context, whole, dimension, position, 1, view));
-  view->dimensions--;
-  for (int d = dimension; d < view->dimensions; d++) view->dim[d] = view->dim[d + 1];
-  return OFFLOAD_OK;
 }
