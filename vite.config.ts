@@ -3,14 +3,16 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
+import { compress } from "./scripts/compress.ts";
 import { licenses } from "./scripts/licenses.ts";
 
-// Monaco writes style elements and attributes. Workers are loaded by URL, so this policy does not
-// bind them: they may compile WebAssembly and generated JavaScript, which the page may not.
+// Monaco writes style elements and attributes. The frame is public/workers.html, whose own policy
+// lets our workers compile WebAssembly and generated JavaScript, which the page may not.
 const POLICY = [
   "default-src 'none'",
   "script-src 'self'",
   "worker-src 'self'",
+  "frame-src 'self'",
   "style-src 'self' 'unsafe-inline'",
   "font-src 'self'",
   "img-src 'self' data:",
@@ -35,6 +37,7 @@ const offline = VitePWA({
   manifest: false,
   workbox: {
     globPatterns: ["**/*"],
+    globIgnores: ["**/*.{br,gz}"],
     maximumFileSizeToCacheInBytes: 8 * 2 ** 20,
     // The first visit must survive losing the network, with no reload.
     clientsClaim: true,
@@ -51,7 +54,7 @@ const { collect, write } = licenses(
 
 export default defineConfig({
   base: "./",
-  plugins: [react(), contentSecurityPolicy, offline, collect, write],
+  plugins: [react(), contentSecurityPolicy, offline, collect, write, compress],
   // web-tree-sitter holds an `eval` and imports of Node's modules, neither of which a browser reaches.
   worker: {
     format: "es",

@@ -35,6 +35,7 @@ export class Explorer {
 
   async open(hash = ""): Promise<void> {
     await this.page.goto(this.url + hash);
+    await this.page.locator(".monaco-editor").first().waitFor({ state: "attached" });
   }
 
   /** Runs a script first in each validate worker that starts from now on. */
@@ -114,12 +115,7 @@ export const test = base.extend<{ explorer: Explorer; site: string }, { served: 
     context.on("weberror", (event) => faults.push(`${event.error().stack}`));
     context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
     context.on("request", (request) => {
-      if (
-        !request
-          .url()
-          .replace(/^blob:/, "")
-          .startsWith(site)
-      ) {
+      if (!request.url().startsWith(site) && !request.url().startsWith("blob:")) {
         faults.push(`request for ${request.url()}`);
       }
     });

@@ -1,7 +1,6 @@
 // The validate worker: all that runs the reference or a device. It compiles from the source again,
 // so that killing it costs the compile worker nothing.
 
-import { expose } from "comlink";
 import type { Settled } from "../src/app/state/store.ts";
 import type { OpenDevice } from "../src/driver/arbitrate.ts";
 import { check, type Outcome, translateKernels } from "../src/driver/check.ts";
@@ -13,6 +12,7 @@ import type { Progress, Proposal, SearchRequest } from "../src/driver/tuning/wor
 import type { Workspace } from "../src/driver/workspace.ts";
 import { DeviceError } from "../src/opencl/device.ts";
 import { WebGpu } from "../src/webgpu/webgpu.ts";
+import { commonApi } from "./common.ts";
 import { frontendFor } from "./frontends.ts";
 
 const webGpu = navigator.gpu && new WebGpu(navigator.gpu);
@@ -38,15 +38,16 @@ async function subjectOf({ revision, workspace, uploads }: Settled): Promise<Sub
   return latest.subject;
 }
 
-const api = {
-  async load(language: Workspace["language"]): Promise<void> {
-    await frontendFor(language);
-  },
+export const api = {
+  ...commonApi,
 
   translateKernels,
 
   async check(workspace: Workspace): Promise<Outcome> {
-    return check(workspace, await frontendFor(workspace.language), openDevice);
+    const frontend = await frontendFor(workspace.language);
+    const outcome = await check(workspace, frontend, openDevice);
+    // If the device was lost on the way, that was the simulator's verdict. A new one gets one try.
+    return (await webGpu?.forgetIfLost()) ? check(workspace, frontend, openDevice) : outcome;
   },
 
   async ask(settled: Settled, name: QuestionName, argument: unknown): Promise<Reply<unknown>> {
@@ -75,5 +76,3 @@ const api = {
 };
 
 export type ValidateApi = typeof api;
-
-expose(api);

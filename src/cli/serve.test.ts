@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { command, offload, ROOT, succeeds } from "../driver/testing/commands.ts";
+import { command, DIST, offload, ROOT, succeeds } from "../driver/testing/commands.ts";
 import { startServer } from "../driver/testing/server.ts";
 import { adding, folderWith } from "./testing/folder.ts";
 
@@ -18,6 +18,21 @@ test("serves the app on the loopback address, and no other file", async () => {
   for (const path of ["package.json", "..%2fcli%2foffload.js", "..%2f..%2fpackage.json", "%"]) {
     expect((await fetch(url + path)).status, path).toBe(404);
   }
+});
+
+test("assets are sent compressed, and only they may be cached unasked", async () => {
+  const url = await serve();
+  const assets = join(DIST, "site/assets");
+  const name = readdirSync(assets).find((file) => /^tree-sitter-cpp.*wasm$/.test(file));
+  const original = readFileSync(join(assets, name));
+  for (const encoding of ["gzip", "br"]) {
+    const headers = { "Accept-Encoding": encoding };
+    const response = await fetch(`${url}assets/${name}`, { headers });
+    expect(response.headers.get("content-encoding")).toBe(encoding);
+    expect(response.headers.get("cache-control")).toContain("immutable");
+    expect(original.equals(Buffer.from(await response.arrayBuffer()))).toBe(true);
+  }
+  expect((await fetch(url)).headers.get("cache-control")).toBe("no-cache");
 });
 
 test("the licences cover workers, fonts and grammars too", () => {

@@ -1,7 +1,7 @@
 // `offload serve`: the built site on the loopback address, and nothing else.
 
 import { once } from "node:events";
-import { createServer, type Server } from "node:http";
+import { createServer, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { fileURLToPath } from "node:url";
 import sirv from "sirv";
@@ -10,6 +10,13 @@ import { attempt, isSystemError, refusal } from "./failure.ts";
 const HOST = "127.0.0.1";
 /** Saved work belongs to an origin, so the port should be the same from day to day. */
 export const USUAL_PORT = 4870;
+
+/** An asset's name holds the hash of its contents. */
+function setHeaders(response: ServerResponse, path: string): void {
+  const caching = path.startsWith("/assets/") ? "max-age=31536000, immutable" : "no-cache";
+  response.setHeader("Cache-Control", caching);
+  response.setHeader("X-Content-Type-Options", "nosniff");
+}
 
 /** Says why not, if the port cannot be had. */
 async function listen(server: Server, port: number): Promise<string | undefined> {
@@ -28,7 +35,7 @@ export async function serve(options: { readonly port?: number }): Promise<void> 
   const site = fileURLToPath(new URL(/* @vite-ignore */ "../site", import.meta.url));
   // sirv lists the folder once, here, and then answers from that list alone.
   const files = attempt("read the built site (run `npm run build`)", () =>
-    sirv(site, { etag: true, maxAge: 0 }),
+    sirv(site, { etag: true, gzip: true, brotli: true, setHeaders }),
   );
   const server = createServer(files);
 

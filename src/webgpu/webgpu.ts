@@ -28,6 +28,15 @@ export class WebGpu {
     return new ProgramDevice(await connecting, program);
   }
 
+  /** Says whether the device has been lost, and says so only once. */
+  async forgetIfLost(): Promise<boolean> {
+    const isLost = (await this.#connection)?.isLost ?? false;
+    if (isLost) {
+      this.dispose();
+    }
+    return isLost;
+  }
+
   /** Ends every device that was opened. A later `open` starts afresh. */
   dispose(): void {
     this.#connection = this.#connection.then((current) => {

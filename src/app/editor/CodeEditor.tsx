@@ -3,9 +3,9 @@
 import { type ReactElement, useEffect, useLayoutEffect, useRef, useState } from "react";
 import type { Located } from "../../driver/report.ts";
 import { useStore } from "../state/store.ts";
-import { type Document, DocumentEditor } from "./document-editor.ts";
+import type { Document, DocumentEditor } from "./document-editor.ts";
 import type { Linked } from "./linking.ts";
-import { showDiagnostics } from "./markers.ts";
+import { type Editors, useEditors } from "./loading.ts";
 
 interface Props {
   readonly document: Document;
@@ -18,17 +18,33 @@ interface Props {
   readonly isHidden?: boolean;
 }
 
-export function CodeEditor(props: Props): ReactElement {
-  const { document, file, diagnostics, linked, isHidden } = props;
+/** More would only delay the editor. */
+const PLAIN_CHARACTERS = 20_000;
+
+/** Stands where the editor's text will. */
+function PlainText({ document: { text, openingLine = 1 }, isHidden }: Props): ReactElement {
+  const shown = text
+    .split("\n")
+    .slice(openingLine - 1)
+    .join("\n");
+  return (
+    <pre className="code-editor" aria-busy hidden={isHidden}>
+      {shown.slice(0, PLAIN_CHARACTERS)}
+    </pre>
+  );
+}
+
+function LiveText(props: Props & { readonly editors: Editors }): ReactElement {
+  const { editors, document, file, diagnostics, linked, isHidden } = props;
   const element = useRef<HTMLDivElement>(null);
   const [editor, setEditor] = useState<DocumentEditor>();
   const revealed = useStore((state) => state.revealed);
 
   useLayoutEffect(() => {
-    const created = element.current ? new DocumentEditor(element.current) : undefined;
+    const created = element.current ? new editors.DocumentEditor(element.current) : undefined;
     setEditor(created);
     return () => created?.dispose();
-  }, []);
+  }, [editors]);
 
   useLayoutEffect(() => editor?.show(document), [editor, document]);
 
@@ -37,9 +53,9 @@ export function CodeEditor(props: Props): ReactElement {
 
   useEffect(() => {
     const own = diagnostics?.filter((diagnostic) => diagnostic.file === file) ?? [];
-    const fixes = editor?.model && showDiagnostics(editor.model, own);
+    const fixes = editor?.model && editors.showDiagnostics(editor.model, own);
     return () => fixes?.dispose();
-  }, [editor, file, diagnostics]);
+  }, [editors, editor, file, diagnostics]);
 
   useEffect(() => {
     if (editor && revealed && revealed.file === file) {
@@ -49,4 +65,9 @@ export function CodeEditor(props: Props): ReactElement {
   }, [editor, file, revealed]);
 
   return <div className="code-editor" ref={element} hidden={isHidden} />;
+}
+
+export function CodeEditor(props: Props): ReactElement {
+  const editors = useEditors();
+  return editors ? <LiveText {...props} editors={editors} /> : <PlainText {...props} />;
 }

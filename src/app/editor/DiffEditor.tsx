@@ -1,78 +1,21 @@
-// Two versions of a text, to read. Monaco computes the difference in its worker.
+// Two versions of a text, to read.
 
-import { editor } from "monaco-editor/editor";
 import { type ReactElement, useLayoutEffect, useRef } from "react";
-import type { EditorLanguage } from "./languages.ts";
-import { EDITOR_OPTIONS } from "./monaco.ts";
+import type { Versions } from "./difference.ts";
+import { useEditors } from "./loading.ts";
 
-const OPTIONS: editor.IStandaloneDiffEditorConstructionOptions = {
-  ...EDITOR_OPTIONS,
-  readOnly: true,
-  ignoreTrimWhitespace: false,
-  renderOverviewRuler: false,
-  renderGutterMenu: false,
-  renderMarginRevertIcon: false,
-  lineDecorationsWidth: 16,
-  // Two columns of 80 characters.
-  renderSideBySideInlineBreakpoint: 1300,
-};
-
-interface Props {
-  readonly language: EditorLanguage;
-  readonly labels: readonly [original: string, modified: string];
-  readonly original: string;
-  readonly modified: string;
-}
-
-function plainModel(text: string, language: EditorLanguage): editor.ITextModel {
-  const model = editor.createModel(text, language);
-  model.updateOptions({
-    bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
-  });
-  return model;
-}
-
-/** A diff editor clears the labels of its two sides whenever it changes their options. */
-function keepLabelled(side: editor.ICodeEditor, ariaLabel: string): void {
-  side.onDidChangeConfiguration(() => side.updateOptions({ ariaLabel }));
-  side.updateOptions({ ariaLabel });
-}
-
-/**
- * Monaco makes all its tooltips with the services of its newest editor, and those of a diff editor
- * end with it. A plain editor's last, so one is made after it; else the list of completions breaks.
- */
-function releaseTooltips(): void {
-  editor.create(document.createElement("div"), { model: null }).dispose();
-}
-
-export function DiffEditor({ language, labels, original, modified }: Props): ReactElement {
-  const [originalAriaLabel, modifiedAriaLabel] = labels;
+export function DiffEditor({ language, labels, original, modified }: Versions): ReactElement {
+  const [originalLabel, modifiedLabel] = labels;
   const element = useRef<HTMLDivElement>(null);
+  const editors = useEditors();
   useLayoutEffect(() => {
-    if (!element.current) {
-      return undefined;
-    }
-    const models = {
-      original: plainModel(original, language),
-      modified: plainModel(modified, language),
+    const versions = {
+      language,
+      labels: [originalLabel, modifiedLabel] as const,
+      original,
+      modified,
     };
-    const view = editor.createDiffEditor(element.current, {
-      ...OPTIONS,
-      hideUnchangedRegions: { enabled: original !== modified },
-    });
-    keepLabelled(view.getOriginalEditor(), originalAriaLabel);
-    keepLabelled(view.getModifiedEditor(), modifiedAriaLabel);
-    releaseTooltips();
-    const comparison = view.createViewModel(models);
-    view.setModel(comparison);
-    return () => {
-      view.setModel(null);
-      comparison.dispose();
-      view.dispose();
-      models.original.dispose();
-      models.modified.dispose();
-    };
-  }, [language, originalAriaLabel, modifiedAriaLabel, original, modified]);
+    return element.current ? editors?.showDifference(element.current, versions) : undefined;
+  }, [editors, language, originalLabel, modifiedLabel, original, modified]);
   return <div className="code-editor" ref={element} />;
 }

@@ -37,7 +37,7 @@ export function useAnswer<Name extends QuestionName>(
       return undefined;
     }
     return queue.add({
-      prepare: (api) => api.load(settled.workspace.language),
+      language: settled.workspace.language,
       async run(api, isCurrent) {
         const reply = (await api.ask(settled, name, argument)) as Reply<AnswerOf<Name>>;
         if (isCurrent()) {

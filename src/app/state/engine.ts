@@ -3,9 +3,7 @@
 import { proxy } from "comlink";
 import { shallow } from "zustand/shallow";
 import type { CompileApi } from "../../../workers/compile.ts";
-import CompileWorker from "../../../workers/compile.ts?worker";
 import type { ValidateApi } from "../../../workers/validate.ts";
-import ValidateWorker from "../../../workers/validate.ts?worker";
 import type { Outcome } from "../../driver/check.ts";
 import type { Uploads } from "../../driver/data/upload.ts";
 import type { Report } from "../../driver/report.ts";
@@ -13,6 +11,7 @@ import type { Workspace } from "../../driver/workspace.ts";
 import { listingText } from "../../ir/listing.ts";
 import { saveFile } from "./save-file.ts";
 import { complain, useStore } from "./store.ts";
+import { startThread } from "./threads.ts";
 import { WorkerLane } from "./worker-lane.ts";
 
 const LIMIT_MS = 60_000;
@@ -21,20 +20,27 @@ const PAUSE_MS = 150;
 
 /** A quick program ends within this time, and then the console does not blink. */
 const PREVIEW_DELAY_MS = 50;
+/** After compiling for this long, the output on the screen is marked as stale. */
+const STALE_MS = 1000;
 
 const compiler = new WorkerLane<CompileApi>({
-  spawn: () => new CompileWorker(),
+  spawn: (onCrash) => startThread("compile", onCrash),
   patienceMs: 1000,
   limitMs: LIMIT_MS,
 });
 
 export function validatorLane(): WorkerLane<ValidateApi> {
-  return new WorkerLane({ spawn: () => new ValidateWorker(), patienceMs: 3000, limitMs: LIMIT_MS });
+  return new WorkerLane({
+    spawn: (onCrash) => startThread("validate", onCrash),
+    patienceMs: 3000,
+    limitMs: LIMIT_MS,
+  });
 }
 
 const validator = validatorLane();
 const downloader = validatorLane();
 let pause: ReturnType<typeof setTimeout> | undefined;
+let staleness: ReturnType<typeof setTimeout> | undefined;
 let revision = 0;
 
 function showOutcome(outcome: Outcome): void {
@@ -59,7 +65,7 @@ function validate(kernels: string): void {
   const workspace = shownWorkspace();
   settle(workspace);
   validator.submit({
-    prepare: (api) => api.load(workspace.language),
+    language: workspace.language,
     async run(api, isCurrent) {
       const wgsl = await api.translateKernels(kernels);
       if (!isCurrent()) {
@@ -92,6 +98,8 @@ function renewVerdict(): void {
 }
 
 function accept(report: Report): void {
+  clearTimeout(staleness);
+  staleness = undefined;
   const before = useStore.getState();
   const generated = report.generated ?? before.generated;
   useStore.setState({ report, generated, isCompiling: false, isStale: !report.generated });
@@ -112,12 +120,18 @@ function abandon(reason: string): void {
   }
 }
 
+function markStaleIfCompiling(): void {
+  staleness = undefined;
+  useStore.setState(({ isCompiling, isStale }) => ({ isStale: isStale || isCompiling }));
+}
+
 function compile(workspace: Workspace): void {
   forgetVerdict();
   useStore.setState({ isCompiling: true });
   compiler.submit({
-    prepare: (api) => api.load(workspace.language),
+    language: workspace.language,
     async run(api, isCurrent) {
+      staleness ??= setTimeout(markStaleIfCompiling, STALE_MS);
       const receive = (report: Report): void => {
         if (isCurrent()) {
           accept(report);
@@ -168,7 +182,7 @@ export function download(): void {
   };
   useStore.setState({ isDownloading: true });
   downloader.submit({
-    prepare: (api) => api.load(workspace.language),
+    language: workspace.language,
     async run(api) {
       const { file, message } = await api.download(workspace);
       if (file) {

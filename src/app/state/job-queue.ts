@@ -1,8 +1,9 @@
 // Takes turns on one WorkerLane, for jobs of which every one matters until it is withdrawn.
 
+import type { CommonApi } from "../../../workers/common.ts";
 import type { Job, WorkerLane } from "./worker-lane.ts";
 
-export class JobQueue<Api> {
+export class JobQueue<Api extends CommonApi> {
   readonly #lane: WorkerLane<Api>;
   /** The first is the lane's. */
   #jobs: readonly Job<Api>[] = [];
@@ -12,9 +13,9 @@ export class JobQueue<Api> {
   }
 
   /** Returns a function that withdraws the job. If it is running, it may then be killed. */
-  add({ prepare, run, fail }: Job<Api>): () => void {
+  add({ language, run, fail }: Job<Api>): () => void {
     const job: Job<Api> = {
-      prepare,
+      language,
       run,
       done: () => this.#remove(job),
       fail: (reason) => {

@@ -3,7 +3,7 @@
 
 import { registerSW } from "virtual:pwa-register";
 import { IS_EMBEDDED } from "./embedding.ts";
-import { useStore } from "./store.ts";
+import { storeReaches, useStore } from "./store.ts";
 
 function register(): void {
   const update = registerSW({
@@ -17,16 +17,9 @@ function register(): void {
 }
 
 /** Waits for the first verdict, which must not compete with fetching the whole site. */
-export function startOffline(): void {
-  if (IS_EMBEDDED) {
-    return;
+export async function startOffline(): Promise<void> {
+  if (!IS_EMBEDDED) {
+    await storeReaches(({ outcome }) => outcome !== undefined);
+    register();
   }
-  const registerIfSettled = (): void => {
-    if (useStore.getState().outcome) {
-      stop();
-      register();
-    }
-  };
-  const stop = useStore.subscribe(registerIfSettled);
-  registerIfSettled();
 }

@@ -47,7 +47,7 @@ export function useRepinning(): boolean {
     () =>
       awaited &&
       queue.add({
-        prepare: (api) => api.load(awaited.language),
+        language: awaited.language,
         async run(api, isCurrent) {
           const result = await resultOf(api, awaited);
           if (!isCurrent()) {

@@ -40,7 +40,7 @@ export interface State {
   readonly isCompiling: boolean;
   /** The last good output. */
   readonly generated?: Generated;
-  /** Whether the last attempt to compile gave no output. */
+  /** Whether the last attempt to compile gave no output, or this one is taking long. */
   readonly isStale: boolean;
   /** What the verdict and the panels are about. Undefined from an edit until it has compiled. */
   readonly settled?: Settled;
@@ -69,6 +69,20 @@ export const useStore = create<State>(() => ({
 
 export function complain(text: string): void {
   useStore.setState({ notice: { kind: "problem", text } });
+}
+
+/** Resolves once the state meets the condition. */
+export function storeReaches(condition: (state: State) => boolean): Promise<void> {
+  return new Promise((resolve) => {
+    const look = (): void => {
+      if (condition(useStore.getState())) {
+        stop();
+        resolve();
+      }
+    };
+    const stop = useStore.subscribe(look);
+    look();
+  });
 }
 
 export function showsStaleOutput({ generated, isStale }: State): boolean {

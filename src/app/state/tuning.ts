@@ -38,7 +38,7 @@ function start(activity: Tuning["activity"], work: Work): void {
   lane.stop();
   useTuning.setState({ base: filesOf(workspace), progress: [], activity }, true);
   lane.submit({
-    prepare: (api) => api.load(workspace.language),
+    language: workspace.language,
     async run(api, isCurrent) {
       const result = await work(api, workspace, isCurrent);
       if (isCurrent()) {

@@ -15,7 +15,6 @@ export function setUpload(input: string, upload: Upload | undefined): void {
 
 export function loadFile(input: string, file: File): void {
   readers.add({
-    prepare: () => Promise.resolve(),
     async run(api) {
       const { answer, obstacle } = await api.readUpload(file);
       if (obstacle === undefined) {

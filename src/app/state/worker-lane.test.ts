@@ -6,20 +6,23 @@ beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
 
 /** A lane whose jobs take a given time, and a log of all that happens in it. */
-function setUp() {
+function setUp(loadMs = 0) {
   const log = [];
   const workers = [];
-  const spawn = () => {
+  const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+  const spawn = (crash) => {
     log.push("spawn");
-    workers.push({ addEventListener: () => undefined, terminate: () => log.push("kill") });
-    return workers.at(-1);
+    const worker = { crash, isDead: false };
+    const answerIn = (ms) => wait(worker.isDead ? NEVER : ms);
+    const api = { ping: () => answerIn(0), load: () => answerIn(loadMs), work: answerIn };
+    workers.push(worker);
+    return { api, terminate: () => log.push("kill") };
   };
   const lane = new WorkerLane({ spawn, patienceMs: 1000, limitMs: 5000 });
-  const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-  const job = (name, runMs, prepareMs = 0) => ({
-    prepare: () => wait(prepareMs),
-    async run(_, isCurrent) {
-      await wait(runMs);
+  const job = (name, runMs, language = "cpp") => ({
+    language,
+    async run(api, isCurrent) {
+      await api.work(runMs);
       log.push(isCurrent() ? name : `stale ${name}`);
     },
     fail: (reason) => log.push(`${name}: ${reason}`),
@@ -27,7 +30,7 @@ function setUp() {
   const queue = new JobQueue(lane);
   const submit = (...how) => lane.submit(job(...how));
   const enqueue = (...how) => queue.add(job(...how));
-  return { log, workers, submit, enqueue };
+  return { log, workers, lane, submit, enqueue };
 }
 
 const NEVER = 1e9;
@@ -52,8 +55,8 @@ test("a stuck job makes way for a newer one", async () => {
 });
 
 test("a worker that is still loading is left to finish", async () => {
-  const { log, submit } = setUp();
-  submit("a", 100, 8000);
+  const { log, submit } = setUp(8000);
+  submit("a", 100);
   submit("b", 100);
   await vi.advanceTimersByTimeAsync(9000);
   expect(log).toEqual(["spawn", "b"]);
@@ -69,10 +72,40 @@ test("the newest job fails at the limit", async () => {
 test("a crash fails the job, and the next one gets a new worker", async () => {
   const { log, workers, submit } = setUp();
   submit("a", NEVER);
-  workers[0].onerror({ message: "crashed" });
+  workers[0].crash("crashed");
   submit("b", 100);
   await vi.advanceTimersByTimeAsync(200);
   expect(log).toEqual(["spawn", "kill", "a: crashed", "spawn", "b"]);
+});
+
+test("a crash in a worker that has done other work is not held against the job", async () => {
+  const { log, workers, submit } = setUp();
+  submit("a", 100);
+  await vi.advanceTimersByTimeAsync(200);
+  submit("b", 100);
+  workers[0].crash("crashed");
+  await vi.advanceTimersByTimeAsync(50);
+  workers[0].crash("a late word from the dead");
+  await vi.advanceTimersByTimeAsync(200);
+  expect(log).toEqual(["spawn", "a", "kill", "spawn", "stale b", "b"]);
+});
+
+test.for(["cpp", "python"])("a worker that died in silence is replaced: %s", async (language) => {
+  const { log, workers, submit } = setUp();
+  submit("a", 100);
+  await vi.advanceTimersByTimeAsync(200);
+  workers[0].isDead = true;
+  submit("b", 100, language);
+  await vi.advanceTimersByTimeAsync(1200);
+  expect(log).toEqual(["spawn", "a", "kill", "spawn", "b"]);
+});
+
+test("a long job that is cancelled does not run on", async () => {
+  const { log, lane, submit } = setUp();
+  submit("a", NEVER);
+  await vi.advanceTimersByTimeAsync(2000);
+  lane.cancel();
+  expect(log).toEqual(["spawn", "kill"]);
 });
 
 test("a queue runs every job in turn, even after one that fails", async () => {

@@ -1,12 +1,15 @@
 // Runs jobs in a worker, one at a time, where only the newest job matters. A worker that has
-// crashed, or that keeps a newer job waiting, is killed and replaced.
+// crashed, that does not answer, or that is long busy with an outdated job, is killed and replaced.
 
-import { type Remote, wrap } from "comlink";
+import type { Remote } from "comlink";
+import type { CommonApi } from "../../../workers/common.ts";
+import type { Language } from "../../frontend/frontend.ts";
+import type { Thread } from "./threads.ts";
 
 export interface Job<Api> {
-  /** Loads what the job needs. A slow network is no reason to kill a worker, so it is not timed. */
-  readonly prepare: (api: Remote<Api>) => Promise<void>;
-  /** Before it reports anything, it asks `isCurrent`. */
+  /** Its front end is loaded first. A slow network is no reason to kill a worker, so that is not timed. */
+  readonly language?: Language;
+  /** Before it reports anything, it asks `isCurrent`. After a crash, it may be run once more. */
   readonly run: (api: Remote<Api>, isCurrent: () => boolean) => Promise<void>;
   /** Called if the job cannot finish while it is the newest. */
   readonly fail: (reason: string) => void;
@@ -14,23 +17,34 @@ export interface Job<Api> {
   readonly done?: () => void;
 }
 
-export interface LaneOptions {
-  readonly spawn: () => Worker;
-  /** How long a job may run before a newer one kills it. A new worker takes time to warm up. */
+export interface LaneOptions<Api> {
+  readonly spawn: (onCrash: (reason: string) => void) => Thread<Api>;
+  /** How long an outdated job may run, or an idle worker be silent. A new one takes time to warm up. */
   readonly patienceMs: number;
   /** How long any job may run. */
   readonly limitMs: number;
 }
 
-export class WorkerLane<Api> {
-  readonly #options: LaneOptions;
-  #thread: { readonly worker: Worker; readonly api: Remote<Api> } | undefined;
-  #running: Job<Api> | undefined;
-  #newest: Job<Api> | undefined;
-  #isOverdue = false;
-  #timers: ReturnType<typeof setTimeout>[] = [];
+interface LaneThread<Api> extends Thread<Api> {
+  readonly loaded: Set<Language | undefined>;
+  /** Whether it has finished a job, which may have left it broken. */
+  isUsed: boolean;
+}
 
-  constructor(options: LaneOptions) {
+/** One go at a job. */
+interface Attempt<Api> {
+  readonly job: Job<Api>;
+  readonly timers: ReturnType<typeof setTimeout>[];
+  isOverdue: boolean;
+}
+
+export class WorkerLane<Api extends CommonApi> {
+  readonly #options: LaneOptions<Api>;
+  #thread: LaneThread<Api> | undefined;
+  #running: Attempt<Api> | undefined;
+  #newest: Job<Api> | undefined;
+
+  constructor(options: LaneOptions<Api>) {
     this.#options = options;
   }
 
@@ -39,87 +53,129 @@ export class WorkerLane<Api> {
     if (this.#running) {
       this.#killIfInTheWay();
     } else {
-      void this.#start(job);
+      this.#startNewest();
     }
   }
 
   /** Makes the running job outdated, and drops the waiting one. */
   cancel(): void {
     this.#newest = undefined;
+    this.#killIfInTheWay();
   }
 
   /** As `cancel`, and ends the running job at once. */
   stop(): void {
-    this.cancel();
+    this.#newest = undefined;
     if (this.#running) {
-      this.#kill("It was stopped.");
+      this.#replaceWorker();
     }
   }
 
-  async #start(job: Job<Api>): Promise<void> {
-    this.#running = job;
-    try {
-      const api = this.#connect();
-      await job.prepare(api);
-      if (this.#newest === job) {
-        this.#startTimers();
-        await job.run(api, () => this.#newest === job);
+  #startNewest(): void {
+    this.#running?.timers.forEach(clearTimeout);
+    this.#running = this.#newest && { job: this.#newest, timers: [], isOverdue: false };
+    if (this.#running) {
+      this.#thread ??= this.#spawn();
+      void this.#attempt(this.#running, this.#thread);
+    }
+  }
+
+  #spawn(): LaneThread<Api> {
+    const started = this.#options.spawn((reason) => {
+      if (this.#thread === thread) {
+        this.#crashed(reason);
       }
-      if (this.#running === job) {
-        this.#next();
-        job.done?.();
+    });
+    const thread: LaneThread<Api> = { ...started, loaded: new Set(), isUsed: false };
+    return thread;
+  }
+
+  async #attempt(attempt: Attempt<Api>, thread: LaneThread<Api>): Promise<void> {
+    const { job } = attempt;
+    const common = thread.api as Remote<CommonApi>;
+    const isCurrent = (): boolean => this.#running === attempt && this.#newest === job;
+    let blame = "A part of the page did not load";
+    try {
+      if (thread.isUsed) {
+        this.#expectPulse(attempt, common);
+      }
+      // Waiting for a reply would hold the job back until the page has drawn the keystroke.
+      if (!thread.loaded.has(job.language)) {
+        await common.load(job.language);
+        thread.loaded.add(job.language);
+      }
+      blame = "This is a fault in Offload Explorer";
+      if (isCurrent()) {
+        this.#startTimers(attempt);
+        await job.run(thread.api, isCurrent);
       }
     } catch (error) {
-      if (this.#running === job) {
-        this.#kill(`This is a fault in Offload Explorer: ${error}`);
+      if (this.#running === attempt) {
+        this.#crashed(`${blame}: ${error}`);
       }
     }
-  }
-
-  #connect(): Remote<Api> {
-    if (!this.#thread) {
-      const worker = this.#options.spawn();
-      worker.onerror = (event) => this.#kill(event.message ?? "A worker's script did not load.");
-      this.#thread = { worker, api: wrap<Api>(worker) };
+    if (this.#running === attempt) {
+      thread.isUsed = true;
+      this.#forget(job);
+      this.#startNewest();
+      job.done?.();
     }
-    return this.#thread.api;
   }
 
-  #startTimers(): void {
+  /** The browser says nothing of a worker that has died or hung between jobs. */
+  #expectPulse({ timers }: Attempt<Api>, api: Remote<CommonApi>): void {
+    const timer = setTimeout(() => this.#replaceWorker(), this.#options.patienceMs);
+    timers.push(timer);
+    void api.ping().then(() => clearTimeout(timer));
+  }
+
+  #startTimers(attempt: Attempt<Api>): void {
     const { patienceMs, limitMs } = this.#options;
     const reason = `It was stopped at the page's limit of ${limitMs / 1000} seconds.`;
-    this.#timers = [
-      setTimeout(() => this.#kill(reason), limitMs),
+    attempt.timers.push(
+      setTimeout(() => this.#fail(reason), limitMs),
       setTimeout(() => {
-        this.#isOverdue = true;
+        attempt.isOverdue = true;
         this.#killIfInTheWay();
       }, patienceMs),
-    ];
+    );
   }
 
   #killIfInTheWay(): void {
-    if (this.#isOverdue && this.#newest !== this.#running) {
-      this.#kill("It was outdated.");
+    if (this.#running?.isOverdue && this.#running.job !== this.#newest) {
+      this.#replaceWorker();
     }
   }
 
-  #kill(reason: string): void {
-    this.#thread?.worker.terminate();
-    this.#thread = undefined;
-    const failed = this.#running === this.#newest ? this.#running : undefined;
-    this.#next();
-    failed?.fail(reason);
+  /** Only a crash in a new worker is surely the job's own. */
+  #crashed(reason: string): void {
+    if (this.#thread?.isUsed) {
+      this.#replaceWorker();
+    } else {
+      this.#fail(reason);
+    }
   }
 
-  #next(): void {
-    this.#timers.forEach(clearTimeout);
-    this.#isOverdue = false;
-    if (this.#newest === this.#running) {
+  #fail(reason: string): void {
+    const job = this.#running?.job;
+    const wasNewest = job === this.#newest;
+    this.#forget(job);
+    this.#replaceWorker();
+    if (wasNewest) {
+      job?.fail(reason);
+    }
+  }
+
+  #forget(job: Job<Api> | undefined): void {
+    if (this.#newest === job) {
       this.#newest = undefined;
     }
-    this.#running = undefined;
-    if (this.#newest) {
-      void this.#start(this.#newest);
-    }
+  }
+
+  /** The newest job, if there is one, starts afresh. */
+  #replaceWorker(): void {
+    this.#thread?.terminate();
+    this.#thread = undefined;
+    this.#startNewest();
   }
 }

@@ -1,7 +1,6 @@
 // The page: a bar of actions, the four panes, the dock and the verdict.
 
 import type { ReactElement } from "react";
-import { setUpMonaco } from "../editor/monaco.ts";
 import { IS_EMBEDDED } from "../state/embedding.ts";
 import { Dock } from "./dock/Dock.tsx";
 import { EmbedBar } from "./EmbedBar.tsx";
@@ -9,8 +8,6 @@ import { Notice } from "./Notice.tsx";
 import { Panes } from "./Panes.tsx";
 import { TopBar } from "./TopBar.tsx";
 import { VerdictBar } from "./VerdictBar.tsx";
-
-setUpMonaco();
 
 export function App(): ReactElement {
   return (
