@@ -10,6 +10,7 @@ import { nodesOf } from "../ir/traverse.ts";
 import { allExprs, someStmt } from "../ir/traverse-stmt.ts";
 import { bitsOf, isFloat } from "../ir/type.ts";
 import { kernelsHeading } from "./host/interface.ts";
+import { idsInBareIndices } from "./syntax/bare-indices.ts";
 import { storedType } from "./syntax/dialect.ts";
 import { callDoc, commas, concat, type Doc, writeBlock } from "./syntax/doc.ts";
 import { printImageStore } from "./syntax/images.ts";
@@ -82,14 +83,16 @@ class KernelWriter extends StatementWriter {
     }
     this.statements(body.filter(isLocalArray));
     const { variables } = usesOf(body);
-    // After a plain cast from size_t, NVIDIA's compiler indexes arrays by 64-bit shifts. Those are
-    // slow, and its assembler has miscompiled a kernel full of them. convert_int keeps to 32 bits.
+    const converted = idsInBareIndices(kernel);
     const declareIds = (ids: readonly Variable[], query: string, origin: Origin): void => {
-      for (const [dimension, id] of ids.entries()) {
-        if (variables.has(id)) {
-          const name = this.declare(id, kernel.origin);
-          this.constants(origin, "int", [`${name} = convert_int(${query}(${dimension}))`]);
-        }
+      const used = [...ids.entries()].filter(([, id]) => variables.has(id));
+      const isConverted = ids.some((id) => converted.has(id));
+      const initializers = used.map(([dimension, id]) => {
+        const call = `${query}(${dimension})`;
+        return `${this.declare(id, kernel.origin)} = ${isConverted ? `convert_int(${call})` : call}`;
+      });
+      for (const line of isConverted ? initializers.map((each) => [each]) : [initializers]) {
+        this.constants(origin, "int", line);
       }
     };
     declareIds(kernel.groupIds, "get_group_id", kernel.origin);

@@ -210,6 +210,15 @@ describe("local arrays", () => {
     expect(await result.faults()).toEqual([]);
   });
 
+  test("ids that index one by themselves go through convert_int, and no others do", async () => {
+    const result = await lowered(
+      `f(x, y) = input(x, y); out(x, y) = f(x, y) + f(x, y + 1); ${STAGED}`,
+    );
+    const text = listingText(emitKernels(result.module));
+    expect(text).toContain("yi = convert_int(get_local_id(1));");
+    expect(text).toContain("group_y = get_group_id(1);");
+  });
+
   test("padding never passes a size that devices have", async () => {
     const result = await lowered(`
       f(x, y) = cast<int>(input(x, y)); out(x, y) = f(y, x);
