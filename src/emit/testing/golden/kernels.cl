@@ -9,8 +9,7 @@ void compute_output(
     __global ushort *restrict output, int output_offset, int output_stride_y,
     int output_min_x, int output_min_y, int output_width, int output_height) {
   __local uint rows[10][32];
-  const int group_x = convert_int(get_group_id(0));
-  const int group_y = convert_int(get_group_id(1));
+  const int group_x = get_group_id(0), group_y = get_group_id(1);
   const int xi = convert_int(get_local_id(0));
   const int yi = convert_int(get_local_id(1));
   // The last tile shifts inwards, to stay inside output.
