@@ -38,6 +38,19 @@ async function subjectOf({ revision, workspace, uploads }: Settled): Promise<Sub
   return latest.subject;
 }
 
+const PROGRESS_INTERVAL_MS = 300;
+
+/** Quick work is never reported. */
+function atIntervals(report: (activity: string) => void): (activity: string) => void {
+  let last = performance.now();
+  return (activity) => {
+    if (performance.now() - last >= PROGRESS_INTERVAL_MS) {
+      last = performance.now();
+      report(activity);
+    }
+  };
+}
+
 export const api = {
   ...commonApi,
 
@@ -50,8 +63,15 @@ export const api = {
     return (await webGpu?.forgetIfLost()) ? check(workspace, frontend, openDevice) : outcome;
   },
 
-  async ask(settled: Settled, name: QuestionName, argument: unknown): Promise<Reply<unknown>> {
-    return reply(await subjectOf(settled), name, argument);
+  async ask(
+    settled: Settled,
+    name: QuestionName,
+    argument: unknown,
+    report?: (activity: string) => void,
+  ): Promise<Reply<unknown>> {
+    const subject = await subjectOf(settled);
+    subject.onProgress = atIntervals((activity) => report?.(activity));
+    return reply(subject, name, argument);
   },
 
   async readUpload(file: File): Promise<Reply<Upload>> {

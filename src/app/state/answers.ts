@@ -1,6 +1,7 @@
 // How a panel asks about the current result. Questions have a worker of their own, so that none
 // delays the verdict, and they are asked only while a view that needs them is on the screen.
 
+import { proxy } from "comlink";
 import { useEffect, useState } from "react";
 import type { ValidateApi } from "../../../workers/validate.ts";
 import type { AnswerOf, ArgumentOf, QuestionName, Reply } from "../../driver/inspect/questions.ts";
@@ -13,6 +14,8 @@ const queue = new JobQueue<ValidateApi>(validatorLane());
 export interface Answered<Answer> extends Reply<Answer> {
   /** While it is set, the rest is about an earlier result or argument, or there is nothing yet. */
   readonly isPending: boolean;
+  /** What the worker is doing about it, once that has taken a while. */
+  readonly activity?: string;
 }
 
 interface Received<Answer> extends Reply<Answer> {
@@ -29,17 +32,20 @@ export function useAnswer<Name extends QuestionName>(
   const settled = useStore((state) => state.settled);
   const isBroken = useStore((state) => state.isStale && !state.isCompiling);
   const [received, setReceived] = useState<Received<AnswerOf<Name>>>({});
+  const [activity, setActivity] = useState<string>();
   const json = JSON.stringify([argument]);
 
   // `json` stands for `argument`.
   useEffect(() => {
+    setActivity(undefined);
     if (!settled || !isReady) {
       return undefined;
     }
     return queue.add({
       language: settled.workspace.language,
       async run(api, isCurrent) {
-        const reply = (await api.ask(settled, name, argument)) as Reply<AnswerOf<Name>>;
+        const report = proxy((latest: string) => void (isCurrent() && setActivity(latest)));
+        const reply = (await api.ask(settled, name, argument, report)) as Reply<AnswerOf<Name>>;
         if (isCurrent()) {
           setReceived({ ...reply, settled, json });
         }
@@ -52,5 +58,6 @@ export function useAnswer<Name extends QuestionName>(
   if (isBroken) {
     return { answer, obstacle: "The pipeline does not compile.", isPending: false };
   }
-  return { answer, obstacle, isPending: received.settled !== settled || received.json !== json };
+  const isPending = received.settled !== settled || received.json !== json;
+  return { answer, obstacle, isPending, activity: isPending ? activity : undefined };
 }

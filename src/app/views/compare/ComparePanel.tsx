@@ -36,8 +36,14 @@ function textsOf({ workspace, generated }: Pick<Result, "workspace" | "generated
   ];
 }
 
+interface Measuring {
+  readonly current?: Result;
+  readonly isComplete: boolean;
+  readonly activity?: string;
+}
+
 /** The measurements join it as they arrive. */
-function useCurrent(): { readonly current?: Result; readonly isComplete: boolean } {
+function useCurrent(): Measuring {
   const workspace = useStore((state) => state.workspace);
   const generated = useStore((state) => state.generated);
   const isStale = useStore((state) => state.isStale);
@@ -48,6 +54,7 @@ function useCurrent(): { readonly current?: Result; readonly isComplete: boolean
   return {
     current: generated && { workspace, generated, verdict, profile, timeline },
     isComplete: !isStale && !counted.isPending && !timed.isPending,
+    activity: counted.activity ?? timed.activity,
   };
 }
 
@@ -61,6 +68,7 @@ function Comparison({ pinned, current, isComplete }: Props): ReactElement {
   const [wanted, setWanted] = usePick("comparedText");
   const isStale = useStore((state) => state.isStale);
   const { workspace, generated } = current;
+  const isUnchanged = workspace === pinned.workspace;
   const pairs = useMemo(() => {
     const originals = textsOf(pinned);
     return textsOf({ workspace, generated }).map((text, index) => {
@@ -72,7 +80,11 @@ function Comparison({ pinned, current, isComplete }: Props): ReactElement {
   const { language, original, text } = shown;
   return (
     <div className="side-by-side">
-      <FigureTable pinned={pinned} current={current} isMeasuring={!isComplete && !isStale} />
+      <FigureTable
+        pinned={pinned}
+        current={isUnchanged ? pinned : current}
+        isMeasuring={!isComplete && !isStale && !isUnchanged}
+      />
       <div className="diff-side">
         <div className="toolbar">
           <div className="text-choice">
@@ -88,9 +100,7 @@ function Comparison({ pinned, current, isComplete }: Props): ReactElement {
               </button>
             ))}
           </div>
-          <p className="muted">
-            {workspace === pinned.workspace && "Pinned. Now change the schedule."}
-          </p>
+          <p className="muted">{isUnchanged && "Pinned. Now change the schedule."}</p>
           <button type="button" onClick={() => open({ workspace: pinned.workspace })}>
             <Undo2 size={13} />
             Go back to pinned
@@ -115,7 +125,7 @@ function Comparison({ pinned, current, isComplete }: Props): ReactElement {
 export default function ComparePanel(): ReactElement {
   const pinned = usePinned((state) => state.pinned);
   const isStale = useStore((state) => state.isStale);
-  const { current, isComplete } = useCurrent();
+  const { current, isComplete, activity } = useCurrent();
   if (useRepinning()) {
     return <Waiting />;
   }
@@ -134,7 +144,8 @@ export default function ComparePanel(): ReactElement {
           Pin this result
         </button>
       )}
-      {!isComplete && (isStale ? <p>The pipeline must compile first.</p> : <Waiting />)}
+      {!isComplete &&
+        (isStale ? <p>The pipeline must compile first.</p> : <Waiting activity={activity} />)}
     </div>
   );
 }

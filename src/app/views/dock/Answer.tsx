@@ -4,11 +4,11 @@ import { LoaderCircle } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
 import type { Answered } from "../../state/answers.ts";
 
-export function Waiting(): ReactElement {
+export function Waiting({ activity = "Working" }: { readonly activity?: string }): ReactElement {
   return (
     <p className="empty">
       <LoaderCircle size={14} className="spin" />
-      Working…
+      {activity}…
     </p>
   );
 }
@@ -19,13 +19,18 @@ interface Props<Value> {
 }
 
 export function Answer<Value>({ of, children }: Props<Value>): ReactElement {
-  const { answer, obstacle, isPending } = of;
+  const { answer, obstacle, isPending, activity } = of;
   if (answer === undefined) {
-    return obstacle === undefined || isPending ? <Waiting /> : <p className="empty">{obstacle}</p>;
+    return obstacle === undefined || isPending ? (
+      <Waiting activity={activity} />
+    ) : (
+      <p className="empty">{obstacle}</p>
+    );
   }
   return (
     <div className="answer" aria-busy={isPending} data-stale={obstacle !== undefined}>
       {children(answer)}
+      {activity && <p className="activity">{activity}…</p>}
     </div>
   );
 }
