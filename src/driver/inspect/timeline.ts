@@ -15,7 +15,7 @@ export interface TimedEvent {
   readonly event: RunEvent;
   /** The least of all runs. */
   readonly ms: number;
-  /** How much longer the median run took, which shows how far `ms` can be trusted. */
+  /** How much longer the median run after the first took, which shows how far `ms` can be trusted. */
   readonly spreadMs: number;
 }
 
@@ -35,7 +35,8 @@ export interface Timeline extends Timing {
 
 type Clock = () => number;
 
-const LEAST_RUNS = 2;
+/** The first builds the kernels, and it takes two more to see a spread. */
+const LEAST_RUNS = 3;
 const MOST_RUNS = 8;
 /** No further run starts later than this after the first has ended. */
 const PATIENCE_MS = 1200;
@@ -81,9 +82,9 @@ interface Sampled {
 }
 
 function summarize({ event, samples }: Sampled): TimedEvent {
-  const sorted = samples.toSorted((a, b) => a - b);
-  const ms = nth(sorted, 0);
-  return { event, ms, spreadMs: nth(sorted, Math.floor((sorted.length - 1) / 2)) - ms };
+  const ms = Math.min(...samples);
+  const later = samples.slice(1).toSorted((a, b) => a - b);
+  return { event, ms, spreadMs: nth(later, Math.floor(later.length / 2)) - ms };
 }
 
 function buildTime(sampled: readonly Sampled[]): number {

@@ -100,14 +100,14 @@ function rowOf({ name, of, format, noise }: Figure, pinned: Measured, current: M
   }
   const show = (value: number | undefined): string => (value === undefined ? "–" : format(value));
   const row = { name, pinned: show(before), current: show(after), change: "" };
-  if (before === undefined || after === undefined) {
+  if (before === undefined || after === undefined || after === before) {
     return [row];
   }
   const direction = after < before ? "less" : "more";
   if (noise && Math.abs(after - before) <= noise(pinned) + noise(current)) {
     return [{ ...row, change: "in the noise" }];
   }
-  return [after === before ? row : { ...row, change: describeChange(before, after), direction }];
+  return [{ ...row, change: describeChange(before, after), direction }];
 }
 
 /** Leaves out what is zero in both. */
