@@ -2,10 +2,12 @@
 
 import { editor, Range } from "monaco-editor/editor";
 import type { Position } from "../../ir/source.ts";
+import { isMostlyIn } from "../state/likeness.ts";
 import { acceptOnEnterOnceChosen } from "./assistance.ts";
 import type { EditorLanguage } from "./languages.ts";
 import { EditorLinks } from "./linking.ts";
 import { EDITOR_OPTIONS } from "./monaco.ts";
+import { ScrollPick, scrollToLine } from "./scroll-pick.ts";
 
 export interface Document {
   readonly id: string;
@@ -61,22 +63,17 @@ function patch(model: editor.ITextModel, text: string): void {
   model.pushStackElement();
 }
 
-/** Whether the place that the user was reading in one text still means something in the other. */
-function areAlike(old: string, text: string): boolean {
-  const known = new Set(old.split("\n"));
-  const lines = text.split("\n").filter((line) => /\w/.test(line));
-  return 2 * lines.filter((line) => known.has(line)).length > lines.length;
-}
-
 export class DocumentEditor {
   readonly links: EditorLinks;
   readonly #editor: editor.IStandaloneCodeEditor;
+  readonly #scroll: ScrollPick;
   #document: Document | undefined;
   #isShowing = false;
 
   constructor(element: HTMLElement) {
     this.#editor = editor.create(element, { ...EDITOR_OPTIONS, model: null });
     this.links = new EditorLinks(this.#editor);
+    this.#scroll = new ScrollPick(this.#editor);
     acceptOnEnterOnceChosen(this.#editor);
     // A list of problems that opens below must not hide the line being typed.
     this.#editor.onDidLayoutChange(() => {
@@ -99,6 +96,10 @@ export class DocumentEditor {
   }
 
   show(document: Document): void {
+    this.#scroll.showing(document.id, () => this.#show(document));
+  }
+
+  #show(document: Document): void {
     const isNew = !pages.has(document.id);
     const page = this.#turnTo(document.id);
     const { model, isWorthKeeping } = page;
@@ -113,10 +114,15 @@ export class DocumentEditor {
     }
     this.#isShowing = true;
     if (isNew || (document.isGenerated && !isWorthKeeping)) {
-      const kept = areAlike(model.getValue(), text) ? this.#editor.getScrollTop() : undefined;
+      // The place that the user was reading still means something in a text that is much the same.
+      const kept = isMostlyIn(text, model.getValue()) ? this.#editor.getScrollTop() : undefined;
       model.setValue(text);
       model.setEOL(editor.EndOfLineSequence.LF);
-      this.#editor.setScrollTop(kept ?? this.#topOf(document.openingLine ?? 1));
+      if (kept === undefined) {
+        scrollToLine(this.#editor, document.openingLine ?? 1);
+      } else {
+        this.#editor.setScrollTop(kept);
+      }
     } else {
       patch(model, text);
     }
@@ -133,14 +139,9 @@ export class DocumentEditor {
 
   dispose(): void {
     this.links.dispose();
+    this.#scroll.dispose();
     this.#rememberPosition();
     this.#editor.dispose();
-  }
-
-  #topOf(line: number): number {
-    // Where lines wrap depends on the width, which a new editor has not measured yet.
-    this.#editor.layout();
-    return line === 1 ? 0 : this.#editor.getTopForLineNumber(line);
   }
 
   #rememberPosition(): void {

@@ -12,11 +12,11 @@ export interface Layout {
   readonly maximised?: PaneName | "dock";
   /** The title of the dock's open panel. */
   readonly panel?: string;
-  /** The share of the height that the open dock takes. */
-  readonly dockPercent: number;
+  /** The share of the height that the open dock takes, once the user has set it. */
+  readonly dockPercent?: number;
 }
 
-export const useLayout = create<Layout>(() => ({ hidden: [], dockPercent: 46 }));
+export const useLayout = create<Layout>(() => ({ hidden: [] }));
 
 export function maximise(maximised: Layout["maximised"]): void {
   useLayout.setState({ maximised });

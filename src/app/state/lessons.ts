@@ -6,6 +6,7 @@ import { findLesson, type LessonReference, workspaceOf } from "../../driver/less
 import { LessonError } from "../../driver/lessons/lesson.ts";
 import { listDrafts } from "./drafts.ts";
 import { PANE_NAMES, type PaneName, useLayout } from "./layout.ts";
+import { usePicks } from "./picks.ts";
 import { open } from "./session.ts";
 import { KEY_PREFIX, localKeys, storeLocally } from "./storage.ts";
 import { complain } from "./store.ts";
@@ -44,7 +45,8 @@ function openWith(reference: LessonReference, choose: () => Opened): void {
     const shown = new Set<PaneName>(["Pipeline", ...findLesson(reference).panes]);
     const hidden = PANE_NAMES.filter((name) => !shown.has(name));
     const { dockPercent } = useLayout.getState();
-    open({ ...choose(), view: { panel: "Lessons", hidden, dockPercent } });
+    const picks = { ...usePicks.getState(), listsLessons: undefined };
+    open({ ...choose(), view: { panel: "Lessons", hidden, dockPercent, picks } });
   } catch (error) {
     if (!(error instanceof LessonError)) {
       throw error;

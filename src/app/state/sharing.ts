@@ -7,7 +7,7 @@ import { decodePermalink, encodePermalink, isPermalink, LinkError } from "./perm
 import { dropLink, show } from "./session.ts";
 import { complain, useStore } from "./store.ts";
 import { type Opened, recallTab, rememberTab } from "./tab.ts";
-import { currentView } from "./view.ts";
+import { sharedView } from "./view.ts";
 
 /** What was wrong with the last link, which the next one makes moot. */
 let complaint: string | undefined;
@@ -82,7 +82,7 @@ export function startSession(): void {
 
 /** Undefined, with a message, if the work is too large. */
 function currentLink(): string | undefined {
-  return withLink(() => encodePermalink({ ...useStore.getState().workspace, view: currentView() }));
+  return withLink(() => encodePermalink({ ...useStore.getState().workspace, view: sharedView() }));
 }
 
 async function copy(text: string, done: string, refused: string): Promise<void> {

@@ -1,13 +1,15 @@
-// The Tune panel's state. A search goes on while the panel is closed.
+// The Tune panel's work, whose results are picks. A search goes on while the panel is closed.
 
 import { proxy, type Remote } from "comlink";
 import { create } from "zustand";
 import type { ValidateApi } from "../../../workers/validate.ts";
-import type { Progress, Proposal } from "../../driver/tuning/workspace-tuning.ts";
+import type { Progress } from "../../driver/tuning/workspace-tuning.ts";
 import type { Workspace } from "../../driver/workspace.ts";
+import { defined } from "../../ir/assert.ts";
 import type { SourceFile } from "../../ir/source.ts";
 import { shownWorkspace, validatorLane } from "./engine.ts";
 import { filesOf } from "./files.ts";
+import { type Picks, usePicks } from "./picks.ts";
 import { edit } from "./session.ts";
 import { useStore } from "./store.ts";
 
@@ -15,52 +17,72 @@ import { useStore } from "./store.ts";
 const SEARCH_MS = 45_000;
 
 interface Tuning {
-  /** The files that the proposal would replace. */
-  readonly base?: readonly SourceFile[];
-  readonly proposal?: Proposal;
-  readonly progress: readonly Progress[];
   readonly activity?: "scheduling" | "searching";
   readonly obstacle?: string;
 }
 
-export const useTuning = create<Tuning>(() => ({ progress: [] }));
+export const useTuning = create<Tuning>(() => ({}));
 
 const lane = validatorLane();
 
+type Results = NonNullable<Picks["tuning"]>;
+
+/** What the latest work has found. Other results in the picks have come with a link. */
+let results: Results | undefined;
+
+function publish(latest: Results): void {
+  results = latest;
+  usePicks.setState({ tuning: latest });
+}
+
+usePicks.subscribe(({ tuning }, before) => {
+  if (tuning !== before.tuning && tuning !== results) {
+    stopSearch();
+  }
+});
+
+/** Gives the obstacle, if it meets one. */
 type Work = (
   api: Remote<ValidateApi>,
   workspace: Workspace,
   isCurrent: () => boolean,
-) => Promise<Partial<Tuning>>;
+) => Promise<string | undefined>;
 
 function start(activity: Tuning["activity"], work: Work): void {
   const workspace = shownWorkspace();
   lane.stop();
-  useTuning.setState({ base: filesOf(workspace), progress: [], activity }, true);
+  publish({ base: filesOf(workspace), progress: [] });
+  useTuning.setState({ activity }, true);
   lane.submit({
     language: workspace.language,
     async run(api, isCurrent) {
-      const result = await work(api, workspace, isCurrent);
+      const obstacle = await work(api, workspace, isCurrent);
       if (isCurrent()) {
-        useTuning.setState({ ...result, activity: undefined });
+        useTuning.setState({ obstacle }, true);
       }
     },
-    fail: (obstacle) => useTuning.setState({ obstacle, activity: undefined }),
+    fail: (obstacle) => useTuning.setState({ obstacle }, true),
   });
 }
 
 export function proposeSchedule(): void {
-  start("scheduling", async (api, workspace) => {
+  start("scheduling", async (api, workspace, isCurrent) => {
     const { answer, obstacle } = await api.propose(workspace);
-    return { proposal: answer, obstacle };
+    if (isCurrent()) {
+      publish({ ...defined(results), proposal: answer });
+    }
+    return obstacle;
   });
 }
 
-function record(latest: Progress): void {
-  useTuning.setState(({ progress, proposal }) => ({
-    progress: [...progress, latest],
-    proposal: latest.isBest ? { files: latest.trial.files, notes: [] } : proposal,
-  }));
+/** Only the best trial's files are kept. */
+function record({ trial: { files, ...trial }, ...rest }: Progress): void {
+  const { base, proposal, progress } = defined(results);
+  publish({
+    base,
+    proposal: rest.isBest ? { files, notes: [] } : proposal,
+    progress: [...progress, { trial, ...rest }],
+  });
 }
 
 export function startSearch(side: number): void {
@@ -71,13 +93,13 @@ export function startSearch(side: number): void {
       }
     };
     const { obstacle } = await api.search({ workspace, side, budgetMs: SEARCH_MS }, proxy(report));
-    return { obstacle };
+    return obstacle;
   });
 }
 
 export function stopSearch(): void {
   lane.stop();
-  useTuning.setState({ activity: undefined });
+  useTuning.setState({}, true);
 }
 
 /** Files that the program never includes are not among those proposed, and stay as they are. */

@@ -4,29 +4,22 @@
 import * as v from "valibot";
 import { WorkspaceSchema } from "../../driver/workspace.ts";
 import { PANE_NAMES, useLayout } from "./layout.ts";
+import { lenient, lenientObject } from "./lenient.ts";
+import { isMostlyIn } from "./likeness.ts";
 import { PicksSchema, usePicks } from "./picks.ts";
 import { usePinned } from "./pinned.ts";
 import { useStore } from "./store.ts";
 
-function lenient<Schema extends v.GenericSchema>(
-  schema: Schema,
-): v.OptionalSchema<
-  v.SchemaWithFallback<v.OptionalSchema<Schema, undefined>, undefined>,
-  undefined
-> {
-  return v.optional(v.fallback(v.optional(schema), undefined));
-}
-
 export const ViewSchema = lenient(
-  v.object({
-    panel: lenient(v.string()),
-    hidden: lenient(v.array(v.picklist(PANE_NAMES))),
-    maximised: lenient(v.picklist([...PANE_NAMES, "dock"])),
-    dockPercent: lenient(v.pipe(v.number(), v.minValue(10), v.maxValue(90))),
-    openFile: lenient(v.string()),
-    kernelsTab: lenient(v.picklist(["kernels.ptx", "kernels.cl", "WGSL", "Changes"])),
-    picks: lenient(PicksSchema),
-    pinned: lenient(WorkspaceSchema),
+  lenientObject({
+    panel: v.string(),
+    hidden: v.array(v.picklist(PANE_NAMES)),
+    maximised: v.picklist([...PANE_NAMES, "dock"]),
+    dockPercent: v.pipe(v.number(), v.minValue(10), v.maxValue(90)),
+    openFile: v.string(),
+    kernelsTab: v.picklist(["kernels.ptx", "kernels.cl", "WGSL", "Changes"]),
+    picks: PicksSchema,
+    pinned: WorkspaceSchema,
   }),
 );
 
@@ -44,14 +37,28 @@ export function currentView(): View {
     openFile,
     kernelsTab,
     picks: usePicks.getState(),
-    // A link must not give away earlier work that is out of sight.
-    pinned: panel === "Compare" ? (awaited ?? pinned?.workspace) : undefined,
+    pinned: awaited ?? pinned?.workspace,
+  };
+}
+
+/** A link must not give away another program, which a closed panel still holds. */
+export function sharedView(): View {
+  const view = currentView();
+  const { panel, pinned, picks } = view;
+  const { source } = useStore.getState().workspace;
+  const isShared = (title: string, text = ""): boolean =>
+    panel === title || isMostlyIn(text, source);
+  const tuning = isShared("Tune", picks?.tuning?.base[0]?.text) ? picks?.tuning : undefined;
+  return {
+    ...view,
+    picks: { ...picks, tuning },
+    pinned: isShared("Compare", pinned?.source) ? pinned : undefined,
   };
 }
 
 export function restoreView(view: View): void {
   const usual = { ...useLayout.getInitialState(), ...useStore.getInitialState() };
-  const { panel, hidden = usual.hidden, dockPercent = usual.dockPercent } = view;
+  const { panel, hidden = usual.hidden, dockPercent } = view;
   const { openFile, kernelsTab = usual.kernelsTab } = view;
   const maximised = hidden.some((name) => name === view.maximised) ? undefined : view.maximised;
   useLayout.setState({ panel, hidden, maximised, dockPercent });

@@ -1,7 +1,7 @@
 // The kernels, which the user may edit; their PTX and their WGSL; and what the edit changes.
 
 import { X } from "lucide-react";
-import { type ReactElement, useMemo, useState } from "react";
+import { type ReactElement, useMemo } from "react";
 import { KERNELS_FILE, PTX_FILE } from "../../driver/report.ts";
 import { nth } from "../../ir/assert.ts";
 import { listingText } from "../../ir/listing.ts";
@@ -16,6 +16,7 @@ import {
   undoReset,
 } from "../state/kernels.ts";
 import { useLinkedKernels, useLinkedLines } from "../state/linked.ts";
+import { usePick } from "../state/picks.ts";
 import { edit } from "../state/session.ts";
 import { type KernelsTab, showsStaleOutput, useStore } from "../state/store.ts";
 import { IconButton, Pane, Tabs } from "./Pane.tsx";
@@ -113,7 +114,7 @@ function ResetBanner(): ReactElement | undefined {
 }
 
 function Changes({ generated, edited = generated, outdatedBase }: Texts): ReactElement {
-  const [against, setAgainst] = useState("generated");
+  const [against, setAgainst] = usePick("changesAgainst");
   const original = against === "base" ? (outdatedBase ?? generated) : generated;
   return (
     <>

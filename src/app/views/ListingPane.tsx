@@ -23,8 +23,9 @@ export function ListingPane({ title, listing }: Props): ReactElement {
   const lines = useStore((state) => state.generated?.[listing]);
   const links = useStore((state) => state.generated?.links[listing]);
   const linked = useLinkedLines(links);
-  // The host code opens at its first copy or loop, past the checks of its arguments.
-  const openingLine = Math.max(links?.findIndex((link) => link?.func !== undefined) ?? 0, 0) + 1;
+  // The host code opens where it says what it does for a stage, past checks and bounds.
+  const opening = lines?.findIndex(({ text, origin }) => origin?.func && text.includes("// "));
+  const openingLine = Math.max(opening ?? 0, 0) + 1;
   const isStale = useStore(showsStaleOutput);
   const text = useMemo(() => listingText(lines ?? []), [lines]);
   return (

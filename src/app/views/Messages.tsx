@@ -4,12 +4,13 @@ import type { ReactElement } from "react";
 import type { Report } from "../../driver/report.ts";
 import { openFile } from "../state/files.ts";
 import { useStore } from "../state/store.ts";
+import { Disclosure } from "./Disclosure.tsx";
 import { ProblemList } from "./ProblemList.tsx";
 
 function Console({ report }: { readonly report: Report }): ReactElement {
   const { console, exitStatus } = report;
   return (
-    <details className="drawer" open>
+    <Disclosure name="Console" className="drawer" startsOpen>
       <summary>
         Console <span>{exitStatus === undefined ? "running…" : `exit status ${exitStatus}`}</span>
       </summary>
@@ -20,7 +21,7 @@ function Console({ report }: { readonly report: Report }): ReactElement {
           </span>
         ))}
       </pre>
-    </details>
+    </Disclosure>
   );
 }
 
@@ -34,12 +35,12 @@ export function Messages(): ReactElement | undefined {
   return (
     <>
       {diagnostics.length > 0 && (
-        <details className="drawer" open>
+        <Disclosure name="Problems" className="drawer" startsOpen>
           <summary>
             Problems <span>{diagnostics.length}</span>
           </summary>
           <ProblemList diagnostics={diagnostics} onReveal={openFile} />
-        </details>
+        </Disclosure>
       )}
       {(console.length > 0 || failedSilently) && <Console report={report} />}
     </>

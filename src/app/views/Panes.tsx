@@ -1,9 +1,24 @@
 // The four panes, in columns that can be resized, or in one that scrolls on a narrow screen.
 
-import { Fragment, type ReactElement, type SyntheticEvent, useSyncExternalStore } from "react";
-import { Group, Panel, Separator, useGroupRef } from "react-resizable-panels";
-import { defined } from "../../ir/assert.ts";
+import {
+  Fragment,
+  type ReactElement,
+  type SyntheticEvent,
+  useEffect,
+  useId,
+  useSyncExternalStore,
+} from "react";
+import {
+  Group,
+  type Layout,
+  type LayoutChangedMeta,
+  Panel,
+  Separator,
+  useGroupRef,
+} from "react-resizable-panels";
+import { defined, nth } from "../../ir/assert.ts";
 import { type PaneName, useLayout } from "../state/layout.ts";
+import { usePickAbout } from "../state/picks.ts";
 import { arrange, type Column, columnCountFor } from "./arrangement.ts";
 import { DifferencePanel } from "./difference/DifferencePanel.tsx";
 import { KernelsPane } from "./KernelsPane.tsx";
@@ -38,29 +53,55 @@ interface SplitProps {
   readonly parts: readonly Part[];
 }
 
+function percentsOf(shares: readonly number[]): number[] {
+  const total = shares.reduce((sum, share) => sum + share, 0);
+  return shares.map((share) => (100 * share) / total);
+}
+
+/** The parts have their usual shares until the user resizes them. */
 function Split({ orientation, parts }: SplitProps): ReactElement {
-  const total = parts.reduce((sum, { share }) => sum + share, 0);
   const isRow = orientation === "horizontal";
+  const names = parts.map(({ name }) => name);
+  const [picked, pick] = usePickAbout("paneShares", names.join(isRow ? " beside " : " above "));
+  const percents = percentsOf(
+    picked?.length === parts.length ? picked : parts.map(({ share }) => share),
+  );
+  const id = useId();
+  const ids = names.map((name) => `${id}${orientation}-${name.replaceAll(" ", "-")}`);
+  const layout = Object.fromEntries(ids.map((each, index) => [each, nth(percents, index)]));
+
   const group = useGroupRef();
+  const wanted = JSON.stringify(layout);
+  useEffect(() => {
+    const next: Layout = JSON.parse(wanted);
+    // A group learns of a part that came or went a little later, and then takes `defaultLayout`.
+    if (`${Object.keys(group.current?.getLayout() ?? {})}` === `${Object.keys(next)}`) {
+      group.current?.setLayout(next);
+    }
+  }, [group, wanted]);
+
+  const keep = (resized: Layout, { isUserInteraction }: LayoutChangedMeta): void => {
+    if (isUserInteraction) {
+      pick(ids.map((each) => defined(resized[each])));
+    }
+  };
   /** A cramped pane whose text is being used trades heights with the tallest of its column. */
   const makeRoom = ({ target, currentTarget }: SyntheticEvent<HTMLElement>): void => {
     const isInText = (target as Element).closest(".monaco-editor") !== null;
-    if (isRow || !isInText || !group.current || currentTarget.offsetHeight >= CRAMPED_HEIGHT) {
-      return;
+    if (!isRow && isInText && currentTarget.offsetHeight < CRAMPED_HEIGHT) {
+      const [own, most] = [ids.indexOf(currentTarget.id), Math.max(...percents)];
+      pick(percents.with(percents.indexOf(most), nth(percents, own)).with(own, most));
     }
-    const { id } = currentTarget;
-    const layout = group.current.getLayout();
-    const [tallest, most] = Object.entries(layout).reduce((a, b) => (b[1] > a[1] ? b : a));
-    group.current.setLayout({ ...layout, [tallest]: defined(layout[id]), [id]: most });
   };
   return (
-    <Group orientation={orientation} groupRef={group}>
-      {parts.map(({ name, share, content }, index) => (
+    <Group orientation={orientation} groupRef={group} defaultLayout={layout} onLayoutChanged={keep}>
+      {parts.map(({ name, content }, index) => (
         <Fragment key={name}>
           {index > 0 && <Separator aria-label={`Resize ${name}, ${isRow ? "width" : "height"}`} />}
           <Panel
+            id={ids[index]}
             minSize={isRow ? MIN_WIDTH : MIN_HEIGHT}
-            defaultSize={`${(100 * share) / total}%`}
+            defaultSize={`${nth(percentsOf(parts.map(({ share }) => share)), index)}%`}
             onPointerUp={makeRoom}
             onKeyUp={makeRoom}
           >
@@ -89,7 +130,8 @@ function partOf({ share, panes }: Column, hasDifference: boolean): Part {
 export function Panes(): ReactElement {
   const count = useSyncExternalStore(subscribeToResize, () => columnCountFor(innerWidth));
   const hidden = useLayout((layout) => layout.hidden);
-  const columns = arrange(innerWidth, hidden);
+  const hasPanel = useLayout((layout) => layout.panel !== undefined);
+  const columns = arrange(innerWidth, hidden, hasPanel);
   if (count === 1) {
     return (
       <div className="panes stack">

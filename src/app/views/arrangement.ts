@@ -24,6 +24,11 @@ export function columnCountFor(width: number): ColumnCount {
   return width < 2400 ? 3 : 4;
 }
 
+/** It leaves nine lines in each pane of a laptop. A phone shows one pane at a time. */
+export function usualDockPercent(width: number): number {
+  return columnCountFor(width) === 1 ? 56 : 43;
+}
+
 function column(share: number, ...panes: readonly (readonly [PaneName, number])[]): Column {
   return { share, panes: panes.map(([name, share]) => ({ name, share })) };
 }
@@ -53,12 +58,17 @@ function columnsFor(width: number): Column[] {
   }
 }
 
-/** The others take the room of a hidden pane, and of a column that it leaves empty. */
-export function arrange(width: number, hidden: readonly PaneName[]): Column[] {
+/**
+ * The others take the room of a hidden pane, and of a column that it leaves empty. Above an open
+ * panel a small share would be too few lines to read, so the panes of a column get equal ones.
+ */
+export function arrange(width: number, hidden: readonly PaneName[], hasPanel: boolean): Column[] {
   const columns = columnsFor(width)
     .map(({ share, panes }) => ({
       share,
-      panes: panes.filter(({ name }) => !hidden.includes(name)),
+      panes: panes
+        .filter(({ name }) => !hidden.includes(name))
+        .map((pane) => (hasPanel ? { ...pane, share: 1 } : pane)),
     }))
     .filter(({ panes }) => panes.length > 0);
   // Panes are stacked only if there are too many to stand side by side.

@@ -22,7 +22,7 @@ const MEMORIES: Readonly<Record<Memory, string>> = {
   local: "local memory",
   host: "host memory",
   device: "global memory",
-  mirrored: "on both sides",
+  mirrored: "host and global",
 };
 
 function captionOf({ role, stage, memory, buffers }: StageNode): string {

@@ -1,17 +1,17 @@
 // Every array of the run side by side, or one beside the reference. Images share their picked
 // element and their zoom, and so do plots.
 
-import { type ReactElement, useMemo, useState } from "react";
+import { type ReactElement, useMemo } from "react";
 import { centreOf, clampTo } from "../../../driver/data/axes.ts";
 import type { Dataset } from "../../../driver/data/dataset.ts";
 import type { Survey } from "../../../driver/data/survey.ts";
 import { nth } from "../../../ir/assert.ts";
 import { typeName } from "../../../ir/type.ts";
 import { STANDINGS, type Standing } from "../../../validate/verdict/verdict.ts";
-import { usePick } from "../../state/picks.ts";
+import { usePick, usePickTable } from "../../state/picks.ts";
 import { DifferenceFigure, type Link, ValueFigure } from "../picture/array-figures.tsx";
 import { Coordinates } from "../picture/Coordinates.tsx";
-import { FigureGrid } from "../picture/Figure.tsx";
+import { FigureGrid, ROW_OF_FIGURES } from "../picture/Figure.tsx";
 import { Objections } from "../picture/Objections.tsx";
 import {
   type Compared,
@@ -20,7 +20,6 @@ import {
   placedAt,
   pointOf,
 } from "../picture/sheet.ts";
-import type { Point, Rect } from "../picture/viewport.ts";
 
 /** Inlined Funcs are shown unasked only among so few. */
 const FEW = 4;
@@ -98,39 +97,30 @@ function familyOf({ actual: { dims } }: Dataset): number {
   return Math.min(dims.length, 2);
 }
 
-interface Focus {
-  readonly sizes: string;
-  /** By family. */
-  readonly points: ReadonlyMap<number, Point>;
-  readonly views: ReadonlyMap<number, Rect | undefined>;
-  /** By rank, coordinates that lie in the slice. */
-  readonly slices: ReadonlyMap<number, readonly number[]>;
-}
-
-/** All is forgotten when the sizes change, since it may then lie outside them. */
+/** A pick is about the size of its family's last array, since it may lie outside another. */
 function useLinks(
   datasets: readonly Dataset[],
   colour: boolean | undefined,
   onTouch: (name: string) => void,
 ): (dataset: Dataset) => Link {
-  const sizes = datasets.map(describe).join();
-  const [kept, keep] = useState<Focus>();
-  const fresh: Focus = { sizes, points: new Map(), views: new Map(), slices: new Map() };
-  const focus = kept?.sizes === sizes ? kept : fresh;
+  const points = usePickTable("points");
+  const zooms = usePickTable("zooms");
+  const slices = usePickTable("elements");
   return (dataset) => {
     const { dims } = dataset.actual;
-    const family = familyOf(dataset);
-    const last = (datasets.findLast((other) => familyOf(other) === family) ?? dataset).actual.dims;
-    const point = focus.points.get(family) ?? pointOf(last, centreOf(last));
+    const last = datasets.findLast((other) => familyOf(other) === familyOf(dataset)) ?? dataset;
+    const about = `Data ${describe(last)}`;
+    const aboutSlice = `${about}, rank ${dims.length}`;
+    const point = points.get(about) ?? pointOf(last.actual.dims, centreOf(last.actual.dims));
     return {
-      at: placedAt(dims, focus.slices.get(dims.length) ?? centreOf(dims), point),
+      at: placedAt(dims, slices.get(aboutSlice) ?? centreOf(dims), point),
       isColour: colour ?? looksLikeColour(dims, dataset.axes),
-      view: focus.views.get(family),
-      onView: (view) => keep({ ...focus, views: new Map(focus.views).set(family, view) }),
+      view: zooms.get(about),
+      onView: (view) => zooms.set(about, view),
       onPick(wanted) {
         const at = clampTo(dims, wanted);
-        const points = new Map(focus.points).set(family, pointOf(dims, at));
-        keep({ ...focus, points, slices: new Map(focus.slices).set(dims.length, at) });
+        points.set(about, pointOf(dims, at));
+        slices.set(aboutSlice, at);
         onTouch(dataset.name);
       },
     };
@@ -143,9 +133,9 @@ export function Pictures({ survey }: { readonly survey: Survey }): ReactElement 
     [survey],
   );
   const [singled, setSingled] = usePick("dataStage");
-  const [touched, setTouched] = useState("");
-  const [colour, setColour] = useState<boolean>();
-  const [inlined, setInlined] = useState<boolean>();
+  const [touched, setTouched] = usePick("dataTouched");
+  const [colour, setColour] = usePick("dataInColour");
+  const [inlined, setInlined] = usePick("dataShowsInlined");
   const linkOf = useLinks(datasets, colour, setTouched);
   const { outputs, tally, suspect } = useMemo(() => {
     const compared = datasets.filter(isCompared);
@@ -164,6 +154,12 @@ export function Pictures({ survey }: { readonly survey: Survey }): ReactElement 
   const colourful = shown.find(({ actual }) => canBeColour(actual.dims));
   const { at, onPick } = linkOf(active);
   const { dims } = active.actual;
+  const chief = shown.filter(
+    ({ role }) => shown.length < ROW_OF_FIGURES || role === "input" || role === "output",
+  );
+  const figureOf = (dataset: Dataset): ReactElement => (
+    <Stage key={dataset.name} dataset={dataset} link={linkOf(dataset)} />
+  );
   return (
     <>
       <div className="toolbar">
@@ -199,9 +195,7 @@ export function Pictures({ survey }: { readonly survey: Survey }): ReactElement 
       </div>
       <Objections texts={survey.objections} />
       <FigureGrid>
-        {shown.map((dataset) => (
-          <Stage key={dataset.name} dataset={dataset} link={linkOf(dataset)} />
-        ))}
+        {chief.map(figureOf)}
         {single && isCompared(single) && (
           <ValueFigure
             name="Reference"
@@ -212,6 +206,7 @@ export function Pictures({ survey }: { readonly survey: Survey }): ReactElement 
           />
         )}
         {isCompared(compared) && <Difference dataset={compared} link={linkOf(compared)} />}
+        {shown.filter((dataset) => !chief.includes(dataset)).map(figureOf)}
       </FigureGrid>
     </>
   );

@@ -1,13 +1,13 @@
 // Opens below the panes on a wrong result, with the first stage that differs from the reference.
 
 import { ChevronDown, ChevronUp } from "lucide-react";
-import { type ReactElement, useState } from "react";
+import type { ReactElement } from "react";
 import { clampTo } from "../../../driver/data/axes.ts";
 import type { Mismatch } from "../../../driver/mismatch.ts";
+import { usePickAbout } from "../../state/picks.ts";
 import { useStore } from "../../state/store.ts";
 import { IconButton } from "../Pane.tsx";
 import { DifferenceFigure, type Link, ValueFigure } from "../picture/array-figures.tsx";
-import type { Rect } from "../picture/viewport.ts";
 import { ElementDetails } from "./ElementDetails.tsx";
 
 interface Props {
@@ -15,24 +15,14 @@ interface Props {
 }
 
 /** Each new mismatch starts at its first wrong element. Picks are clamped to what is shown. */
-function usePick(mismatch: Mismatch): [readonly number[], (wanted: readonly number[]) => void] {
-  const [picked, setPicked] = useState({ mismatch, coordinates: mismatch.first });
-  const pick = (wanted: readonly number[]): void =>
-    setPicked({ mismatch, coordinates: clampTo(mismatch.actual.dims, wanted) });
-  return [picked.mismatch === mismatch ? picked.coordinates : mismatch.first, pick];
-}
-
 function Inspector({ mismatch }: Props): ReactElement {
-  const [at, onPick] = usePick(mismatch);
-  const [zoom, setZoom] = useState<{ mismatch: Mismatch; view: Rect | undefined }>();
-  const { actual, expected, standings } = mismatch;
-  const link: Link = {
-    at,
-    onPick,
-    isColour: false,
-    view: zoom?.mismatch === mismatch ? zoom.view : undefined,
-    onView: (view) => setZoom({ mismatch, view }),
-  };
+  const { name, first, wrongCount, usedCount, actual, expected, standings } = mismatch;
+  const about = `Difference ${name} at ${first}, ${wrongCount} of ${usedCount}`;
+  const [picked = first, pick] = usePickAbout("elements", about);
+  const [view, onView] = usePickAbout("zooms", about);
+  const at = clampTo(actual.dims, picked);
+  const onPick = (wanted: readonly number[]): void => pick(clampTo(actual.dims, wanted));
+  const link: Link = { at, onPick, isColour: false, view, onView };
   return (
     <div className="inspector">
       {actual.dims.length > 0 && (
@@ -68,7 +58,7 @@ function Finding({ mismatch }: Props): ReactElement {
 export function DifferencePanel(): ReactElement | undefined {
   const mismatch = useStore((state) => state.mismatch);
   const isPending = useStore((state) => state.outcome === undefined);
-  const [isOpen, setOpen] = useState(true);
+  const [isOpen = true, setOpen] = usePickAbout("isUnfolded", "Difference");
   return (
     mismatch && (
       <section className="pane difference" aria-label="Difference" aria-busy={isPending}>

@@ -3,6 +3,7 @@
 import { ChevronDown, Eye } from "lucide-react";
 import { type CSSProperties, type ReactElement, Suspense } from "react";
 import { closePanel, openPanel, showPane, useLayout } from "../../state/layout.ts";
+import { usualDockPercent } from "../arrangement.ts";
 import { IconButton, MaximiseButton, moveAmongTabs } from "../Pane.tsx";
 import { Waiting } from "./Answer.tsx";
 import { DockHandle } from "./DockHandle.tsx";
@@ -59,7 +60,8 @@ export function Dock(): ReactElement {
   const open = useOpenPanel();
   const isMaximised = useLayout((layout) => layout.maximised === "dock") && open !== undefined;
   const isCovered = useLayout(({ maximised }) => maximised !== undefined && maximised !== "dock");
-  const style = { "--height": `${useLayout((layout) => layout.dockPercent)}%` } as CSSProperties;
+  const percent = useLayout((layout) => layout.dockPercent ?? usualDockPercent(innerWidth));
+  const style = { "--height": `${percent}%` } as CSSProperties;
   return (
     <div
       className="dock"
@@ -68,7 +70,7 @@ export function Dock(): ReactElement {
       data-maximised={isMaximised}
       inert={isCovered}
     >
-      {open && !isMaximised && <DockHandle />}
+      {open && !isMaximised && <DockHandle percent={percent} />}
       <div className="dock-head">
         <DockTabs open={open} />
         <span className="spacer" />

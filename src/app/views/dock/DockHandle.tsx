@@ -21,11 +21,8 @@ function drag({ currentTarget, pointerId, clientY }: PointerEvent<HTMLElement>):
   }
 }
 
-function step({ key }: KeyboardEvent): void {
-  resize(useLayout.getState().dockPercent + (KEY_STEPS.get(key) ?? 0));
-}
-
-export function DockHandle(): ReactElement {
+export function DockHandle({ percent }: { readonly percent: number }): ReactElement {
+  const step = ({ key }: KeyboardEvent): void => resize(percent + (KEY_STEPS.get(key) ?? 0));
   return (
     <hr
       className="dock-handle"
@@ -33,7 +30,7 @@ export function DockHandle(): ReactElement {
       aria-label="Resize the panel"
       aria-valuemin={LEAST}
       aria-valuemax={MOST}
-      aria-valuenow={Math.round(useLayout((layout) => layout.dockPercent))}
+      aria-valuenow={Math.round(percent)}
       onPointerDown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
       onPointerMove={drag}
       onKeyDown={step}

@@ -5,6 +5,7 @@ import type { ReactElement } from "react";
 import { COURSE, type LessonReference } from "../../../driver/lessons/course.ts";
 import type { Lesson } from "../../../driver/lessons/lesson.ts";
 import { openLesson, openLessonCode } from "../../state/lessons.ts";
+import { Disclosure } from "../Disclosure.tsx";
 import { IconButton } from "../Pane.tsx";
 import { Check } from "./Check.tsx";
 import { Prose } from "./Prose.tsx";
@@ -26,18 +27,18 @@ function Exercise({ reference, lesson }: Props): ReactElement {
     <div className="lesson-exercise">
       <h4>Exercise</h4>
       <Prose text={lesson.task} />
-      <details>
+      <Disclosure name={`Hint of ${reference.name}`}>
         <summary>Hint</summary>
         <Prose text={lesson.hint} />
-      </details>
-      <details>
+      </Disclosure>
+      <Disclosure name={`Solution of ${reference.name}`}>
         <summary>Solution</summary>
         <pre>{solutionCode(lesson)}</pre>
         <Prose text={lesson.solution.why} />
         <button type="button" onClick={() => openLessonCode(reference, "solution")}>
           Load the solution
         </button>
-      </details>
+      </Disclosure>
     </div>
   );
 }

@@ -1,8 +1,9 @@
 // The lesson that the workspace belongs to, or else the list of lessons.
 
-import { type MouseEvent, type ReactElement, useMemo, useState } from "react";
+import { type MouseEvent, type ReactElement, useMemo } from "react";
 import { findLesson, type LessonReference } from "../../../driver/lessons/course.ts";
 import { type Lesson, LessonError } from "../../../driver/lessons/lesson.ts";
+import { usePick } from "../../state/picks.ts";
 import { useStore } from "../../state/store.ts";
 import { CourseList } from "./CourseList.tsx";
 import { LessonView } from "./LessonView.tsx";
@@ -32,15 +33,14 @@ function keepFocus({ currentTarget }: MouseEvent<HTMLElement>): void {
 export default function LessonsPanel(): ReactElement {
   const reference = useStore((state) => state.workspace.lesson);
   const { lesson, fault } = useMemo(() => lookUp(reference), [reference]);
-  // Opening any lesson makes a new reference, and so ends the browsing.
-  const [left, setLeft] = useState<LessonReference>();
-  const isBrowsing = !reference || !lesson || left === reference;
+  const [listsLessons, setListing] = usePick("listsLessons");
+  const isBrowsing = !reference || !lesson || listsLessons;
   return (
     <div className="lessons" tabIndex={-1} onClickCapture={keepFocus}>
       {isBrowsing ? (
         <CourseList fault={fault} />
       ) : (
-        <LessonView reference={reference} lesson={lesson} onLeave={() => setLeft(reference)} />
+        <LessonView reference={reference} lesson={lesson} onLeave={() => setListing(true)} />
       )}
     </div>
   );

@@ -32,6 +32,9 @@ export function Figure({ func, note, footer, input, ...picture }: FigureProps): 
   );
 }
 
+/** More figures than this may not all be in sight on a laptop, so the chief ones go first. */
+export const ROW_OF_FIGURES = 6;
+
 /** In pixels. Past these the grid scrolls. */
 const LEAST_FIGURE = { width: 145, height: 160 };
 const CAPTIONS_HEIGHT = 52;

@@ -38,7 +38,7 @@ function Reading(props: Values & { cut: Cut; textAt: (offset: number) => string 
   const { actual, standings, cut, textAt } = props;
   const point = pointOf(actual.dims, cut.at);
   if (!contains(boxOf(actual.dims), point)) {
-    return <span>outside</span>;
+    return <span className="outside">outside</span>;
   }
   const texts = slicer(
     actual.dims,

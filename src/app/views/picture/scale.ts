@@ -52,13 +52,13 @@ export function fractionOf(value: number, { low, high }: Scale): number {
   return clamp((value - low) / (high - low), 0, 1);
 }
 
-/** Values of both signs run from blue through black to amber. Others are grey. */
+/** Values that reach far to both sides of 0 run from blue through black to amber. Others are grey. */
 export function shadeOf(value: number, scale: Scale): Rgba {
   if (!Number.isFinite(value)) {
     return NOT_FINITE;
   }
   const { low, high } = scale;
-  if (Math.min(-low, high) > (high - low) / 8) {
+  if (Math.min(-low, high) > (high - low) / 4) {
     const strength = Math.sqrt(Math.min(Math.abs(value) / Math.max(-low, high), 1));
     return [...(value < 0 ? NEGATIVE : POSITIVE).map((level) => level * strength), 255];
   }

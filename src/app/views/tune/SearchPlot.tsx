@@ -1,7 +1,7 @@
 // Each timed schedule as a dot, in the order of the search, over a line of the best so far.
 
 import type { ReactElement } from "react";
-import type { Progress } from "../../../driver/tuning/workspace-tuning.ts";
+import type { Tried } from "../../state/picks.ts";
 import { formatTime } from "../format.ts";
 
 const [WIDTH, HEIGHT] = [400, 130];
@@ -13,11 +13,11 @@ interface Point {
   readonly x: number;
   readonly y: number;
   readonly ms: number;
-  readonly progress: Progress;
+  readonly progress: Tried;
 }
 
 /** Times lie on a logarithmic scale, since the worst may be many times the best. */
-function pointsOf(progress: readonly Progress[]): Point[] {
+function pointsOf(progress: readonly Tried[]): Point[] {
   const timed = progress.flatMap((one) =>
     one.trial.seconds ? { one, ms: 1000 * one.trial.seconds } : [],
   );
@@ -35,7 +35,7 @@ function pointsOf(progress: readonly Progress[]): Point[] {
   });
 }
 
-export function SearchPlot({ progress }: { readonly progress: readonly Progress[] }): ReactElement {
+export function SearchPlot({ progress }: { readonly progress: readonly Tried[] }): ReactElement {
   const points = pointsOf(progress);
   const records = points.filter((point) => point.progress.isBest);
   const path = records

@@ -1,10 +1,11 @@
 // Proposes a schedule, from the cost model or from a search, as a change to the user's source.
 
 import { Check, Play, Square, Undo2, WandSparkles } from "lucide-react";
-import { type ReactElement, useState } from "react";
-import type { Progress, Proposal } from "../../../driver/tuning/workspace-tuning.ts";
+import type { ReactElement } from "react";
+import type { Proposal } from "../../../driver/tuning/workspace-tuning.ts";
 import type { SourceFile } from "../../../ir/source.ts";
 import { DiffEditor } from "../../editor/DiffEditor.tsx";
+import { type Tried, usePick } from "../../state/picks.ts";
 import { useStore } from "../../state/store.ts";
 import {
   proposeSchedule,
@@ -29,7 +30,8 @@ interface Change {
 
 function SearchControls(): ReactElement {
   const isSearching = useTuning(({ activity }) => activity === "searching");
-  const [side, setSide] = useState(USUAL_SIDE);
+  const [wanted, setSide] = usePick("tuneSide");
+  const side = SIDES.find((one) => one === wanted) ?? USUAL_SIDE;
   return (
     <>
       <button type="button" onClick={isSearching ? stopSearch : () => startSearch(side)}>
@@ -78,7 +80,7 @@ function ChangeControls({ base, proposal }: Change): ReactElement {
   );
 }
 
-function Trials({ progress }: { readonly progress: readonly Progress[] }): ReactElement {
+function Trials({ progress }: { readonly progress: readonly Tried[] }): ReactElement {
   const best = progress.findLast(({ isBest }) => isBest);
   const rows = progress.map((one, index) => ({ ...one, number: index + 1, isBest: one === best }));
   return (
@@ -135,7 +137,9 @@ function Changes({ base, proposal }: Change): ReactElement {
 }
 
 export default function TunePanel(): ReactElement {
-  const { base, proposal, progress, activity, obstacle } = useTuning();
+  const { activity, obstacle } = useTuning();
+  const [results] = usePick("tuning");
+  const { base, proposal, progress = [] } = results ?? {};
   const change = base && proposal && { base, proposal };
   const isEmpty = !change && progress.length === 0;
   return (

@@ -1,16 +1,17 @@
 // The work-group itself, a dot for each work-item. Those that take part in a step are lit, and the
 // picked work-item's warp has its lanes' colours.
 
-import { type ReactElement, useMemo, useState } from "react";
+import { type ReactElement, useMemo } from "react";
 import { rowsFor } from "../../../driver/data/axes.ts";
 import { counted } from "../../../driver/data/playback.ts";
 import { nth } from "../../../ir/assert.ts";
 import { WARP_SIZE } from "../../../simulator/observe/warps.ts";
 import { denseShape } from "../../../validate/problem/shapes.ts";
+import { usePickAbout } from "../../state/picks.ts";
 import { bordersPath, Cells } from "../picture/cells.ts";
 import { Figure } from "../picture/Figure.tsx";
 import { boxOf, type Sheet } from "../picture/sheet.ts";
-import { clamp, type Point, type Rect, widened } from "../picture/viewport.ts";
+import { clamp, type Point, widened } from "../picture/viewport.ts";
 import type { Moment } from "./MemoryCard.tsx";
 import { laneColour } from "./marks.tsx";
 import type { Author } from "./targets.ts";
@@ -29,7 +30,7 @@ export function GroupCard({ author, moment, onPick }: Props): ReactElement {
   const [width = 1, height = 1] = isFlat
     ? rowsFor(count)
     : [nth(groupSize, 0), count / nth(groupSize, 0)];
-  const [view, setView] = useState<Rect>();
+  const [view, setView] = usePickAbout("zooms", `Work-group ${groupSize}`);
   const dims = useMemo(() => denseShape([width, height]), [width, height]);
   const sheet = useMemo((): Sheet => {
     const pixels = new Uint8ClampedArray(4 * width * height);

@@ -1,13 +1,14 @@
 // One array, marked for the picked element and its work-group: at rest with all that they read and
 // write, and at a step with what that step does.
 
-import { type ReactElement, useMemo, useState } from "react";
+import { type ReactElement, useMemo } from "react";
 import { locatorOf } from "../../../driver/data/axes.ts";
 import type { AccessStep, GroupTrace, Memory } from "../../../driver/data/group-trace.ts";
 import { accessesTo, elementsTouched, localContents } from "../../../driver/data/playback.ts";
 import type { ArrayDim } from "../../../ir/array.ts";
 import { defined } from "../../../ir/assert.ts";
 import { WARP_SIZE } from "../../../simulator/observe/warps.ts";
+import { usePickAbout } from "../../state/picks.ts";
 import { Cells, gridPath } from "../picture/cells.ts";
 import { Figure } from "../picture/Figure.tsx";
 import { scaleOf, type Values } from "../picture/scale.ts";
@@ -90,13 +91,6 @@ function closeUp(
   });
 }
 
-/** The user's zoom lasts until the marks move. */
-function useView(home: Rect): [Rect | undefined, (view: Rect | undefined) => void] {
-  const key = JSON.stringify(home);
-  const [zoom, setZoom] = useState<{ key: string; view: Rect | undefined }>();
-  return [zoom?.key === key ? zoom.view : undefined, (view) => setZoom({ key, view })];
-}
-
 function StepMarks({ touches, moment }: { touches: Touches; moment: Moment }): ReactElement {
   const { memory, steps } = touches;
   const { trace, position, item } = moment;
@@ -175,7 +169,8 @@ export function MemoryCard({ card, moment, needed, picking }: Props): ReactEleme
 
   const isWhole = picking !== undefined && isAtRest;
   const home = dataset ? ((isWhole ? undefined : near) ?? boxOf(dims)) : widened(boxOf(dims), 1);
-  const [view, onView] = useView(home);
+  // The user's zoom lasts until the marks move.
+  const [view, onView] = usePickAbout("zooms", `Who ${name} ${Object.values(home)}`);
   const [first = 0] = needed ?? own ?? [];
   const at = picking?.coordinates ?? locatorOf(dims)(first) ?? [];
   const isColour = dataset !== undefined && looksLikeColour(dims, dataset.axes);

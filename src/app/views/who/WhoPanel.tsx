@@ -9,10 +9,10 @@ import type { Survey } from "../../../driver/data/survey.ts";
 import { nth } from "../../../ir/assert.ts";
 import { WARP_SIZE } from "../../../simulator/observe/warps.ts";
 import { useAnswer } from "../../state/answers.ts";
-import { usePick } from "../../state/picks.ts";
+import { usePick, usePickAbout } from "../../state/picks.ts";
 import { Answer } from "../dock/Answer.tsx";
 import { Coordinates } from "../picture/Coordinates.tsx";
-import { FigureGrid } from "../picture/Figure.tsx";
+import { FigureGrid, ROW_OF_FIGURES } from "../picture/Figure.tsx";
 import { Objections } from "../picture/Objections.tsx";
 import { ElementCommentary, StepCommentary } from "./Commentary.tsx";
 import { cardsFor } from "./cards.ts";
@@ -31,7 +31,6 @@ import {
 } from "./targets.ts";
 import "./who.css";
 
-const AT_REST: Playhead = { position: 0, isPlaying: false };
 const CUT_SHORT = "This work-group makes too many accesses to show them all. These are the first.";
 
 interface Selection {
@@ -84,10 +83,14 @@ function useSelection(survey: Survey, target: Target): Selection {
 /** A group that takes another number of steps starts again at rest. */
 function usePlayhead(trace: GroupTrace | undefined): [Playhead, (playhead: Playhead) => void] {
   const length = trace?.steps.length ?? 0;
-  const [kept, keep] = useState({ length, playhead: AT_REST });
+  const [step = 0, setStep] = usePickAbout("steps", `of ${length}`);
+  const [playingLength, setPlayingLength] = useState<number>();
   return [
-    kept.length === length ? kept.playhead : AT_REST,
-    (playhead) => keep({ length, playhead }),
+    { position: Math.min(step, length), isPlaying: playingLength === length },
+    ({ position, isPlaying }) => {
+      setStep(position);
+      setPlayingLength(isPlaying ? length : undefined);
+    },
   ];
 }
 
@@ -116,22 +119,22 @@ function Figures({ survey, target, selection, footprint, moment }: FiguresProps)
     moment.position === 0 ? footprint : undefined,
     moment.trace,
   );
-  return (
-    <FigureGrid>
-      {cards.map((card) => (
-        <MemoryCard
-          key={card.key}
-          card={card}
-          moment={moment}
-          needed={
-            card.dataset && card.dataset.role !== "scratch" ? needs?.get(card.name) : undefined
-          }
-          picking={card.dataset === dataset ? picking : undefined}
-        />
-      ))}
-      {author && <GroupCard author={author} moment={moment} onPick={pickItem} />}
-    </FigureGrid>
+  const figures = cards.map((card) => (
+    <MemoryCard
+      key={card.key}
+      card={card}
+      moment={moment}
+      needed={card.dataset && card.dataset.role !== "scratch" ? needs?.get(card.name) : undefined}
+      picking={card.dataset === dataset ? picking : undefined}
+    />
+  ));
+  const group = author && (
+    <GroupCard key="group" author={author} moment={moment} onPick={pickItem} />
   );
+  // The number of cards changes with the pick and the step, and the order must not.
+  const isLong = datasets.filter(({ role }) => role !== "inlined").length >= ROW_OF_FIGURES;
+  const all = [...figures, group];
+  return <FigureGrid>{isLong ? all.toReversed() : all}</FigureGrid>;
 }
 
 function Workings({ survey }: { readonly survey: Survey }): ReactElement {
