@@ -10,7 +10,7 @@ const REASONS: readonly (readonly [reason: string, names: string])[] = [
   ["there are no 16-bit floats", "float16_t bfloat16_t f16 bf16"],
   [
     "it reaches into Halide's own compiler",
-    ".function .parameter .get_schedule .add_custom_lowering_pass .node_type .accept .as .get_func Parameter",
+    ".function .parameter .get_schedule .add_custom_lowering_pass .node_type .accept .as Parameter",
   ],
   [
     "it reaches into Halide's own runtime",

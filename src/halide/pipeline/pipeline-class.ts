@@ -16,11 +16,14 @@ import { type ClassSpec, Instance, instanceMembers, type Methods, sameFor } from
 import { TargetObject } from "../target.ts";
 import { hostBool, hostInt, list, type Value } from "../value.ts";
 import { type Argument, buildPipeline, capture, type Request } from "./capture.ts";
+import { Reach } from "./reach.ts";
 import { inferInputBounds, realize, realizeInto } from "./realize.ts";
 
 export class PipelineObject extends Instance implements Request {
   readonly className = "Pipeline";
   readonly requirements: Requirement[] = [];
+  /** How many Funcs `get_func` has given. */
+  scanned = 0;
 
   constructor(readonly outputs: readonly FuncObject[]) {
     super();
@@ -131,6 +134,21 @@ export function toRequirement(call: Call): Requirement {
   return { condition, message, span: call.span };
 }
 
+/** Halide's order follows names that it makes up, so an index alone cannot say which Func is meant. */
+function getFunc(self: PipelineObject, call: Call): FuncObject {
+  if (call.int(0) !== self.scanned) {
+    call.refuse(
+      "func-by-index",
+      "get_func counts Funcs in another order than Halide's. Go through them from 0 to find one by its name, or keep it in a variable.",
+    );
+  }
+  const reach = new Reach(call);
+  for (const output of self.outputs) {
+    reach.addFunc(output);
+  }
+  return call.pick([...reach.funcs.keys()], self.scanned++, "The pipeline");
+}
+
 export const PIPELINE_CLASS: ClassSpec = {
   name: "Pipeline",
   construct: (call) => new PipelineObject(call.flatArgs().map((arg) => toFunc(arg, call))),
@@ -139,6 +157,7 @@ export const PIPELINE_CLASS: ClassSpec = {
     ...PIPELINE_METHODS,
     defined: (self) => hostBool(self.outputs.length > 0),
     outputs: (self) => list(self.outputs),
+    get_func: getFunc,
     add_requirement: (self, call): undefined => {
       self.requirements.push(toRequirement(call));
     },

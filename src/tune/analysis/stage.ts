@@ -1,13 +1,14 @@
 // What one definition does: which of its loops may run in parallel, what it reads, and whether it
 // folds its terms in a way that allows any order.
 
+import { Accumulation } from "../../ir/accumulation.ts";
 import { nth } from "../../ir/assert.ts";
 import { allEqual } from "../../ir/equal.ts";
 import type { BinaryOp, Expr, Read, Source, Variable } from "../../ir/expr.ts";
 import type { Definition, Func } from "../../ir/pipeline.ts";
 import { operandsOf } from "../../ir/traverse.ts";
 import { bitsOf, bytesOf, isFloat } from "../../ir/type.ts";
-import { readsIn, readsOf } from "../../lower/algorithm/graph.ts";
+import { readsOf } from "../../lower/algorithm/graph.ts";
 import { isPureIn } from "../../lower/schedule/stage-loops.ts";
 import { type IndexForm, indexForms } from "./index-form.ts";
 
@@ -42,8 +43,8 @@ export interface StageFacts {
   readonly operations: number;
   /** Whether each element is computed apart from all others. */
   readonly isPointwise: boolean;
-  /** Set if it combines the old value with a term by this associative and commutative operation. */
-  readonly fold: BinaryOp | undefined;
+  /** Set if each element of its Tuple takes in terms by an associative and commutative operation. */
+  readonly folds: readonly BinaryOp[] | undefined;
 }
 
 /** Those that every version of Halide knows to be associative. */
@@ -98,26 +99,26 @@ function countOperations(roots: readonly Expr[], formOf: (expr: Expr) => IndexFo
   return count;
 }
 
-function foldOf(
-  { id }: Func,
-  { args, values, predicates, packet }: Definition,
-): BinaryOp | undefined {
-  const [value, second] = values;
-  if (
-    value?.kind !== "binary" ||
-    second ||
-    packet ||
-    !FOLDS.includes(value.op) ||
-    value.type === "bool"
-  ) {
-    return undefined;
-  }
-  const isOld = (expr: Expr): boolean =>
-    expr.kind === "read" && expr.source === id && allEqual(expr.args, args);
-  const term = isOld(value.a) ? value.b : isOld(value.b) ? value.a : undefined;
-  const isApart =
-    term && readsIn([term, ...args, ...predicates]).every(({ source }) => source !== id);
-  return isApart ? value.op : undefined;
+/** Halide 14 cannot `rfactor` an update that subtracts. */
+function subtracts(value: Expr, accumulation: Accumulation): boolean {
+  return (
+    value.kind === "binary" &&
+    accumulation.readsSelf(value) &&
+    (value.op === "sub" || operandsOf(value).some((one) => subtracts(one, accumulation)))
+  );
+}
+
+function foldsOf({ id }: Func, definition: Definition): BinaryOp[] | undefined {
+  const { values, packet } = definition;
+  const accumulation = new Accumulation(definition, ({ source }) => source === id);
+  const folds = values.flatMap((value, element) => {
+    const op = value.kind === "binary" && accumulation.operationOf(value, element);
+    const isKnown = op && FOLDS.includes(op) && value.type !== "bool";
+    return isKnown && !subtracts(value, accumulation) ? op : [];
+  });
+  return folds.length === values.length && accumulation.isSelfContained && !packet
+    ? folds
+    : undefined;
 }
 
 /** Whether every reduction variable is itself a coordinate, of the site and of each read of it. */
@@ -171,6 +172,6 @@ export function analyseStage(
     site,
     operations: countOperations([...definition.values, ...definition.predicates], formOf),
     isPointwise: own.length === pure.length && !definition.packet,
-    fold: foldOf(func, definition),
+    folds: foldsOf(func, definition),
   };
 }

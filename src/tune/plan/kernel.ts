@@ -148,13 +148,18 @@ export function loopsOf(graph: Graph, stage: StageFacts): readonly Axis[] {
   return isUnrolled(graph, stage) ? [] : stage.serial;
 }
 
-/** Whether a work-item may compute several elements at once. */
-export function allowsVectors({ graph, stage, reach, placements }: Kernel): boolean {
+/** The kernel's own stage, and those of the Funcs that are inlined in it. */
+export function stagesIn({ graph, stage, reach, placements }: Kernel): StageFacts[] {
   const inlined = [...reach.keys()].flatMap((source) => {
     const node = graph.nodes.get(source);
     return node && placementOf(placements, node) === "inline" ? node.stages : [];
   });
-  return [stage, ...inlined].every((one) => one.isPointwise && !nodeOf(graph, one).hasEffects);
+  return [stage, ...inlined];
+}
+
+/** Whether a work-item may compute several elements at once. */
+export function allowsVectors(kernel: Kernel): boolean {
+  return stagesIn(kernel).every((one) => one.isPointwise && !nodeOf(kernel.graph, one).hasEffects);
 }
 
 export function hasLongReduction({ graph, registers }: Kernel): boolean {

@@ -59,6 +59,13 @@ out(x, y) += g(x + r.x, y + r.y);`);
     expect(await textFor("\nout.bound(x, 0, 4096);")).toContain("vectorize(u)");
   });
 
+  test("a reduction that must stay inlined is not computed again for each pixel", async () => {
+    const { placements } = await scheduled(`${PRELUDE}${ALL}std::string name = "peak";
+f() = maximum(in(r.x, r.y), name);
+out(x, y) = in(x, y) - f();`);
+    expect(placements).toMatchObject({ peak: "inline", f: "root" });
+  });
+
   test("a product accumulates in registers", async () => {
     expect((await scheduled(PRELUDE + PRODUCT)).placements.f).toBe("registers");
   });
@@ -111,6 +118,13 @@ describe("every kind of kernel is right, from one element to several tiles", () 
   test.each([
     ["a total", "partials", "out() += cast<int>(in(r.x, r.y));", []],
     ["the rows' maxima", "partials", "RDom k(0, in.width()); out(y) = maximum(in(k, y));", [19]],
+    ["a sum of two terms", "partials", "out() = 0; out() = out() + in(r.x, r.y) + r.x;", []],
+    [
+      "a Tuple of folds",
+      "partials",
+      "out(c) = Tuple(0, 9); out(c) = Tuple(out(c)[0] + in(r.x, r.y), min(out(c)[1], c - r.x));",
+      [3],
+    ],
     ["a histogram", "bins", "out(x) = 0; out(in(r.x, r.y) & 63) += 1; out.bound(x, 0, 64);", [64]],
     ["a histogram of any length", "bins", "out(x) = 0; out(in(r.x, r.y) & 63) += 1;", [300]],
     ["a sparse scatter", "atomics", "out(x) = 0; out(cast<uint16_t>(in(r.x, r.y))) += 1;", [65536]],
@@ -130,9 +144,13 @@ describe("every kind of kernel is right, from one element to several tiles", () 
 test.each([
   [
     "out() = 0; out() = out() * 3 % 7 + in(r.x, r.y);",
-    /out.update\(0\) stays on the host: its steps must run in order/,
+    /out.update\(0\) stays on the host: it is no plain sum/,
   ],
   ["out() += strict_float(in(r.x, r.y) / 3.0f);", /strict_float fixes the order/],
+  ["out() = argmin(in(r.x, r.y));", /no plain sum/],
+  ["out() = 0; out() -= in(r.x, r.y);", /no plain sum/],
+  ["out(c) = 0; out(c) = out(c) * 3 % 7 + in(r.x, r.y); out.bound(c, 0, 3);", /no plain sum/],
+  ["out(x) = Tuple(0, 0); out(in(r.x, r.y) & 7) += Tuple(1, r.x);", /no atomic operation/],
   ["out(x) = cast<uint8_t>(0); out(in(r.x, r.y) & 7) += 1;", /no atomic operation/],
 ])("a stage on the host says why, in a note and in the source: %s", async (algorithm, reason) => {
   const { notes, text } = await scheduled(PRELUDE + ALL + algorithm);

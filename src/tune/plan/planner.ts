@@ -1,5 +1,5 @@
 // Chooses a plan by the cost model. Going from the outputs to the inputs, each Func takes the place
-// that is cheapest while all that it reads is still taken to be in global memory.
+// that is cheapest while all that it reads, and that can be stored, is taken to be in global memory.
 
 import { defined } from "../../ir/assert.ts";
 import type { Graph, Node } from "../analysis/graph.ts";
@@ -93,7 +93,8 @@ export function choosePlan(
   bias: Bias = {},
   forced: Placements = new Map(),
 ): Plan | undefined {
-  const placements = new Map<Node, Placement>();
+  const pinned = [...graph.nodes.values()].filter(({ isPinned }) => isPinned);
+  const placements = new Map<Node, Placement>(pinned.map((node) => [node, "inline"]));
   const launches = new Map<StageFacts, Launched>();
   for (const node of [...graph.nodes.values()].reverse()) {
     const readers = [...launches.values()].filter(({ kernel }) => kernel.reach.has(node.func.id));

@@ -1,7 +1,10 @@
 // The strategies that are legal for a stage: a few to start from, and the steps between them.
 
+import { nth } from "../../ir/assert.ts";
+import type { BinaryOp } from "../../ir/expr.ts";
 import { isFloat, type ScalarType } from "../../ir/type.ts";
-import { nodeOf } from "../analysis/graph.ts";
+import { type Graph, nodeOf, volumeOf } from "../analysis/graph.ts";
+import type { StageFacts } from "../analysis/stage.ts";
 import { secondsOf } from "./cost.ts";
 import { allowsVectors, hasLongReduction, type Kernel } from "./kernel.ts";
 import { GROUP_LIMIT, type Strategy, type Tiles } from "./plan.ts";
@@ -24,25 +27,24 @@ const RANGES: Readonly<Record<string, readonly [number, number]>> = {
   unrolled: [1, 16],
 };
 
+function hasAtomic([fold, second]: readonly BinaryOp[], type: ScalarType): boolean {
+  const isKnown = fold === "add" || (!isFloat(type) && fold !== "mul");
+  return isKnown && second === undefined && ATOMIC_TYPES.includes(type);
+}
+
 /** Why the terms of a stage cannot be shared among work-items, if they cannot. */
-export function obstacleToSharing({ graph, stage }: Kernel): string | undefined {
-  const [type = "bool"] = stage.func.id.types;
-  if (stage.serial.length === 0) {
-    return "its work lies in a reduction that has no Func of its own to schedule";
+export function obstacleToSharing(graph: Graph, stage: StageFacts): string | undefined {
+  const { types } = stage.func.id;
+  if (stage.folds === undefined) {
+    return "it is no plain sum, product, minimum or maximum, so its steps keep their order";
   }
-  if (stage.fold === undefined) {
-    return "its steps must run in order, since it is no plain sum, product, minimum or maximum";
-  }
-  if (graph.isStrictFloat && isFloat(type)) {
+  if (graph.isStrictFloat && types.some(isFloat)) {
     return "strict_float fixes the order of its terms";
   }
   if (nodeOf(graph, stage).hasEffects) {
     return "it prints or checks as it goes";
   }
-  const hasAtomic =
-    ATOMIC_TYPES.includes(type) &&
-    (stage.fold === "add" || (!isFloat(type) && stage.fold !== "mul"));
-  return stage.isPointwise || hasAtomic
+  return stage.isPointwise || hasAtomic(stage.folds, nth(types, 0))
     ? undefined
     : "GPUs have no atomic operation of its kind and type";
 }
@@ -84,13 +86,15 @@ function sharingStrategies({ stage }: Kernel): Strategy[] {
   return slices.map((each) => ({ kind: "partials", across: 64, slice: each }));
 }
 
-/** One of each kind. The host is only for a stage with nothing to spread over work-items. */
+/** One of each kind. The host is only for a stage with too little to spread over work-items. */
 export function strategiesToStartFrom(kernel: Kernel): Strategy[] {
+  const { graph, sheet, stage } = kernel;
+  const isShareable = stage.serial.length > 0 && !obstacleToSharing(graph, stage);
+  const isNarrow = stage.serial.length > 0 && volumeOf(stage.parallel) < SMALLEST_GROUP;
   return [
-    ...(kernel.sheet.x
-      ? tilesToStartFrom(kernel)
-      : ([{ kind: "single" }, { kind: "host" }] as const)),
-    ...(obstacleToSharing(kernel) ? [] : sharingStrategies(kernel)),
+    ...(sheet.x ? tilesToStartFrom(kernel) : [{ kind: "single" } as const]),
+    ...(sheet.x && !isNarrow ? [] : [{ kind: "host" } as const]),
+    ...(isShareable ? sharingStrategies(kernel) : []),
   ];
 }
 

@@ -1,18 +1,16 @@
 // Chooses the statement after which the new schedule stands: one that has finished between the
 // pipeline's last definition and its capture.
 
-import { nth } from "../../ir/assert.ts";
-import { isBareArm, type Program } from "./erase.ts";
+import { codeOf, isBareArm, type Program, textOf } from "./program.ts";
 import { type Execution, lineageOf } from "./trace.ts";
 
 /** Whether another statement can be written after it, to run whenever it does. */
-export function canBeFollowed({ outline }: Execution, { language, texts }: Program): boolean {
-  const text = nth(texts, outline.span.file);
-  if (language === "python") {
-    return text.ownsLines(outline.span);
+export function canBeFollowed({ outline: { kind, span } }: Execution, program: Program): boolean {
+  if (program.language === "python") {
+    return textOf(program, span).ownsLines(span);
   }
-  const isWhole = outline.kind === "control" || text.codeOf(outline.span).endsWith(";");
-  return isWhole && !isBareArm(text, outline.span);
+  const isWhole = kind === "control" || codeOf(program, span).endsWith(";");
+  return isWhole && !isBareArm(program, span);
 }
 
 /**

@@ -4,13 +4,18 @@
 
 import type { Namer } from "../../emit/syntax/namer.ts";
 import type { FuncObject } from "../../halide/func/func.ts";
-import { nth } from "../../ir/assert.ts";
 import type { Span } from "../../ir/source.ts";
 import { canBeFollowed } from "./anchor.ts";
-import { isBareArm, type Program } from "./erase.ts";
-
+import {
+  isNameless,
+  lastArgument,
+  operationOf,
+  ownerOf,
+  quotedNameOf,
+} from "./inline-reductions.ts";
+import { isBareArm, type Program, stemOf, targetOf, textOf } from "./program.ts";
 import type { Spelling } from "./spelling.ts";
-import { contains, type Edit, keyOf, type SourceText } from "./text.ts";
+import { contains, type Edit, keyOf } from "./text.ts";
 import { type Event, type Execution, lineageOf } from "./trace.ts";
 
 export interface Collector {
@@ -22,30 +27,17 @@ export interface Collector {
 
 interface Site {
   readonly execution: Execution;
-  /** What the Func is called just after the statement. */
+  /** What the Func is called just after the statement. An inline reduction is given this name. */
   readonly func: string;
   /** Set for an inline reduction, which is handed an element of the list. */
-  readonly call?: Span;
-}
-
-const REDUCTION_CALL =
-  /^(?:Halide::)?(sum|product|minimum|maximum|argmin|argmax)\s*\(.*[^"\s]\s*\)$/s;
-
-/** A variable, a member or an element with a plain index, and then a definition's coordinates. */
-const DEFINED_FUNC = {
-  cpp: /^(\w+(?:(?:\.|->)\w+|\[(?:[\w\s*]|[-+](?![-+]))+\])*)\s*\([^=;]*\)\s*[-+*/]?=/,
-  python: /^(\w+(?:\.\w+|\[[\w\s*+"'-]+\])*)\[[^=]*\]\s*[-+*/]?=/,
-} as const;
-
-function textOf({ texts }: Program, { file }: Span): SourceText {
-  return nth(texts, file);
+  readonly call?: { readonly span: Span; handOver(argument: string): Edit };
 }
 
 function siteOf(definition: Event, program: Program): Site | undefined {
   const { execution, func } = definition;
   if (execution?.outline.kind === "simple" && execution.after) {
     const { span } = execution.outline;
-    const target = DEFINED_FUNC[program.language].exec(textOf(program, span).codeOf(span))?.[1];
+    const target = targetOf(execution.outline, program);
     const named = execution.after.objects.get(target ?? "");
     // Of `f(x) = sum(...)`, the target is not the Func that the sum makes.
     const isOwn = named ? named === func : definition.span.start === span.start;
@@ -80,17 +72,27 @@ function commonScopeOf(site: Execution, anchor: Span): Span | undefined {
 
 function appending(program: Program, span: Span, line: string): Edit[] {
   const text = textOf(program, span);
-  if (program.language === "python" || !isBareArm(text, span)) {
+  if (program.language === "python" || !isBareArm(program, span)) {
     return [text.insertAfter(span, [line])];
   }
   return [{ ...span, end: span.start, text: "{ " }, text.insertAfter(span, [line, "}"])];
 }
 
-/** C++'s `sum` and its kind take a Func to define, in place of the nameless one that they make. */
-function reductionSiteOf({ execution, func, span }: Event, program: Program): Site | undefined {
-  const name = REDUCTION_CALL.exec(textOf(program, span).codeOf(span))?.[1];
-  return program.language === "cpp" && execution && name === func.givenName
-    ? { execution, func: name, call: span }
+/** C++'s `sum` and its kind take a Func to define, in place of a name for the one that they make. */
+function reductionSiteOf(definition: Event, program: Program): Site | undefined {
+  const { execution, func, span } = definition;
+  if (program.language !== "cpp" || !execution || !operationOf(definition, program)) {
+    return undefined;
+  }
+  const quoted = quotedNameOf(definition, program);
+  if (quoted) {
+    const handOver = (text: string): Edit => ({ ...quoted, text });
+    return { execution, func: func.givenName, call: { span, handOver } };
+  }
+  const handOver = (text: string): Edit => lastArgument(span, text, program);
+  const name = `${ownerOf(definition, program)}_${func.givenName}`;
+  return isNameless(definition, program)
+    ? { execution, func: name, call: { span, handOver } }
     : undefined;
 }
 
@@ -101,14 +103,7 @@ function fillingEdits(
   spelling: Spelling,
 ): Edit[] {
   return call
-    ? [
-        {
-          ...call,
-          start: call.end - 1,
-          end: call.end - 1,
-          text: `, ${list}.emplace_back("${func}")`,
-        },
-      ]
+    ? [call.handOver(`${list}.emplace_back("${func}")`)]
     : appending(program, execution.outline.span, spelling.append(list, func));
 }
 
@@ -120,19 +115,17 @@ export function collectorsFor(
   spelling: Spelling,
   namer: Namer,
 ): Collector[] {
-  const { definitions } = program.trace;
   const sites = new Map<string, Site>();
-  for (const func of funcs) {
-    const first = definitions.find((definition) => definition.func === func);
-    const site = first && (reductionSiteOf(first, program) ?? siteOf(first, program));
+  for (const first of program.trace.firstDefinitionsOf(funcs)) {
+    const site = reductionSiteOf(first, program) ?? siteOf(first, program);
     if (site) {
-      sites.set(`${keyOf(site.call ?? site.execution.outline.span)} ${site.func}`, site);
+      sites.set(`${keyOf(site.call?.span ?? site.execution.outline.span)} ${site.func}`, site);
     }
   }
   return [...sites.values()].map((site): Collector => {
     const { execution, func } = site;
     const { span } = execution.outline;
-    const list = namer.declare(`${func.replace(/\[.*|^self\./g, "")}_funcs`);
+    const list = namer.declare(`${stemOf(func)}_funcs`);
     const scope = commonScopeOf(execution, anchor);
     const home = textOf(program, span.file === 0 ? anchor : span);
     const declaration = [spelling.declareList(list, scope === undefined)];

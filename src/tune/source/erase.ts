@@ -1,24 +1,11 @@
 // Takes the written schedule out of a source. A statement that did nothing else goes whole, and so
 // does an `if` or a loop that is left empty. From any other statement only the directives go.
 
-import type { Language, StatementOutline } from "../../frontend/frontend.ts";
-import type { FuncObject } from "../../halide/func/func.ts";
-import { nth } from "../../ir/assert.ts";
+import type { StatementOutline } from "../../frontend/frontend.ts";
 import type { Span } from "../../ir/source.ts";
-import { contains, type Edit, keyOf, type SourceText } from "./text.ts";
-import { type Event, type Execution, lineageOf, MAKERS, type Trace } from "./trace.ts";
-
-export interface Program {
-  readonly language: Language;
-  readonly texts: readonly SourceText[];
-  readonly trace: Trace;
-  readonly outputs: readonly FuncObject[];
-}
-
-/** In C++: whether it is all that follows an `if`, an `else` or a loop's head. */
-export function isBareArm(text: SourceText, span: Span): boolean {
-  return /(\)|\belse|\bdo)$/.test(text.codeBefore(span).slice(-8));
-}
+import { codeOf, isBareArm, type Program, textOf } from "./program.ts";
+import { contains, type Edit, keyOf } from "./text.ts";
+import { type Event, type Execution, lineageOf, MAKERS } from "./trace.ts";
 
 /** Estimates, and the bounds of an output, describe the problem and not a schedule. */
 function describesProblem({ directive = "", func }: Event, { outputs }: Program): boolean {
@@ -47,10 +34,6 @@ class Eraser {
     this.#chooseStatements(new Set(needed));
   }
 
-  #textOf({ file }: Span): SourceText {
-    return nth(this.#program.texts, file);
-  }
-
   #chooseStatements(needed: ReadonlySet<string>): void {
     const lastCalls = this.#directives.filter(
       ({ execution, span }) => execution && this.#endsWith(execution.outline, span),
@@ -70,18 +53,20 @@ class Eraser {
     }
   }
 
+  /** Python writes a chain of several lines in parentheses. */
   #endsWith({ span }: StatementOutline, call: Span): boolean {
-    return (
-      contains(span, call) && /^\s*;?$/.test(this.#textOf(span).code.slice(call.end, span.end))
-    );
+    const isWrapped = /^(\w+\s*=\s*)?\(/.test(codeOf(this.#program, span));
+    const rest = codeOf(this.#program, { ...span, start: call.end });
+    return contains(span, call) && (isWrapped ? /^\s*\)?\s*;?$/ : /^\s*;?$/).test(rest);
   }
 
   #isOnlyDirectives(outline: StatementOutline): boolean {
     if (outline.kind !== "binding") {
       return outline.kind === "call" || outline.kind === "control";
     }
-    const text = this.#textOf(outline.span);
-    const isWhole = this.#program.language === "python" || text.codeOf(outline.span).endsWith(";");
+    const text = textOf(this.#program, outline.span);
+    const isWhole =
+      this.#program.language === "python" || codeOf(this.#program, outline.span).endsWith(";");
     const gone = [outline, ...this.#erased.values()];
     const uses = [...text.code.matchAll(/[\p{ID_Continue}"']+/gu)].filter(
       ([word]) => word === outline.name,
@@ -103,9 +88,9 @@ class Eraser {
 
   /** What must stand in a statement's place, for the code around it to stay legal. */
   #placeholderFor({ span, block }: StatementOutline): string {
-    const text = this.#textOf(span);
+    const text = textOf(this.#program, span);
     if (this.#program.language === "cpp") {
-      return isBareArm(text, span) ? "{}" : "";
+      return isBareArm(this.#program, span) ? "{}" : "";
     }
     const isEmptied = block.every(
       (other) => this.#erased.has(keyOf(other)) && keyOf(other) !== keyOf(this.#anchor),
@@ -116,7 +101,7 @@ class Eraser {
   #removeStatement(outline: StatementOutline): Edit {
     const { span } = outline;
     const text = this.#placeholderFor(outline);
-    const source = this.#textOf(span);
+    const source = textOf(this.#program, span);
     return text === "" && source.ownsLines(span) ? source.removeLines(span) : { ...span, text };
   }
 
@@ -126,7 +111,7 @@ class Eraser {
       (other) => other.directive === "rfactor" && other.execution === execution,
     );
     const stays = directive === "update" ? !isFactored : MAKERS.has(directive ?? "");
-    const before = this.#textOf(span).codeBefore(span);
+    const before = textOf(this.#program, span).codeBefore(span);
     if ((stays && directive !== "rfactor") || !before.endsWith(".")) {
       return [];
     }

@@ -12,6 +12,7 @@ export const MARKS = {
 
 export interface Spelling {
   readonly comment: string;
+  readonly indent: string;
   /** The method `in`. */
   readonly wrap: string;
   /** A member of Halide's namespace, such as `TailStrategy`, `GuardWithIf`. */
@@ -41,6 +42,7 @@ function cppSpelling({ code }: SourceText, indent: string): Spelling {
   const member = (...path: string[]): string => (isOpen ? path : ["Halide", ...path]).join("::");
   return {
     comment: "//",
+    indent,
     wrap: "in",
     member,
     statement: (expression) => `${expression};`,
@@ -67,6 +69,7 @@ function pythonSpelling({ code }: SourceText, indent: string): Spelling {
   const member = (...path: string[]): string => [module, ...path].join(".");
   return {
     comment: "#",
+    indent,
     wrap: "in_",
     member,
     statement: (expression) => expression,

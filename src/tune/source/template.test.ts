@@ -92,7 +92,27 @@ Plane a, b, c, out;
 a(x, y) = in(x, y); b(x, y) = a(x + 1, y); c(x, y) = b(x, y + 1); out(x, y) = c(x, y) * 3;`,
   "inline reductions": `${INPUT}RDom r(0, 3);
 Func out;
-out(x, y) = sum(in(x + r, y)) + maximum(r, in(x, y + r)) + argmin(in(x + r, y))[1];`,
+out(x, y) = sum(in(x + r, y)) + maximum(r, in(x, y + r), "peak") + argmin(in(x + r, y))[1];`,
+  "Python's inline reductions, in a pipeline that is built twice": `${PYTHON}r = hl.RDom([(0, 3)])
+def build():
+    def total(step):
+        return hl.sum(
+            img[x + step * r, y],  # A row.
+        )
+    out = hl.Func("out")
+    out[x, y] = total(1) - total(2) + hl.maximum(img[x, y + r], "peak")
+    return out
+build()
+out = build()`,
+  "a Python class": `${PYTHON}class Chain:
+    def __init__(self):
+        self.steps = {0: img}
+        for i in (1, 2, 3, 4):
+            self.steps[i] = hl.Func()
+            self.steps[i][x, y] = self.steps[i - 1][x + 1, y] * 3
+        self.out = self.steps[4]
+        self.out.gpu_tile(x, y, xi, yi, 4, 4)
+Chain().out.compile_jit()`,
 };
 
 test.each(Object.entries(HIDDEN))(
@@ -104,6 +124,30 @@ test.each(Object.entries(HIDDEN))(
     expect((await scheduled(text, allAtRoot)).text).toBe(text);
   },
 );
+
+test("a Python chain in parentheses goes whole", async () => {
+  const algorithm = `${PYTHON}out = hl.Func("out")\nout[x, y] = img[x, y]\n`;
+  const { text } = await scheduled(`${algorithm}(out\n    .parallel(y)\n    .vectorize(x, 4))\n`);
+  expect(around(text)).toBe(`${algorithm}\nNEW\n`);
+});
+
+test("implicit Vars are taken from the module, since `import *` leaves them out", async () => {
+  const { text } = await scheduled(
+    `from halide import *
+edge = BoundaryConditions.repeat_edge(ImageParam(Int(16), 2, "img"))
+x, y, out = Var("x"), Var("y"), Func("out")
+out[x, y] = edge[x - 1, y]
+`,
+    allAtRoot,
+  );
+  expect(text).toContain("halide._0, halide._1");
+  expect(text).not.toMatch(/[( ]_\d/);
+});
+
+test("get_func serves a search by name, but no index of Halide's", async () => {
+  const source = `${INPUT}Func f, out;\nf(x) = x;\nout(x) = f(x);\nPipeline(out).get_func(1);`;
+  await expect(selected(source)).rejects.toThrow(/another order than Halide's/);
+});
 
 test("a schedule in a header or a macro is replaced there", async () => {
   const header =

@@ -11,8 +11,10 @@ import { nodesOf } from "../../ir/traverse.ts";
 import { expressionsOf } from "../../validate/reference/layers.ts";
 import { chooseAnchor } from "./anchor.ts";
 import { type Collector, collectorsFor } from "./collectors.ts";
-import { eraseSchedule, type Program } from "./erase.ts";
+import { eraseSchedule } from "./erase.ts";
+import { foundBy, type Lookup, lookupsFor } from "./lookups.ts";
 import { type Names, namesOf } from "./names.ts";
+import type { Program } from "./program.ts";
 import { MARKS, type Spelling, spellingOf } from "./spelling.ts";
 import { applyEdits, type Edit, SourceText, spanBefore } from "./text.ts";
 import { Trace } from "./trace.ts";
@@ -44,9 +46,9 @@ const OLD_BLOCK = new RegExp(
   "m",
 );
 const OLD_LINES = new RegExp(String.raw`^.*  (?://|#) ${MARKS.line}[ \t]*\r?\n`, "gm");
-const OLD_ARGUMENTS = /, \w+_funcs\w*\.emplace_back\("\w+"\)(?=\))/g;
+const OLD_ARGUMENTS = /\b\w+_funcs\w*\.emplace_back\(("\w+")\)(?=\s*\))/g;
 
-/** Takes out a schedule of ours, but keeps its place. */
+/** Takes out a schedule of ours, but keeps its place, and the names of its reductions. */
 function withoutMarked({ text }: SourceFile, file: number, language: Language): Edit[] {
   const replacing = (match: RegExpExecArray, replacement: string): Edit => {
     return { file, start: match.index, end: match.index + match[0].length, text: replacement };
@@ -54,7 +56,7 @@ function withoutMarked({ text }: SourceFile, file: number, language: Language): 
   const block = OLD_BLOCK.exec(text);
   const probe = block && replacing(block, `${block[1]}${PROBE}${language === "cpp" ? ";" : ""}`);
   const lists = [...text.matchAll(OLD_LINES), ...text.matchAll(OLD_ARGUMENTS)];
-  return [...(probe ? [probe] : []), ...lists.map((match) => replacing(match, ""))];
+  return [...(probe ? [probe] : []), ...lists.map((match) => replacing(match, match[1] ?? ""))];
 }
 
 function traceFor(files: readonly SourceFile[]): Trace {
@@ -105,6 +107,7 @@ export class Template {
   readonly #erasures: readonly Edit[];
   readonly #spelling: Spelling;
   readonly #namer = new Namer();
+  readonly #lookups: readonly Lookup[];
   #collectors: readonly Collector[];
 
   constructor(source: Source) {
@@ -130,6 +133,7 @@ export class Template {
     const visible = new Set(anchor.after?.objects.values());
     const hidden = program.trace.funcs.filter((func) => !visible.has(func));
     this.#collectors = collectorsFor(hidden, this.#anchor, program, this.#spelling, this.#namer);
+    this.#lookups = language === "python" ? lookupsFor(hidden, program) : [];
     const { pipeline, trace, rewritten } = this.#probe();
     this.pipeline = pipeline;
     this.originalSpan = rewritten.originalSpan;
@@ -167,7 +171,8 @@ export class Template {
 
   /** Runs the bare algorithm. A collector that does not compile, given no Func, is dropped. */
   #probe(): { pipeline: Pipeline; trace: Trace; rewritten: Rewritten } {
-    const rewritten = this.#rewrite([this.#spelling.statement(PROBE)], this.#collectors);
+    const additions = [...this.#collectors, ...this.#lookups];
+    const rewritten = this.#rewrite([this.#spelling.statement(PROBE)], additions);
     const trace = traceFor(rewritten.files);
     try {
       return { pipeline: this.#source.evaluate(rewritten.files, trace), trace, rewritten };
@@ -212,7 +217,8 @@ export class Template {
     }
     const isCollected = (text: string): boolean =>
       this.#collectors.some(({ list }) => text.startsWith(`${list}[`));
-    const names = namesOf(pipeline, trace, objects, isCollected);
+    const reachable = new Map([...objects, ...foundBy(this.#lookups, trace)]);
+    const names = namesOf(pipeline, trace, reachable, isCollected);
     const nameless = pipeline.outputs.find(({ func }) => !names.funcs.has(func));
     if (nameless) {
       const reason = `no variable holds the output ${nameless.func.name}. Give it one.`;
@@ -221,8 +227,8 @@ export class Template {
     return names;
   }
 
-  #rewrite(block: readonly string[], collectors: Iterable<Collector>): Rewritten {
-    const edits = [...this.#erasures, ...[...collectors].flatMap((collector) => collector.edits)];
+  #rewrite(block: readonly string[], additions: readonly (Collector | Lookup)[]): Rewritten {
+    const edits = [...this.#erasures, ...additions.flatMap((addition) => addition.edits)];
     const lines = this.#isSetOff(edits) ? block : ["", ...block];
     const all = [...edits, this.#text.insertAfter(this.#anchor, lines)];
     return {
@@ -248,10 +254,12 @@ export class Template {
       names: this.names,
       spelling: this.#spelling,
       collectors: this.#collectors,
+      lookups: this.#lookups,
+      outputs: this.pipeline.outputs.map(({ func }) => func),
       isConst: (text: string): boolean => constNames.has(text),
     };
     const writer = new ScheduleWriter(context, new Namer(this.#namer));
     write(writer);
-    return this.#rewrite(writer.lines(), writer.usedCollectors);
+    return this.#rewrite(writer.lines(), [...writer.usedCollectors, ...writer.usedLookups]);
   }
 }

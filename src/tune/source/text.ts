@@ -38,10 +38,6 @@ export class SourceText {
     this.#newline = text.includes("\r\n") ? "\r\n" : "\n";
   }
 
-  codeOf({ start, end }: Span): string {
-    return this.code.slice(start, end);
-  }
-
   lineStart(offset: number): number {
     return offset === 0 ? 0 : this.text.lastIndexOf("\n", offset - 1) + 1;
   }
@@ -75,13 +71,10 @@ export class SourceText {
     return this.code.slice(0, start).trimEnd();
   }
 
-  joined(lines: readonly string[], indent: string): string {
-    return lines.map((line) => (line === "" ? "" : indent + line) + this.#newline).join("");
-  }
-
   insertAt(offset: number, lines: readonly string[], indent: string): Edit {
-    const opening = offset === this.lineStart(offset) ? "" : this.#newline;
-    const text = opening + this.joined(lines, indent);
+    const joined = lines.map((line) => (line && indent + line) + this.#newline).join("");
+    const rest = offset < this.text.length ? indent : "";
+    const text = offset === this.lineStart(offset) ? joined : this.#newline + joined + rest;
     return { file: this.file, start: offset, end: offset, text };
   }
 

@@ -125,6 +125,11 @@ export class Trace implements Observer {
     return copies.length === 1 && copies[0]?.[1] === 1;
   }
 
+  firstDefinitionsOf(funcs: readonly FuncObject[]): Event[] {
+    const { definitions } = this;
+    return funcs.flatMap((func) => definitions.find((one) => one.func === func) ?? []);
+  }
+
   /** The definitions that the program wrote, as opposed to those behind inputs and directives. */
   get definitions(): Event[] {
     const makers = this.events.filter(({ directive }) => MAKERS.has(directive ?? ""));

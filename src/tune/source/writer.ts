@@ -6,6 +6,7 @@ import { defined, nth } from "../../ir/assert.ts";
 import type { Buffer, FuncId, Variable } from "../../ir/expr.ts";
 import type { Func } from "../../ir/pipeline.ts";
 import type { Collector } from "./collectors.ts";
+import { finderLines, isFoundBy, type Lookup } from "./lookups.ts";
 import type { Names } from "./names.ts";
 import { MARKS, type Spelling } from "./spelling.ts";
 
@@ -15,6 +16,8 @@ export interface WriterContext {
   readonly names: Names;
   readonly spelling: Spelling;
   readonly collectors: readonly Collector[];
+  readonly lookups: readonly Lookup[];
+  readonly outputs: readonly FuncId[];
   /** C++ cannot schedule a Func through a const variable, but can through a copy. */
   isConst(text: string): boolean;
 }
@@ -25,6 +28,7 @@ export function directive(name: string, ...args: readonly (string | number)[]): 
 
 export class ScheduleWriter {
   readonly usedCollectors = new Set<Collector>();
+  readonly usedLookups = new Set<Lookup>();
   readonly #context: WriterContext;
   readonly #namer: Namer;
   readonly #aliases = new Map<FuncId | Variable, string>();
@@ -32,6 +36,7 @@ export class ScheduleWriter {
   readonly #declared = { Var: [] as string[], RVar: [] as string[] };
   readonly #preamble: string[] = [];
   readonly #body: string[] = [];
+  #finder: string | undefined;
 
   constructor(context: WriterContext, namer: Namer) {
     this.#context = context;
@@ -54,9 +59,24 @@ export class ScheduleWriter {
     return name;
   }
 
+  #find(lookup: Lookup, text: string): string {
+    const { outputs, spelling } = this.#context;
+    if (this.#finder === undefined) {
+      const pipeline = `${this.member("Pipeline")}([${outputs.map((id) => this.func(id)).join(", ")}])`;
+      this.#finder = this.#namer.declare("find_reductions");
+      this.#preamble.unshift(...finderLines(this.#finder, pipeline, spelling.indent));
+    }
+    this.usedLookups.add(lookup);
+    return this.#finder + text;
+  }
+
   func(id: FuncId): string {
-    const { names, collectors, isConst } = this.#context;
+    const { names, collectors, lookups, isConst } = this.#context;
     const text = this.#aliases.get(id) ?? defined(names.funcs.get(id), "a Func's name");
+    const lookup = lookups.find((one) => isFoundBy(text, one));
+    if (lookup) {
+      return this.#alias(id, "Func", () => this.#find(lookup, text), `${id.name}_func`);
+    }
     const collector = collectors.find(({ list }) => text.startsWith(`${list}[`));
     if (collector) {
       this.usedCollectors.add(collector);
@@ -79,9 +99,12 @@ export class ScheduleWriter {
     const dimension = func.variables.indexOf(variable);
     const { domain } = nth(func.stages, stage).definition;
     const position = domain.findIndex((one) => one.variable === variable);
-    const text = this.#context.names.loops.get(variable);
-    if (text !== undefined || /^_\d$/.test(variable.name)) {
-      return text ?? this.member(variable.name);
+    // Python's `import *` leaves out the implicit Vars.
+    const text = /^_\d$/.test(variable.name)
+      ? this.member(variable.name)
+      : this.#context.names.loops.get(variable);
+    if (text !== undefined) {
+      return text;
     }
     return dimension >= 0
       ? this.#alias(variable, "Var", () => `${this.func(func.id)}.args()[${dimension}]`)

@@ -3,8 +3,8 @@
 import { defined, nth } from "../../ir/assert.ts";
 import type { Diagnostic } from "../../ir/diagnostic.ts";
 import { stageName } from "../../lower/algorithm/graph.ts";
-import { type Graph, nodeOf } from "../analysis/graph.ts";
-import type { Kernel } from "../plan/kernel.ts";
+import { type Graph, nodeOf, volumeOf } from "../analysis/graph.ts";
+import { type Kernel, stagesIn } from "../plan/kernel.ts";
 import type { Plan, Strategy } from "../plan/plan.ts";
 import { kernelsOf } from "../plan/planner.ts";
 import { obstacleToSharing } from "../plan/strategies.ts";
@@ -13,8 +13,20 @@ import { writeAtomics, writeBins, writePartials } from "./reductions.ts";
 import { StageWriter } from "./stage-writer.ts";
 import { writeTiles } from "./tiles.ts";
 
+/** It speaks of the longest reduction, which may be one that is inlined. */
 function reasonForHost(kernel: Kernel): string {
-  return obstacleToSharing(kernel) ?? "it is too little work for a launch";
+  const { graph } = kernel;
+  const longest = stagesIn(kernel).reduce((a, b) =>
+    volumeOf(b.serial) > volumeOf(a.serial) ? b : a,
+  );
+  const obstacle = longest.serial.length > 0 ? obstacleToSharing(graph, longest) : undefined;
+  const isOutOfReach = nodeOf(graph, longest).isPinned;
+  return (
+    obstacle ??
+    (isOutOfReach
+      ? "its work lies in a reduction that has to stay inlined"
+      : "it is too little work for a launch")
+  );
 }
 
 function writeKernel(writer: ScheduleWriter, kernel: Kernel, strategy: Strategy): void {

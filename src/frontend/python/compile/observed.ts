@@ -19,6 +19,12 @@ function statementsIn(node: SyntaxNode): SyntaxNode[] {
   return node.type === "block" ? partsOf(node) : arms.flatMap(statementsIn);
 }
 
+function isCall(node: SyntaxNode): boolean {
+  return node.type === "parenthesized_expression"
+    ? partsOf(node).every(isCall)
+    : node.type === "call";
+}
+
 function outlineOf(node: SyntaxNode, block: SyntaxNode, source: Source): StatementOutline {
   const spanOf = (one: SyntaxNode): StatementOutline["span"] => source.site(one).span;
   const place = { span: spanOf(node), block: partsOf(block).map(spanOf) };
@@ -32,7 +38,7 @@ function outlineOf(node: SyntaxNode, block: SyntaxNode, source: Source): Stateme
   const target = expression.type === "assignment" ? childIn(expression, "left") : undefined;
   return target?.type === "identifier"
     ? { ...place, kind: "binding", name: source.textOf(target) }
-    : { ...place, kind: expression.type === "call" ? "call" : "simple" };
+    : { ...place, kind: isCall(expression) ? "call" : "simple" };
 }
 
 function* objectsIn(text: string, value: PyValue, depth = 0): Generator<[string, HalideObject]> {
@@ -53,7 +59,9 @@ function* objectsIn(text: string, value: PyValue, depth = 0): Generator<[string,
 function visibleObjects(scope: Scope): Map<string, HalideObject> {
   const scopes = scope.chain().filter(({ kind }) => kind !== "builtins");
   const names = new Set(scopes.flatMap(({ variables }) => [...variables.keys()]));
-  return new Map([...names].flatMap((name) => [...objectsIn(name, scope.find(name) ?? null)]));
+  // Those in angle brackets are the evaluator's own.
+  const written = [...names].filter((name) => !name.startsWith("<"));
+  return new Map(written.flatMap((name) => [...objectsIn(name, scope.find(name) ?? null)]));
 }
 
 export function observed(
