@@ -54,7 +54,8 @@ g(x) = table(at(x)) + f(x);
 test("tune times on the device, and writes one file that compiles alone", async () => {
   const main = '#include "halve.h"\nHALIDE_REGISTER_GENERATOR(Halve, halve)\n';
   const folder = folderWith({ "src/a.cpp": main, "src/halve.h": `#pragma once\n${GENERATOR}` });
-  const args = ["input=random:0:[64,48]", "out=unwanted.npy", "--budget", "0.1", "-o", "tuned.cpp"];
+  // The written schedule refuses this size, and so cannot win.
+  const args = ["input=random:0:[64,8]", "out=unwanted.npy", "--budget", "0.1", "-o", "tuned.cpp"];
   const { stdout } = await succeeds(offload(folder, "tune", "src/a.cpp", ...args));
   expect(stdout).toMatch(/ms \* \d+x\d+ work-items.*\nWrote tuned\.cpp: [\d.]+ ms on \w/);
   expect(readFileSync(join(folder, "tuned.cpp"), "utf8")).toContain("// Automatic schedule.");

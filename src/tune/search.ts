@@ -9,6 +9,8 @@ import { keyOfStrategy } from "./plan/strategies.ts";
 
 const OPENINGS: readonly Bias[] = [
   {},
+  // Nothing is staged, and next to nothing is computed twice.
+  { registers: 100, local: 100, root: 0.25 },
   { local: 3 },
   { local: 0.85 },
   { registers: 0.6, local: 3 },
@@ -21,14 +23,21 @@ const TRUST = 0.4;
 /** No step is expected to make a plan slower than the best by more than this, and still be tried. */
 const HOPELESS = 1.5;
 
+/** If its plan is this much slower than another, as on a CPU, the model has no say in placements. */
+const MISLED = 3;
+
 interface Proposal {
   readonly plan: Plan;
   readonly expectedSeconds: number;
+  /** Whether a Func has changed its place. */
+  readonly isMove: boolean;
 }
 
 export class Search {
   readonly #graph: Graph;
   readonly #openings = [...OPENINGS];
+  #automatic: Plan | undefined;
+  #automaticSeconds = 0;
   readonly #proposed = new Set<string>();
   #frontier: Proposal[] = [];
   #bestSeconds = Infinity;
@@ -53,9 +62,14 @@ export class Search {
 
   /** Undefined when nothing is left to try, at least until more times are reported. */
   next(): Plan | undefined {
+    if (this.#automaticSeconds > this.#bestSeconds * MISLED) {
+      this.#openings.length = 0;
+      this.#frontier = this.#frontier.filter(({ isMove }) => !isMove);
+    }
     for (let bias = this.#openings.shift(); bias; bias = this.#openings.shift()) {
       const plan = choosePlan(this.#graph, bias);
       if (plan && this.#isNew(plan)) {
+        this.#automatic ??= plan;
         return plan;
       }
     }
@@ -72,6 +86,7 @@ export class Search {
 
   report(plan: Plan, seconds: number): void {
     const graph = this.#graph;
+    this.#automaticSeconds = plan === this.#automatic ? seconds : this.#automaticSeconds;
     const isWorthMoving = seconds < this.#bestSeconds && !this.#rearranged.has(plan.placements);
     this.#bestSeconds = Math.min(this.#bestSeconds, seconds);
     if (isWorthMoving) {
@@ -83,7 +98,11 @@ export class Search {
       ...(isWorthMoving ? rearranged(graph, plan) : []),
     ]) {
       const expectedSeconds = seconds * (predictedSeconds(graph, near) / predicted) ** TRUST;
-      this.#frontier.push({ plan: near, expectedSeconds });
+      this.#frontier.push({
+        plan: near,
+        expectedSeconds,
+        isMove: near.placements !== plan.placements,
+      });
     }
   }
 }

@@ -22,11 +22,15 @@ function problemOf(extents) {
 }
 
 /** Gives the best, and all that was reported. */
-async function search(bench, problem, signal = new AbortController().signal) {
+async function search(
+  bench,
+  problem,
+  { signal = new AbortController().signal, text = SOURCE } = {},
+) {
   const trials = [];
   const report = (trial) => void trials.push(trial);
   const best = await tune({
-    ...(await selected(SOURCE)),
+    ...(await selected(text)),
     problem,
     bench,
     signal,
@@ -45,9 +49,9 @@ function imaginedBench(secondsFor, count) {
     batchSize: 3,
     pause: async () => undefined,
     hasTimeForMore: () => samples.length < count,
-    async prepare({ kernels: [{ groupSize }] }, { problem }) {
+    async prepare({ kernels }, { problem }) {
       samples.push(problem.outputs.get("out").map(({ extent }) => extent));
-      const seconds = secondsFor(groupSize);
+      const seconds = secondsFor(kernels[0]?.groupSize ?? []);
       return async () => seconds;
     },
   };
@@ -56,9 +60,9 @@ function imaginedBench(secondsFor, count) {
 test("the search follows the times to a schedule that the model would not choose", async () => {
   const bench = imaginedBench(([width]) => 1 / width, 15);
   const { best, trials } = await search(bench, problemOf([1029, 500]));
-  expect(trials.map(({ isWritten }) => isWritten).slice(0, 3)).toEqual([false, true, false]);
+  expect(trials.map(({ isWritten }) => isWritten).slice(0, 3)).toEqual([true, false, false]);
   expect(new Set(trials.map(({ files }) => files[0].text)).size).toBe(15);
-  expect(best.seconds).toBeLessThanOrEqual(trials[0].seconds / 2);
+  expect(best.seconds).toBeLessThanOrEqual(trials[1].seconds / 2);
   expect(best.files[0].text).toContain("Automatic schedule");
   // Each is checked on rows that are aligned as the timed ones are.
   expect(new Set(bench.samples.map(([width]) => width % 16))).toEqual(new Set([1029 % 16]));
@@ -74,16 +78,18 @@ test("a written schedule that is fastest stays, and a rejected one never wins", 
     }
     return 2;
   });
-  expect([other.isWritten, trials[1].rejection]).toEqual([false, "wrong"]);
+  expect([other.isWritten, trials[0].rejection]).toEqual([false, "wrong"]);
 });
 
-test("a search that is stopped at once still gives the automatic schedule", async () => {
-  const { best, trials } = await search(
-    imaginedBench(() => 1, 9),
-    problemOf([64, 64]),
-    AbortSignal.abort(),
-  );
-  expect(trials).toEqual([best]);
+test.each([
+  ["GPU", SOURCE],
+  ["CPU", SOURCE.replace(/gpu_tile.*/, "parallel(y);")],
+])("a search that is stopped at once keeps a %s schedule that is no slower", async (_, text) => {
+  const bench = { ...imaginedBench(() => 1, 9), batchSize: 1 };
+  const signal = AbortSignal.abort();
+  const { best, trials } = await search(bench, problemOf([64, 64]), { signal, text });
+  expect(trials.map(({ isWritten }) => isWritten)).toEqual([true, false]);
+  expect(best.files[0].text).toBe(text);
 });
 
 test("a device that computes wrong values gets no time", async () => {

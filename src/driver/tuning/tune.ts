@@ -51,9 +51,9 @@ export interface TuningRequest {
   /** What is timed. Its inputs matter here only for their shapes. */
   readonly problem: Problem;
   readonly bench: Bench;
-  /** Ends the search, but not before some candidate has been tried. */
+  /** Ends the search, but not before the written and the automatic schedule have been tried. */
   readonly signal: AbortSignal;
-  /** Whether the written schedule competes, if it has GPU loops. */
+  /** Whether the written schedule competes, if it has any parallel loop. */
   readonly triesWritten: boolean;
   report(trial: Trial, best: Trial | undefined): Promise<void> | void;
 }
@@ -80,6 +80,11 @@ function reasonFor(error: unknown): string {
   throw error;
 }
 
+function hasParallelLoops({ funcs }: Pipeline): boolean {
+  const stages = [...funcs.values()].flatMap((func) => func.stages);
+  return stages.some(({ schedule }) => schedule.loops.some(({ mode }) => mode === "parallel"));
+}
+
 function extentsOf({ inputs, outputs }: Problem): Map<string, number[]> {
   const shapes = [...[...inputs].map(([name, { dims }]) => [name, dims] as const), ...outputs];
   return new Map(shapes.map(([name, dims]) => [name, dims.map(({ extent }) => extent)]));
@@ -93,6 +98,7 @@ class Tuning {
   readonly #samples: Samples;
   /** The times that the search has yet to hear of. */
   readonly #measured: { plan: Plan; seconds: number }[] = [];
+  readonly #triesWritten: boolean;
   #count = 0;
 
   constructor(request: TuningRequest) {
@@ -104,6 +110,12 @@ class Tuning {
     });
     this.#search = new Search(this.#scheduler.graph);
     this.#samples = new Samples(pipeline, problem);
+    this.#triesWritten = request.triesWritten && (usesGpu(pipeline) || hasParallelLoops(pipeline));
+  }
+
+  /** Whether the next candidate is the written or the automatic schedule, which nothing stops. */
+  get #isOwed(): boolean {
+    return this.#count < (this.#triesWritten ? 2 : 1);
   }
 
   async #prepare(plan: Plan | undefined): Promise<Stopwatch> {
@@ -114,14 +126,14 @@ class Tuning {
     return await bench.prepare(
       module,
       sample,
-      this.#count === 0 ? new AbortController().signal : signal,
+      this.#isOwed ? new AbortController().signal : signal,
     );
   }
 
-  /** The automatic schedule is first, and the written one second. */
+  /** The written schedule is first, so that only a faster one takes its place. */
   #enter(): Entrant | undefined {
-    const { source, pipeline, triesWritten } = this.#request;
-    const isWritten = this.#count === 1 && triesWritten && usesGpu(pipeline);
+    const { source } = this.#request;
+    const isWritten = this.#count === 0 && this.#triesWritten;
     const plan = isWritten ? undefined : this.#search.next();
     if (!plan && !isWritten) {
       return undefined;
@@ -166,7 +178,7 @@ class Tuning {
     const batch: Entrant[] = [];
     while (
       batch.length < bench.batchSize &&
-      (this.#count === 0 || (!signal.aborted && bench.hasTimeForMore()))
+      (this.#isOwed || (!signal.aborted && bench.hasTimeForMore()))
     ) {
       const entrant = this.#enter();
       if (!entrant) {
@@ -179,7 +191,7 @@ class Tuning {
     for (const entrant of batch) {
       await this.#time(entrant);
     }
-    return batch.length > 0 && !signal.aborted;
+    return batch.length > 0 && (this.#isOwed || !signal.aborted);
   }
 }
 
