@@ -80,10 +80,13 @@ static double overlap_of(const offload_record *records) {
 
 static void print_timeline(const offload_record *records, FILE *stream) {
   fprintf(stream, "  %10s %10s\n", "start ms", "end ms");
+  // A kernel may start after a host loop that was recorded later.
+  double origin = INFINITY;
+  for (const offload_record *each = records; each; each = each->next) origin = fmin(origin, each->start);
   const offload_record *record = records;
   for (int line = 0; record && line < MAX_LINES; line++, record = record->next) {
-    fprintf(stream, "  %10.3f %10.3f  %s", 1e3 * (record->start - records->start),
-            1e3 * (record->end - records->start), labels[record->activity]);
+    fprintf(stream, "  %10.3f %10.3f  %s", 1e3 * (record->start - origin), 1e3 * (record->end - origin),
+            labels[record->activity]);
     if (record->name) fprintf(stream, " %s", record->name);
     if (record->bytes > 0) fprintf(stream, ", %" PRIu64 " B", (uint64_t)record->bytes);
     fputc('\n', stream);

@@ -40,16 +40,16 @@ async function copiesOf(snippet: string, gpuRatio: number) {
 }
 
 test.each([
-  ["tone_curve", true, false],
-  ["box_blur", true, true],
-  ["sharpen", true, true],
-  ["corners", true, true],
-  ["matmul", true, false],
-  ["diffusion", true, true],
-])("%s is cut: %s, and has variants: %s", async (name, isCut, hasVariants) => {
+  ["tone_curve", false],
+  ["box_blur", true],
+  ["sharpen", true],
+  ["corners", true],
+  ["matmul", false],
+  ["diffusion", true],
+])("%s is cut, and has variants: %s", async (name, hasVariants) => {
   const { module } = lower(await capturePipeline(benchmarkSource(name)), BOTH);
   const names = module.kernels.map((kernel) => kernel.name);
-  expect(module.choices.cuts.at(-1)).toMatchObject(isCut && { stage: "output", axis: "y" });
+  expect(module.choices.cuts.at(-1)).toMatchObject({ stage: "output", axis: "y" });
   expect(names.slice(-2)).toEqual(
     hasVariants ? ["compute_output_local", "compute_output_nolocal"] : ["compute_output"],
   );
@@ -212,6 +212,13 @@ test("each result is copied back never, at once or lazily", async () => {
     "h: at once",
   ]);
   expect(trace.flatMap(({ to, buffer }) => (to === "host" ? [buffer] : []))).toEqual(["g", "h"]);
+});
+
+test.each([true, false])("a loop of launches delays no copy, with hybrid %s", async (hybrid) => {
+  const snippet = "out(x, y) = edge(x, y); out.gpu_tile(x, xi, 8);";
+  const trace = await traceOf(snippet, {}, { hybrid }, sized(16, 4));
+  const results = trace.flatMap((event) => event.results ?? []);
+  expect(results.map(({ copyBack }) => copyBack)).toEqual(Array(hybrid ? 2 : 4).fill("at once"));
 });
 
 test("random programs are right at any ratio, in their local variant", async () => {

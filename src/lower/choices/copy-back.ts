@@ -15,12 +15,15 @@ function bringsBack(stmt: Stmt, buffer: Buffer, action: "copy" | "join"): boolea
   );
 }
 
-function isWork({ kind }: Stmt): boolean {
-  return kind === "launch" || kind === "store" || kind === "atomic";
+/** A stage may take many launches, as from a loop over planes. They are all one piece of work. */
+function isOtherWork(stmt: Stmt, { origin }: Launch): boolean {
+  return stmt.kind === "launch"
+    ? stmt.origin.func !== origin.func || stmt.origin.stage !== origin.stage
+    : stmt.kind === "store" || stmt.kind === "atomic";
 }
 
 /** `later` is all that may run after the launch, in order. */
-function resultOf(buffer: Buffer, later: Block, isOutput: boolean): KernelResult {
+function resultOf(launch: Launch, buffer: Buffer, later: Block, isOutput: boolean): KernelResult {
   const result = (copyBack: KernelResult["copyBack"], when: string): KernelResult => ({
     buffer,
     copyBack,
@@ -37,7 +40,7 @@ function resultOf(buffer: Buffer, later: Block, isOutput: boolean): KernelResult
     if (someStmt([stmt], (inner) => bringsBack(inner, buffer, "copy"))) {
       return result("lazily", "copied back lazily, when the host first uses it");
     }
-    isDelayed ||= someStmt([stmt], isWork);
+    isDelayed ||= someStmt([stmt], (inner) => isOtherWork(inner, launch));
   }
   if (!isOutput) {
     return result("never", "never copied back, since only kernels use it");
@@ -55,7 +58,7 @@ export function explainCopyBack(program: Program): Program {
     ...launch,
     results: launch.kernel.parameters.flatMap((parameter) =>
       parameter.kind === "buffer" && parameter.isWritten
-        ? [resultOf(parameter.buffer, later, outputs.has(parameter.buffer))]
+        ? [resultOf(launch, parameter.buffer, later, outputs.has(parameter.buffer))]
         : [],
     ),
   });

@@ -55,6 +55,9 @@ function findObstacle(path: Block, func: FuncId): string | undefined {
   if (readsIn(path.flatMap(exprsOf)).length > 0) {
     return "its launch depends on data";
   }
+  if (func.dimensions === 0) {
+    return "it has only one element";
+  }
   return func.dimensions > MAX_DIMENSIONS ? `it has over ${MAX_DIMENSIONS} dimensions` : undefined;
 }
 

@@ -3,7 +3,7 @@
 
 import { constantOf } from "../../ir/algebra/linear.ts";
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
-import { defined, nth } from "../../ir/assert.ts";
+import { nth } from "../../ir/assert.ts";
 import { add, cast, div, max, mul, newVariable, ref } from "../../ir/build.ts";
 import { ALL_ON_GPU, type Cut } from "../../ir/choices.ts";
 import type { Expr, Source } from "../../ir/expr.ts";
@@ -16,6 +16,7 @@ import type { PassContext, Program } from "../program.ts";
 import { isBlockLoop } from "../statements.ts";
 import { type Divisible, findCut, pathToKernel } from "./divisible.ts";
 import { StageCutter } from "./halves.ts";
+import { noteOn } from "./notes.ts";
 import { RowMoves } from "./row-moves.ts";
 
 function kernelsIn(block: Block): For[] {
@@ -59,9 +60,9 @@ class Divider {
   }
 
   #leaveWhole(loop: For, reason: string): Stmt {
-    for (const { origin } of kernelsIn([loop])) {
-      const message = `${stageName(defined(origin.func), origin.stage)} runs on the GPU alone, because ${reason}.`;
-      this.#report({ severity: "note", code: "not-divisible", span: origin.span, message });
+    for (const kernel of kernelsIn([loop])) {
+      const predicate = `runs on the GPU alone, because ${reason}`;
+      this.#report(noteOn(kernel, this.#program.pipeline, "not-divisible", predicate));
     }
     return loop;
   }

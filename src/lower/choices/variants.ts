@@ -12,7 +12,7 @@ import type { Func } from "../../ir/pipeline.ts";
 import type { Block, Box, For, Stmt } from "../../ir/stmt.ts";
 import { someStmt } from "../../ir/traverse-stmt.ts";
 import { bytesOf } from "../../ir/type.ts";
-import { stageName, withFuncs } from "../algorithm/graph.ts";
+import { withFuncs } from "../algorithm/graph.ts";
 import { givenMemory } from "../bounds/footprints.ts";
 import { product } from "../gpu/grid.ts";
 import { measureKernel } from "../gpu/shape.ts";
@@ -20,6 +20,7 @@ import { descend, learn, replaceKnowing, simplifierFor } from "../knowing.ts";
 import { copyBlock } from "../loops/copy.ts";
 import type { PassContext, Program } from "../program.ts";
 import { ifStmt, isBlockLoop } from "../statements.ts";
+import { noteOn } from "./notes.ts";
 import { readingTiles, type Stencil, StencilSurvey } from "./stencils.ts";
 import { loadTile, tileFunc } from "./tile.ts";
 
@@ -145,8 +146,8 @@ export function addLocalVariants(program: Program, context: PassContext): Progra
     const stager = new Stager(kernel, held, simplifier, context);
     const staged = stager.stage();
     if (stager.funcs.length === 0) {
-      const message = `${stageName(defined(origin.func), origin.stage)} has no local variant, because ${stager.obstacle}.`;
-      context.report({ severity: "note", code: "no-local-variant", span: origin.span, message });
+      const predicate = `has no local variant, because ${stager.obstacle}`;
+      context.report(noteOn(kernel, pipeline, "no-local-variant", predicate));
       return kernel;
     }
     tileFuncs.push(...stager.funcs);
