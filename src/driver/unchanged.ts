@@ -24,7 +24,13 @@ function isObject(value: unknown): value is object {
 }
 
 function partsOf(node: object): unknown[] {
-  return node instanceof Map ? [...node].flat() : Object.entries(node).flat();
+  if (node instanceof Map) {
+    return [...node].flat();
+  }
+  // Lowering leaves notes on the expressions of the earlier pipeline.
+  return Object.entries(node)
+    .filter(([key]) => key !== "notes")
+    .flat();
 }
 
 /** Whether two graphs of plain data have the same values and the same sharing. */

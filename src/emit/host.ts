@@ -133,5 +133,5 @@ export function emitHost(module: Module): Listing {
   for (const section of sections.slice(0, -1)) {
     section.blank();
   }
-  return sections.flatMap((section) => section.listing);
+  return sections.map((section) => section.listing).reduce((all, lines) => all.concat(lines));
 }

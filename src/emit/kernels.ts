@@ -5,8 +5,10 @@ import { reinterpret } from "../ir/build.ts";
 import type { Buffer, Variable } from "../ir/expr.ts";
 import { type Listing, Writer } from "../ir/listing.ts";
 import type { Kernel, KernelParameter, Module } from "../ir/module.ts";
+
 import type { Allocate, Atomic, Barrier, Block, Origin, Stmt, Store } from "../ir/stmt.ts";
-import { nodesOf } from "../ir/traverse.ts";
+import { finder } from "../ir/traverse.ts";
+
 import { allExprs, someStmt } from "../ir/traverse-stmt.ts";
 import { bitsOf, isFloat } from "../ir/type.ts";
 import { kernelsHeading } from "./host/interface.ts";
@@ -189,8 +191,10 @@ class KernelWriter extends StatementWriter {
 }
 
 function usesDoubles({ parameters, body }: Kernel): boolean {
-  const values = [...parameters.map(subjectOf), ...nodesOf(allExprs(body))];
-  return values.some(({ type }) => type === "f64");
+  return (
+    parameters.some((parameter) => subjectOf(parameter).type === "f64") ||
+    allExprs(body).some(finder(({ type }) => type === "f64"))
+  );
 }
 
 function usesWideAtomics({ body }: Kernel): boolean {

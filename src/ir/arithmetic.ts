@@ -110,6 +110,24 @@ function integerBinary(op: BinaryOp, bits: bigint, a: bigint, b: bigint): bigint
   }
 }
 
+/** The commonest operations on int32, which need no bigint. */
+function indexBinary(op: BinaryOp, a: number, b: number): number | undefined {
+  switch (op) {
+    case "add":
+      return (a + b) | 0;
+    case "sub":
+      return (a - b) | 0;
+    case "mul":
+      return Math.imul(a, b);
+    case "min":
+      return Math.min(a, b);
+    case "max":
+      return Math.max(a, b);
+    default:
+      return undefined;
+  }
+}
+
 function floatBinary(op: BinaryOp, type: ScalarType, a: number, b: number): number {
   switch (op) {
     case "add":
@@ -136,7 +154,8 @@ export function evaluateBinary(op: BinaryOp, type: ScalarType, a: Scalar, b: Sca
   if (isFloat(type)) {
     return wrap(type, floatBinary(op, type, Number(a), Number(b)));
   }
-  return wrap(type, integerBinary(op, BigInt(bitsOf(type)), BigInt(a), BigInt(b)));
+  const index = type === "i32" ? indexBinary(op, Number(a), Number(b)) : undefined;
+  return index ?? wrap(type, integerBinary(op, BigInt(bitsOf(type)), BigInt(a), BigInt(b)));
 }
 
 export function evaluateCompare(op: CompareOp, a: Scalar, b: Scalar): boolean {

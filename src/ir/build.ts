@@ -2,7 +2,7 @@
 // rules are in src/halide. A new node takes its span from its operands until `withSpan` sets one.
 
 import { wrap } from "./arithmetic.ts";
-import { assert, nth } from "./assert.ts";
+import { assert, nth, unreachable } from "./assert.ts";
 import type {
   BinaryOp,
   Buffer,
@@ -16,43 +16,9 @@ import type {
   Var,
   Variable,
 } from "./expr.ts";
+import { type Compound, mix, mixText, newCompound, newLeaf, newPair } from "./node.ts";
 import type { Span } from "./source.ts";
 import { bitsOf, isFloat, isInteger, type Scalar, type ScalarType, toUnsigned } from "./type.ts";
-
-const INTEGER_OPS: ReadonlySet<BinaryOp> = new Set(["quot", "rem", "shl", "shr"]);
-const BITWISE_OPS: ReadonlySet<BinaryOp> = new Set(["and", "or", "xor"]);
-
-function mix(hash: number, value: number): number {
-  const mixed = Math.imul(hash ^ value, 0x9e3779b1);
-  return mixed ^ (mixed >>> 15);
-}
-
-function mixText(seed: number, text: string): number {
-  let hash = seed;
-  for (let index = 0; index < text.length; index++) {
-    hash = mix(hash, text.charCodeAt(index));
-  }
-  return hash;
-}
-
-const LARGEST_SIZE = 2 ** 28;
-
-/** What a node derives from its operands. */
-type Summary = Pick<Expr, "hash" | "size" | "readsMemory" | "span">;
-
-function summarize(tag: string, operands: readonly Expr[]): Summary {
-  let hash = mixText(0, tag);
-  let size = 1;
-  let readsMemory = false;
-  let span: Span | undefined;
-  for (const operand of operands) {
-    hash = mix(hash, operand.hash);
-    size = Math.min(size + operand.size, LARGEST_SIZE);
-    readsMemory ||= operand.readsMemory;
-    span ??= operand.span;
-  }
-  return { hash, size, readsMemory, span };
-}
 
 function assertAlike(what: string, a: Expr, b: Expr): void {
   if (a.type !== b.type || a.lanes !== b.lanes) {
@@ -60,37 +26,50 @@ function assertAlike(what: string, a: Expr, b: Expr): void {
   }
 }
 
-function assertIndices(indices: readonly Expr[]): void {
-  assert(
-    indices.every((index) => index.type === "i32" && index.lanes === 1),
-    "an index must be a scalar int32",
-  );
+function assertSuits(op: BinaryOp, type: ScalarType): void {
+  if (op === "quot" || op === "rem" || op === "shl" || op === "shr") {
+    assert(isInteger(type), "this operation needs integers");
+  } else if (op === "and" || op === "or" || op === "xor") {
+    assert(!isFloat(type), "a bitwise operation has float operands");
+  }
 }
 
-/**
- * Spreading a node would give each copy a layout of its own in the engine, which slows every pass.
- * So the common kinds are constructed again.
- */
-function copyOf(expr: Expr): Expr {
+function assertIndices(indices: readonly Expr[]): void {
+  for (const index of indices) {
+    assert(index.type === "i32" && index.lanes === 1, "an index must be a scalar int32");
+  }
+}
+
+/** A new node like the given one, with neither its span nor its label. */
+export function withOperands(expr: Compound, operands: readonly Expr[]): Expr {
   switch (expr.kind) {
-    case "const":
-      return constant(expr.type, expr.value);
-    case "var":
-      return ref(expr.variable);
+    case "undef":
+      return undef(expr.type);
     case "cast":
-      return cast(expr.type, expr.value);
-    case "compare":
-      return compare(expr.op, expr.a, expr.b);
+      return cast(expr.type, nth(operands, 0));
+    case "reinterpret":
+      return reinterpret(expr.type, nth(operands, 0));
+    case "lane":
+      return lane(nth(operands, 0), expr.index);
     case "select":
-      return select(expr.condition, expr.ifTrue, expr.ifFalse);
+      return select(nth(operands, 0), nth(operands, 1), nth(operands, 2));
     case "call":
-      return call(expr.name, ...expr.args);
+      return call(expr.name, ...operands);
     case "read":
-      return read(expr.source, expr.args, expr.element);
+      return read(expr.source, operands, expr.element);
+    case "effect": {
+      let next = 2;
+      const message = expr.message.map((part) =>
+        typeof part === "string" ? part : nth(operands, next++),
+      );
+      return effect(expr.effect, nth(operands, 0), message, nth(operands, 1));
+    }
     case "load":
-      return load(expr.buffer, expr.indices, expr.lanes, expr.isAligned);
+      return load(expr.buffer, operands, expr.lanes, expr.isAligned);
+    case "vector":
+      return vector(operands, expr.lanes);
     default:
-      return { ...expr };
+      return unreachable(expr);
   }
 }
 
@@ -98,10 +77,17 @@ export function withOrigin(expr: Expr, span: Span | undefined, label: string | u
   if (expr.span === span && expr.label === label) {
     return expr;
   }
-  if (expr.kind === "binary") {
-    return newBinary(expr.op, expr.a, expr.b, span, label);
+  switch (expr.kind) {
+    case "const":
+      return setOrigin(constant(expr.type, expr.value), span, label);
+    case "var":
+      return setOrigin(ref(expr.variable), span, label);
+    case "binary":
+    case "compare":
+      return newPair(expr.kind, expr.op, expr.a, expr.b, span, label);
+    default:
+      return setOrigin(withOperands(expr, expr.operands), span, label);
   }
-  return setOrigin(copyOf(expr), span, label);
 }
 
 /** Only for a node that was just made, and that nothing else holds yet. */
@@ -128,17 +114,7 @@ export function newVariable(name: string, type: ScalarType = "i32", lanes = 1): 
 export function constant(type: ScalarType, value: Scalar): Const {
   const fitted = wrap(type, value);
   const hash = mix(bitsOf(type), Number(fitted) * (isFloat(type) ? 65521 : 1));
-  return {
-    kind: "const",
-    type,
-    lanes: 1,
-    hash,
-    size: 1,
-    readsMemory: false,
-    span: undefined,
-    label: undefined,
-    value: fitted,
-  };
+  return newLeaf("const", type, 1, hash, fitted, undefined);
 }
 
 export function int(value: number): Const {
@@ -151,113 +127,50 @@ export function bool(value: boolean): Const {
 
 export function ref(variable: Variable): Var {
   const { name, type, lanes } = variable;
-  const hash = mixText(lanes, name);
-  return {
-    kind: "var",
-    type,
-    lanes,
-    hash,
-    size: 1,
-    readsMemory: false,
-    span: undefined,
-    label: undefined,
-    variable,
-  };
+  return newLeaf("var", type, lanes, mixText(lanes, name), undefined, variable);
+}
+
+function conversion(kind: "cast" | "reinterpret", type: ScalarType, value: Expr): Expr {
+  if (value.type === type) {
+    return value;
+  }
+  const node = newCompound(kind, type, value.lanes, type, [value]);
+  node.value = value;
+  return node;
 }
 
 /** Returns the operand itself if it has the type already. */
 export function cast(type: ScalarType, value: Expr): Expr {
-  if (value.type === type) {
-    return value;
-  }
-  const { hash, size, readsMemory, span } = summarize(type, [value]);
-  return {
-    kind: "cast",
-    type,
-    lanes: value.lanes,
-    hash,
-    size,
-    readsMemory,
-    span,
-    label: undefined,
-    value,
-  };
+  return conversion("cast", type, value);
 }
 
 export function reinterpret(type: ScalarType, value: Expr): Expr {
   assert(bitsOf(type) === bitsOf(value.type), "reinterpret changes the width");
-  if (value.type === type) {
-    return value;
-  }
-  const { hash, size, readsMemory, span } = summarize("bits", [value]);
-  return {
-    kind: "reinterpret",
-    type,
-    lanes: value.lanes,
-    hash,
-    size,
-    readsMemory,
-    span,
-    label: undefined,
-    value,
-  };
+  return conversion("reinterpret", type, value);
 }
 
 /** With an `original`, the node takes its span and label. */
 export function binary(op: BinaryOp, a: Expr, b: Expr, original?: Expr): Expr {
   assertAlike(op, a, b);
-  assert(!INTEGER_OPS.has(op) || isInteger(a.type), "this operation needs integers");
-  assert(!BITWISE_OPS.has(op) || !isFloat(a.type), "a bitwise operation has float operands");
-  return newBinary(op, a, b, original?.span ?? a.span ?? b.span, original?.label);
+  assertSuits(op, a.type);
+  return newPair("binary", op, a, b, original?.span ?? a.span ?? b.span, original?.label);
 }
 
-/** Most nodes are made here, so it does without `summarize`. */
-function newBinary(op: BinaryOp, a: Expr, b: Expr, span?: Span, label?: string): Expr {
-  const { type, lanes } = a;
-  const hash = mix(mix(mixText(lanes, op), a.hash), b.hash);
-  const size = Math.min(1 + a.size + b.size, LARGEST_SIZE);
-  const readsMemory = a.readsMemory || b.readsMemory;
-  return { kind: "binary", type, lanes, hash, size, readsMemory, span, label, op, a, b };
-}
-
-export function compare(op: CompareOp, a: Expr, b: Expr): Expr {
+/** With an `original`, the node takes its span and label. */
+export function compare(op: CompareOp, a: Expr, b: Expr, original?: Expr): Expr {
   assertAlike(op, a, b);
-  const { hash, size, readsMemory, span } = summarize(op, [a, b]);
-  return {
-    kind: "compare",
-    type: "bool",
-    lanes: a.lanes,
-    hash,
-    size,
-    readsMemory,
-    span,
-    label: undefined,
-    op,
-    a,
-    b,
-  };
+  return newPair("compare", op, a, b, original?.span ?? a.span ?? b.span, original?.label);
 }
 
 /** The condition is a scalar, or has as many lanes as the arms. */
 export function select(condition: Expr, ifTrue: Expr, ifFalse: Expr): Expr {
   assert(condition.type === "bool", "a condition must be bool");
   assertAlike("select", ifTrue, ifFalse);
-  const { type, lanes } = ifTrue;
-  const operands = [condition, ifTrue, ifFalse];
-  const { hash, size, readsMemory, span } = summarize("select", operands);
-  return {
-    kind: "select",
-    type,
-    lanes,
-    hash,
-    size,
-    readsMemory,
-    span,
-    label: undefined,
-    condition,
-    ifTrue,
-    ifFalse,
-  };
+  const node = newCompound("select", ifTrue.type, ifTrue.lanes, "?", [condition, ifTrue, ifFalse]);
+  node.condition = condition;
+  node.ifTrue = ifTrue;
+  node.ifFalse = ifFalse;
+  return node;
 }
 
 function resultType(name: Intrinsic, operand: ScalarType): ScalarType {
@@ -272,20 +185,10 @@ export function call(name: Intrinsic, ...args: readonly Expr[]): Expr {
   for (const arg of args) {
     assertAlike(name, first, arg);
   }
-  const type = resultType(name, first.type);
-  const { hash, size, readsMemory, span } = summarize(name, args);
-  return {
-    kind: "call",
-    type,
-    lanes: first.lanes,
-    hash,
-    size,
-    readsMemory,
-    span,
-    label: undefined,
-    name,
-    args,
-  };
+  const node = newCompound("call", resultType(name, first.type), first.lanes, name, args);
+  node.name = name;
+  node.args = args;
+  return node;
 }
 
 export function read(source: Source, args: readonly Expr[], element = 0): Expr {
@@ -294,25 +197,15 @@ export function read(source: Source, args: readonly Expr[], element = 0): Expr {
   assert(args.length === dimensions, "a read has the wrong number of coordinates");
   assertIndices(args);
   const type = isFunc ? nth(source.types, element) : source.type;
-  const { hash, size, span } = summarize(source.name + element, args);
-  return {
-    kind: "read",
-    type,
-    lanes: 1,
-    hash,
-    size,
-    readsMemory: true,
-    span,
-    label: undefined,
-    source,
-    args,
-    element,
-  };
+  const node = newCompound("read", type, 1, source.name, args);
+  node.source = source;
+  node.args = args;
+  node.element = element;
+  return node;
 }
 
 export function undef(type: ScalarType): Expr {
-  const { hash, size, readsMemory, span } = summarize("undef", []);
-  return { kind: "undef", type, lanes: 1, hash, size, readsMemory, span, label: undefined };
+  return newCompound("undef", type, 1, "undef", []);
 }
 
 export function effect(
@@ -322,25 +215,14 @@ export function effect(
   value: Expr,
 ): Expr {
   assert(condition.type === "bool", "a condition must be bool");
-  const { hash, size, readsMemory, span } = summarize(kind, [
-    value,
-    condition,
-    ...messageValues(message),
-  ]);
-  return {
-    kind: "effect",
-    type: value.type,
-    lanes: 1,
-    hash,
-    size,
-    readsMemory,
-    span,
-    label: undefined,
-    effect: kind,
-    condition,
-    message,
-    value,
-  };
+  const operands = [condition, value, ...messageValues(message)];
+  const node = newCompound("effect", value.type, 1, kind, operands);
+  node.span = value.span ?? node.span;
+  node.effect = kind;
+  node.condition = condition;
+  node.message = message;
+  node.value = value;
+  return node;
 }
 
 export function messageValues(message: Message): Expr[] {
@@ -349,45 +231,26 @@ export function messageValues(message: Message): Expr[] {
 
 export function load(buffer: Buffer, indices: readonly Expr[], lanes = 1, isAligned = false): Expr {
   assertIndices(indices);
-  const { name, type } = buffer;
-  const { hash, size, span } = summarize(name, indices);
-  return {
-    kind: "load",
-    type,
-    lanes,
-    hash,
-    size,
-    readsMemory: true,
-    span,
-    label: undefined,
-    buffer,
-    indices,
-    isAligned,
-  };
+  const node = newCompound("load", buffer.type, lanes, buffer.name, indices);
+  node.buffer = buffer;
+  node.indices = indices;
+  node.isAligned = isAligned;
+  return node;
 }
 
 export function vector(elements: readonly Expr[], lanes = elements.length): Expr {
   assert(elements.length === 1 || elements.length === lanes, "a vector lacks elements");
-  const { type } = nth(elements, 0);
-  const { hash, size, readsMemory, span } = summarize("vector", elements);
-  return { kind: "vector", type, lanes, hash, size, readsMemory, span, label: undefined, elements };
+  const node = newCompound("vector", nth(elements, 0).type, lanes, "vector", elements);
+  node.elements = elements;
+  return node;
 }
 
 export function lane(value: Expr, index: number): Expr {
   assert(index < value.lanes, "there is no such lane");
-  const { hash, size, readsMemory, span } = summarize(`lane${index}`, [value]);
-  return {
-    kind: "lane",
-    type: value.type,
-    lanes: 1,
-    hash,
-    size,
-    readsMemory,
-    span,
-    label: undefined,
-    value,
-    index,
-  };
+  const node = newCompound("lane", value.type, 1, String(index), [value]);
+  node.value = value;
+  node.index = index;
+  return node;
 }
 
 /** In the shorthands below, a number on the right takes the type of the left operand. */

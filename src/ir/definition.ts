@@ -3,7 +3,7 @@
 import { int } from "./build.ts";
 import type { Expr } from "./expr.ts";
 import type { Definition } from "./pipeline.ts";
-import { substituter } from "./traverse.ts";
+import { mapAll, substituter } from "./traverse.ts";
 
 export type Change = (expr: Expr) => Expr;
 
@@ -12,12 +12,14 @@ export function mapDefinition(
   change: Change,
   changeArg = change,
 ): Definition {
-  return {
-    ...definition,
-    args: definition.args.map((arg) => changeArg(arg)),
-    values: definition.values.map((value) => change(value)),
-    predicates: definition.predicates.map((predicate) => change(predicate)),
-  };
+  const args = mapAll(definition.args, changeArg);
+  const values = mapAll(definition.values, change);
+  const predicates = mapAll(definition.predicates, change);
+  const isSame =
+    args === definition.args &&
+    values === definition.values &&
+    predicates === definition.predicates;
+  return isSame ? definition : { ...definition, args, values, predicates };
 }
 
 /** The places that one iteration writes: several with `scatter`, and otherwise one. */

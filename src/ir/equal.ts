@@ -113,3 +113,13 @@ export class ExprMap<T> {
     return entry;
   }
 }
+
+/** The first of each set of equal expressions. */
+export function distinct(exprs: readonly Expr[]): Expr[] {
+  const seen = new ExprMap<true>();
+  return exprs.filter((expr) => {
+    const isNew = !seen.get(expr);
+    seen.set(expr, true);
+    return isNew;
+  });
+}

@@ -1,6 +1,7 @@
 // Expressions: readonly data, shared freely, so that they form a DAG. Make them with the checking
 // constructors in build.ts, and memoise every traversal.
 
+import type { Notes } from "./notes.ts";
 import type { Span } from "./source.ts";
 import type { Scalar, ScalarType } from "./type.ts";
 
@@ -123,25 +124,40 @@ interface Node {
   readonly span: Span | undefined;
   /** The source variable that held this value, which names it in generated code. */
   readonly label: string | undefined;
+  notes: Notes | undefined;
 }
 
-export interface Const extends Node {
+/** Kinds that share a layout have each other's fields, unset. So only `kind` tells them apart. */
+type Shared<Field extends string> = { readonly [Name in Field]?: unknown };
+
+interface Leaf extends Node, Shared<"value" | "variable"> {}
+
+type CompoundField =
+  | ("value" | "condition" | "ifTrue" | "ifFalse" | "name" | "args" | "source" | "element")
+  | ("effect" | "message" | "buffer" | "indices" | "isAligned" | "elements" | "index");
+
+interface Compound extends Node, Shared<CompoundField> {
+  /** All the expressions in its other fields. */
+  readonly operands: readonly Expr[];
+}
+
+export interface Const extends Leaf {
   readonly kind: "const";
   readonly value: Scalar;
 }
 
-export interface Var extends Node {
+export interface Var extends Leaf {
   readonly kind: "var";
   readonly variable: Variable;
 }
 
 /** Integers wrap, floats truncate towards zero, and anything but 0 becomes true. */
-export interface Cast extends Node {
+export interface Cast extends Compound {
   readonly kind: "cast";
   readonly value: Expr;
 }
 
-export interface Reinterpret extends Node {
+export interface Reinterpret extends Compound {
   readonly kind: "reinterpret";
   readonly value: Expr;
 }
@@ -161,21 +177,21 @@ export interface Compare extends Node {
 }
 
 /** Either arm may be evaluated, whatever the condition. */
-export interface Select extends Node {
+export interface Select extends Compound {
   readonly kind: "select";
   readonly condition: Expr;
   readonly ifTrue: Expr;
   readonly ifFalse: Expr;
 }
 
-export interface Call extends Node {
+export interface Call extends Compound {
   readonly kind: "call";
   readonly name: Intrinsic;
   readonly args: readonly Expr[];
 }
 
 /** A Func's or a buffer's value at int32 coordinates. Lowering turns it into a Load. */
-export interface Read extends Node {
+export interface Read extends Compound {
   readonly kind: "read";
   readonly source: Source;
   readonly args: readonly Expr[];
@@ -184,7 +200,7 @@ export interface Read extends Node {
 }
 
 /** Halide's `undef`: a definition whose value is this stores nothing. Lowering removes it. */
-export interface Undef extends Node {
+export interface Undef extends Compound {
   readonly kind: "undef";
 }
 
@@ -192,7 +208,7 @@ export interface Undef extends Node {
  * Gives `value`. `print` prints the message, which holds its own newline, when the condition is
  * true; `require` fails with it when the condition is false. Lowering makes statements of both.
  */
-export interface Effect extends Node {
+export interface Effect extends Compound {
   readonly kind: "effect";
   readonly effect: "print" | "require";
   readonly condition: Expr;
@@ -205,7 +221,7 @@ export interface Effect extends Node {
  * outermost first as in C, and none if it is a single variable; other memory has exactly one. With
  * several lanes, it reads that many consecutive elements.
  */
-export interface Load extends Node {
+export interface Load extends Compound {
   readonly kind: "load";
   readonly buffer: Buffer;
   readonly indices: readonly Expr[];
@@ -214,13 +230,13 @@ export interface Load extends Node {
 }
 
 /** A vector of scalars: one for each lane, or a single one for all lanes. */
-export interface Vector extends Node {
+export interface Vector extends Compound {
   readonly kind: "vector";
   readonly elements: readonly Expr[];
 }
 
 /** One lane of a vector. */
-export interface Lane extends Node {
+export interface Lane extends Compound {
   readonly kind: "lane";
   readonly value: Expr;
   readonly index: number;

@@ -16,7 +16,7 @@ export function listingText(listing: Listing): string {
 /** Owns indentation, and records each line's origin. */
 export class Writer {
   readonly #lines: Line[] = [];
-  #depth = 0;
+  #indentation = "";
 
   get listing(): Listing {
     return this.#lines;
@@ -24,11 +24,11 @@ export class Writer {
 
   /** The width of the current indentation. */
   get margin(): number {
-    return 2 * this.#depth;
+    return this.#indentation.length;
   }
 
   line(origin: Origin | undefined, text: string): void {
-    this.#lines.push({ text: " ".repeat(this.margin) + text, origin });
+    this.#lines.push({ text: this.#indentation + text, origin });
   }
 
   /** Starts a paragraph, unless one has just started. */
@@ -40,9 +40,10 @@ export class Writer {
   }
 
   indented(body: () => void): void {
-    this.#depth++;
+    const outer = this.#indentation;
+    this.#indentation = " ".repeat(outer.length + 2);
     body();
-    this.#depth--;
+    this.#indentation = outer;
   }
 
   block(origin: Origin | undefined, head: string, body: () => void): void {

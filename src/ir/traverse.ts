@@ -1,9 +1,8 @@
 // Walking and rewriting expressions. Each shared node is handled once, and untouched nodes keep
 // their identity.
 
-import { nth, unreachable } from "./assert.ts";
 import * as build from "./build.ts";
-import type { Expr, Load, Message, Read, Variable } from "./expr.ts";
+import type { Expr, Load, Message, Read, Source, Variable } from "./expr.ts";
 
 const NO_OPERANDS: readonly Expr[] = [];
 
@@ -14,28 +13,12 @@ export function operandsOf(expr: Expr): readonly Expr[] {
   switch (expr.kind) {
     case "const":
     case "var":
-    case "undef":
       return NO_OPERANDS;
-    case "cast":
-    case "reinterpret":
-    case "lane":
-      return [expr.value];
     case "binary":
     case "compare":
       return [expr.a, expr.b];
-    case "select":
-      return [expr.condition, expr.ifTrue, expr.ifFalse];
-    case "call":
-    case "read":
-      return expr.args;
-    case "effect":
-      return [expr.condition, expr.value, ...build.messageValues(expr.message)];
-    case "load":
-      return expr.indices;
-    case "vector":
-      return expr.elements;
     default:
-      return unreachable(expr);
+      return expr.operands;
   }
 }
 
@@ -57,42 +40,6 @@ export function mapMessage(message: Message, change: (expr: Expr) => Expr): Mess
   return mapAll(message, (part) => (typeof part === "string" ? part : change(part)));
 }
 
-function rebuild(expr: Expr, operands: readonly Expr[]): Expr {
-  switch (expr.kind) {
-    case "const":
-    case "var":
-    case "undef":
-      return expr;
-    case "cast":
-      return build.cast(expr.type, nth(operands, 0));
-    case "reinterpret":
-      return build.reinterpret(expr.type, nth(operands, 0));
-    case "lane":
-      return build.lane(nth(operands, 0), expr.index);
-    case "binary":
-      return build.binary(expr.op, nth(operands, 0), nth(operands, 1));
-    case "compare":
-      return build.compare(expr.op, nth(operands, 0), nth(operands, 1));
-    case "select":
-      return build.select(nth(operands, 0), nth(operands, 1), nth(operands, 2));
-    case "call":
-      return build.call(expr.name, ...operands);
-    case "read":
-      return build.read(expr.source, operands, expr.element);
-    case "effect": {
-      let next = 2;
-      const message = mapMessage(expr.message, () => nth(operands, next++));
-      return build.effect(expr.effect, nth(operands, 0), message, nth(operands, 1));
-    }
-    case "load":
-      return build.load(expr.buffer, operands, expr.lanes, expr.isAligned);
-    case "vector":
-      return build.vector(operands, expr.lanes);
-    default:
-      return unreachable(expr);
-  }
-}
-
 /** Gives a replacement the span and label of the node that it stands for. */
 export function inheritOrigin(replacement: Expr, original: Expr): Expr {
   if (replacement.kind === "const" || replacement.kind === "var") {
@@ -111,12 +58,16 @@ export function mapOperands(expr: Expr, change: (operand: Expr) => Expr): Expr {
     const b = change(expr.b);
     return a === expr.a && b === expr.b ? expr : build.binary(expr.op, a, b, expr);
   }
-  const before = operandsOf(expr);
-  const after = mapAll(before, change);
-  if (after === before) {
+  if (expr.kind === "compare") {
+    const a = change(expr.a);
+    const b = change(expr.b);
+    return a === expr.a && b === expr.b ? expr : build.compare(expr.op, a, b, expr);
+  }
+  const after = mapAll(expr.operands, change);
+  if (after === expr.operands) {
     return expr;
   }
-  const rebuilt = rebuild(expr, after);
+  const rebuilt = build.withOperands(expr, after);
   // A cast to the type that its operand now has is that operand.
   return rebuilt === after[0]
     ? inheritOrigin(rebuilt, expr)
@@ -127,12 +78,13 @@ export function mapOperands(expr: Expr, change: (operand: Expr) => Expr): Expr {
 export function memoize<T>(
   compute: (expr: Expr, recur: (expr: Expr) => T) => T,
 ): (expr: Expr) => T {
-  const results = new Map<Expr, T>();
+  let results: Map<Expr, T> | undefined;
   const recur = (expr: Expr): T => {
     // Constants are many and short-lived, and cheaper to compute than to look up.
     if (expr.kind === "const") {
       return compute(expr, recur);
     }
+    results ??= new Map();
     const known = results.get(expr);
     if (known !== undefined) {
       return known;
@@ -144,9 +96,38 @@ export function memoize<T>(
   return recur;
 }
 
-/** Makes a function that applies `change` to every node, operands first. */
-export function rewriter(change: (expr: Expr) => Expr): (expr: Expr) => Expr {
-  return memoize<Expr>((expr, recur) => change(mapOperands(expr, recur)));
+/** Makes a function that applies `change` to every node that `enters` admits, operands first. */
+export function rewriter(
+  change: (expr: Expr) => Expr,
+  enters?: (expr: Expr) => boolean,
+): (expr: Expr) => Expr {
+  let results: Map<Expr, Expr> | undefined;
+  const rewrite = (expr: Expr): Expr => {
+    if (enters && !enters(expr)) {
+      return expr;
+    }
+    if (expr.kind === "const" || expr.kind === "var") {
+      return change(expr);
+    }
+    results ??= new Map();
+    let result = results.get(expr);
+    if (!result) {
+      result = change(mapOperands(expr, rewrite));
+      results.set(expr, result);
+    }
+    return result;
+  };
+  return rewrite;
+}
+
+const readsMemory = (expr: Expr): boolean => expr.readsMemory;
+
+/** Makes a function that applies `change` to every Read and Load, those in its coordinates first. */
+export function readRewriter(change: (read: Read | Load) => Expr): (expr: Expr) => Expr {
+  return rewriter(
+    (expr) => (expr.kind === "read" || expr.kind === "load" ? change(expr) : expr),
+    readsMemory,
+  );
 }
 
 export function substituter(values: ReadonlyMap<Variable, Expr>): (expr: Expr) => Expr {
@@ -164,8 +145,11 @@ export function nodesOf(roots: Iterable<Expr>): Set<Expr> {
     if (nodes.has(expr)) {
       return;
     }
-    for (const operand of operandsOf(expr)) {
-      visit(operand);
+    if (expr.kind === "binary") {
+      visit(expr.a);
+      visit(expr.b);
+    } else {
+      operandsOf(expr).forEach(visit);
     }
     nodes.add(expr);
   };
@@ -175,8 +159,19 @@ export function nodesOf(roots: Iterable<Expr>): Set<Expr> {
   return nodes;
 }
 
-function someOperand(expr: Expr, test: (operand: Expr) => boolean): boolean {
-  return expr.kind === "binary" ? test(expr.a) || test(expr.b) : operandsOf(expr).some(test);
+function smallTreeHolds(expr: Expr, test: (expr: Expr) => boolean): boolean {
+  if (test(expr)) {
+    return true;
+  }
+  if (expr.kind === "binary" || expr.kind === "compare") {
+    return smallTreeHolds(expr.a, test) || smallTreeHolds(expr.b, test);
+  }
+  for (const operand of operandsOf(expr)) {
+    if (smallTreeHolds(operand, test)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 /** Makes a function that says whether an expression holds a node that passes the test. */
@@ -184,12 +179,12 @@ export function finder(test: (expr: Expr) => boolean): (expr: Expr) => boolean {
   let results: Map<Expr, boolean> | undefined;
   const holds = (expr: Expr): boolean => {
     if (expr.size <= SMALL_TREE) {
-      return test(expr) || someOperand(expr, holds);
+      return smallTreeHolds(expr, test);
     }
     results ??= new Map();
     let result = results.get(expr);
     if (result === undefined) {
-      result = test(expr) || someOperand(expr, holds);
+      result = test(expr) || operandsOf(expr).some(holds);
       results.set(expr, result);
     }
     return result;
@@ -197,69 +192,86 @@ export function finder(test: (expr: Expr) => boolean): (expr: Expr) => boolean {
   return holds;
 }
 
-/**
- * Calls `visit` on the nodes that `enters` admits, binary ones aside, operands first,
- * and perhaps more than once. Only a node with two large operands can make a walk exponential, so
- * only those are remembered.
- */
-function walk(
-  roots: Iterable<Expr>,
-  enters: (expr: Expr) => boolean,
-  visit: (expr: Expr) => void,
-): void {
-  let seen: Set<Expr> | undefined;
-  const step = (expr: Expr): void => {
-    if (!enters(expr)) {
+/** Visits variables, or reads, or both: operands first, and perhaps more than once. */
+class Walk {
+  readonly #visitVariable: ((variable: Variable) => void) | undefined;
+  readonly #visitRead: ((read: Read | Load) => void) | undefined;
+  #seen: Set<Expr> | undefined;
+
+  constructor(
+    visitVariable?: (variable: Variable) => void,
+    visitRead?: (read: Read | Load) => void,
+  ) {
+    this.#visitVariable = visitVariable;
+    this.#visitRead = visitRead;
+  }
+
+  all(exprs: readonly Expr[]): void {
+    for (const expr of exprs) {
+      this.#step(expr);
+    }
+  }
+
+  #step(expr: Expr): void {
+    if (expr.kind === "var") {
+      this.#visitVariable?.(expr.variable);
+    } else if (expr.kind === "const" || !(expr.readsMemory || this.#visitVariable)) {
       return;
-    }
-    const lesser = expr.kind === "binary" ? Math.min(expr.a.size, expr.b.size) : expr.size;
-    if (lesser > SMALL_TREE) {
-      seen ??= new Set();
-      if (seen.has(expr)) {
-        return;
+    } else if (expr.kind === "binary" || expr.kind === "compare") {
+      if (this.#isNew(expr, Math.min(expr.a.size, expr.b.size))) {
+        this.#step(expr.a);
+        this.#step(expr.b);
       }
-      seen.add(expr);
+    } else if (this.#isNew(expr, expr.size)) {
+      this.all(expr.operands);
+      if (expr.kind === "read" || expr.kind === "load") {
+        this.#visitRead?.(expr);
+      }
     }
-    if (expr.kind === "binary") {
-      step(expr.a);
-      step(expr.b);
-    } else {
-      operandsOf(expr).forEach(step);
-      visit(expr);
+  }
+
+  /** Only a node with two large operands can make a walk exponential, so only those are remembered. */
+  #isNew(expr: Expr, lesserSize: number): boolean {
+    if (lesserSize <= SMALL_TREE) {
+      return true;
     }
-  };
-  for (const root of roots) {
-    step(root);
+    this.#seen ??= new Set();
+    const isNew = !this.#seen.has(expr);
+    this.#seen.add(expr);
+    return isNew;
   }
 }
 
-/** In order of first use, and perhaps more than once. */
-export function forEachVariable(roots: Iterable<Expr>, visit: (variable: Variable) => void): void {
-  walk(
-    roots,
-    ({ kind }) => kind !== "const",
-    (expr) => expr.kind === "var" && visit(expr.variable),
-  );
+/** In order of first use, and perhaps more than once. `visitRead` is as for `forEachRead`. */
+export function forEachVariable(
+  roots: readonly Expr[],
+  visit: (variable: Variable) => void,
+  visitRead?: (read: Read | Load) => void,
+): void {
+  new Walk(visit, visitRead).all(roots);
 }
 
 /** In order of first use. */
-export function variablesOf(roots: Iterable<Expr>): Set<Variable> {
+export function variablesOf(roots: readonly Expr[]): Set<Variable> {
   const variables = new Set<Variable>();
   forEachVariable(roots, (variable) => variables.add(variable));
   return variables;
 }
 
 /** Each comes after those in its coordinates, and perhaps more than once. */
-export function forEachRead(roots: Iterable<Expr>, visit: (read: Read | Load) => void): void {
-  walk(
-    roots,
-    ({ readsMemory }) => readsMemory,
-    (expr) => (expr.kind === "read" || expr.kind === "load") && visit(expr),
-  );
+export function forEachRead(roots: readonly Expr[], visit: (read: Read | Load) => void): void {
+  new Walk(undefined, visit).all(roots);
+}
+
+export function sourceOf(read: Read | Load): Source {
+  return read.kind === "read" ? read.source : read.buffer;
 }
 
 /** Every distinct Read and Load under the roots, each after those in its coordinates. */
-export function memoryReadsOf(roots: Iterable<Expr>): (Read | Load)[] {
+export function memoryReadsOf(roots: readonly Expr[]): (Read | Load)[] {
+  if (!roots.some(readsMemory)) {
+    return [];
+  }
   const reads = new Set<Read | Load>();
   forEachRead(roots, (read) => reads.add(read));
   return [...reads];

@@ -19,27 +19,25 @@ export type ScalarType = (typeof SCALAR_TYPES)[number];
 /** A `bigint` for i64 and u64, 0 or 1 for bool, and otherwise a `number` that the type can hold. */
 export type Scalar = number | bigint;
 
-interface TypeFacts {
-  readonly code: "bool" | "int" | "uint" | "float";
-  readonly bits: number;
-}
-
-const FACTS: Readonly<Record<ScalarType, TypeFacts>> = {
-  bool: { code: "bool", bits: 1 },
-  i8: { code: "int", bits: 8 },
-  u8: { code: "uint", bits: 8 },
-  i16: { code: "int", bits: 16 },
-  u16: { code: "uint", bits: 16 },
-  i32: { code: "int", bits: 32 },
-  u32: { code: "uint", bits: 32 },
-  i64: { code: "int", bits: 64 },
-  u64: { code: "uint", bits: 64 },
-  f32: { code: "float", bits: 32 },
-  f64: { code: "float", bits: 64 },
-};
+type Code = "bool" | "int" | "uint" | "float";
 
 export function bitsOf(type: ScalarType): number {
-  return FACTS[type].bits;
+  switch (type) {
+    case "i32":
+    case "u32":
+    case "f32":
+      return 32;
+    case "bool":
+      return 1;
+    case "i8":
+    case "u8":
+      return 8;
+    case "i16":
+    case "u16":
+      return 16;
+    default:
+      return 64;
+  }
 }
 
 /** The size in memory, where a bool takes one byte. */
@@ -52,11 +50,11 @@ export function isFloat(type: ScalarType): boolean {
 }
 
 export function isSigned(type: ScalarType): boolean {
-  return FACTS[type].code === "int";
+  return type === "i32" || type === "i8" || type === "i16" || type === "i64";
 }
 
 export function isUnsigned(type: ScalarType): boolean {
-  return FACTS[type].code === "uint";
+  return type === "u8" || type === "u16" || type === "u32" || type === "u64";
 }
 
 /** Signed or unsigned, but not bool. */
@@ -69,8 +67,15 @@ export function isBig(type: ScalarType): boolean {
   return type === "i64" || type === "u64";
 }
 
-export function findType(code: TypeFacts["code"], bits: number): ScalarType | undefined {
-  return SCALAR_TYPES.find((type) => FACTS[type].code === code && FACTS[type].bits === bits);
+function codeOf(type: ScalarType): Code {
+  if (isInteger(type)) {
+    return isSigned(type) ? "int" : "uint";
+  }
+  return isFloat(type) ? "float" : "bool";
+}
+
+export function findType(code: Code, bits: number): ScalarType | undefined {
+  return SCALAR_TYPES.find((type) => codeOf(type) === code && bitsOf(type) === bits);
 }
 
 /** The unsigned type as wide as a signed one. Other types stay as they are. */
@@ -86,13 +91,20 @@ export function integerRange(type: ScalarType): readonly [bigint, bigint] {
 
 /** The name that Halide's messages use, such as `uint8` or `float32`. */
 export function typeName(type: ScalarType): string {
-  const { code, bits } = FACTS[type];
-  return code === "bool" ? code : `${code}${bits}`;
+  return type === "bool" ? type : `${codeOf(type)}${bitsOf(type)}`;
 }
+
+const SMALLEST_NORMAL_FLOAT = 2 ** -126;
 
 /** The fewest digits that read back as the value: `0.1`, and not `0.10000000149011612`. */
 export function shortestText(type: ScalarType, value: Scalar): string {
-  const rounded = (digits: number): number => Number(Number(value).toPrecision(digits));
-  const lengths = type === "f32" ? [6, 7, 8, 9] : [];
-  return String(lengths.map(rounded).find((near) => Math.fround(near) === value) ?? value);
+  // A normal float that needs fewer than six digits rounds to those and zeros.
+  const fewest = Math.abs(Number(value)) < SMALLEST_NORMAL_FLOAT ? 1 : 6;
+  for (let digits = fewest; type === "f32" && digits <= 9; digits++) {
+    const rounded = Number(Number(value).toPrecision(digits));
+    if (Math.fround(rounded) === value) {
+      return String(rounded);
+    }
+  }
+  return String(value);
 }

@@ -1,19 +1,21 @@
 // Walking statements while keeping a simplifier's facts in step with the position.
 
+import type { Range } from "../ir/algebra/range.ts";
 import { Simplifier } from "../ir/algebra/simplify.ts";
-import { ge, ref } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Pipeline } from "../ir/pipeline.ts";
 import type { Block, Stmt } from "../ir/stmt.ts";
-import { mapBlocks, replaceEach } from "../ir/traverse-stmt.ts";
+import { mapBlocks, replaceEach, withBranches } from "../ir/traverse-stmt.ts";
 import { bufferArguments } from "./algorithm/graph.ts";
+
+const NOT_NEGATIVE: Range = { low: 0, high: Infinity };
 
 /** A simplifier that knows what holds on entry to the pipeline. */
 export function simplifierFor(pipeline: Pipeline): Simplifier {
   const simplifier = new Simplifier();
   for (const { buffer } of bufferArguments(pipeline)) {
     for (const { extent } of buffer.dims) {
-      simplifier.facts.assume(ge(ref(extent), 0));
+      simplifier.facts.limit(extent, NOT_NEGATIVE);
     }
   }
   return simplifier;
@@ -57,7 +59,7 @@ export function descend(simplifier: Simplifier, stmt: Stmt, change: (block: Bloc
       stmt.ifFalse.length === 0
         ? stmt.ifFalse
         : assuming(simplifier, stmt.condition, false, () => change(stmt.ifFalse));
-    return { ...stmt, ifTrue, ifFalse };
+    return withBranches(stmt, ifTrue, ifFalse);
   }
   if (stmt.kind === "for") {
     simplifier.facts.enterLoop(stmt.variable, stmt.min, stmt.extent);

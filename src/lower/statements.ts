@@ -5,8 +5,16 @@ import { add, int, newVariable, ref, sub } from "../ir/build.ts";
 import type { Buffer, Expr, Source, Variable } from "../ir/expr.ts";
 import type { LoopMode } from "../ir/schedule.ts";
 import type { Block, For, If, Interval, Let, Origin, Stmt } from "../ir/stmt.ts";
-import { finder, forEachRead, nodesOf } from "../ir/traverse.ts";
-import { allExprs, someStmt, statementsOf } from "../ir/traverse-stmt.ts";
+
+import { finder, forEachRead, sourceOf } from "../ir/traverse.ts";
+
+import {
+  allExprs,
+  lanesOf,
+  memoryAccessesOf,
+  someStmt,
+  statementsOf,
+} from "../ir/traverse-stmt.ts";
 
 export const AXES = ["x", "y", "z"] as const;
 
@@ -78,9 +86,7 @@ export interface Accesses {
 /** The Funcs and buffers that a block reads and writes, at any depth. */
 export function accessesOf(block: Block): Accesses {
   const reads = new Set<Source>();
-  forEachRead(allExprs(block), (node) =>
-    reads.add(node.kind === "read" ? node.source : node.buffer),
-  );
+  forEachRead(allExprs(block), (read) => reads.add(sourceOf(read)));
   return { reads, writes: writesOf(block) };
 }
 
@@ -108,13 +114,10 @@ export function allocatedIn(block: Block): Set<Source> {
 
 /** The lanes of the widest vector that a block loads or stores as aligned, or 1. */
 export function widestAlignedVector(block: Block): number {
-  const loads = [...nodesOf(allExprs(block))].filter((node) => node.kind === "load");
-  const stores = statementsOf(block).filter((stmt) => stmt.kind === "store");
-  const vectors = [
-    ...loads.filter(({ isAligned }) => isAligned),
-    ...stores.filter(({ isAligned }) => isAligned).map(({ value }) => value),
-  ];
-  return vectors.reduce((widest, { lanes }) => Math.max(widest, lanes), 1);
+  const aligned = memoryAccessesOf(block).filter(
+    (access) => access.kind !== "atomic" && access.isAligned,
+  );
+  return aligned.reduce((widest, access) => Math.max(widest, lanesOf(access)), 1);
 }
 
 export function newBuffer(name: string, type: Buffer["type"]): Buffer {

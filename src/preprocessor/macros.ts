@@ -21,16 +21,41 @@ interface Tracked extends Token {
 
 type Arguments = ReadonlyMap<string, readonly Tracked[]>;
 
+/** What follows `#define` for each of a language's own macros, by its name. */
+export type Predefined = ReadonlyMap<string, string>;
+
+export function predefine(definitions: readonly string[]): Predefined {
+  return new Map(definitions.map((definition) => [definition.replace(/\W.*/s, ""), definition]));
+}
+
 export class Macros {
-  readonly #macros = new Map<string, Macro>();
+  /** Undefined for a name that the program has undefined. */
+  readonly #macros = new Map<string, Macro | undefined>();
+  readonly #predefined: Predefined;
+  readonly #file: number;
   #expandedTokens = 0;
 
+  constructor(predefined: Predefined, file: number) {
+    this.#predefined = predefined;
+    this.#file = file;
+  }
+
   has(name: string): boolean {
-    return this.#macros.has(name);
+    return this.#find(name) !== undefined;
+  }
+
+  /** A program uses few of the predefined macros, so each is read when it is first met. */
+  #find(name: string): Macro | undefined {
+    const text = this.#predefined.get(name);
+    if (text !== undefined && !this.#macros.has(name)) {
+      const tokens = tokenize({ text, file: this.#file });
+      this.define(nth(tokens, 0), tokens.slice(1));
+    }
+    return this.#macros.get(name);
   }
 
   undefine(name: string): void {
-    this.#macros.delete(name);
+    this.#macros.set(name, undefined);
   }
 
   /** `rest` is what follows the name in the `#define`. */
@@ -57,9 +82,10 @@ export class Macros {
     const pending: Tracked[] = tokens.toReversed();
     const output: Token[] = [];
     for (let token = pending.pop(); token !== undefined; token = pending.pop()) {
-      const macro = token.producers?.includes(token.text)
-        ? undefined
-        : this.#macros.get(token.text);
+      const macro =
+        token.kind !== "name" || token.producers?.includes(token.text)
+          ? undefined
+          : this.#find(token.text);
       if (macro === undefined || (macro.parameters && pending.at(-1)?.text !== "(")) {
         output.push(token);
         continue;

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { predefine } from "./macros.ts";
 import { preprocess } from "./preprocess.ts";
 
 const HEADERS = new Map([
@@ -9,7 +10,7 @@ const HEADERS = new Map([
 function tokens(text: string) {
   const include = (name: string) =>
     HEADERS.has(name) ? { text: HEADERS.get(name), file: 1 } : undefined;
-  return preprocess({ text, file: 0 }, { predefined: "#define GIVEN 7\n", include });
+  return preprocess({ text, file: 0 }, { predefined: predefine(["GIVEN 7"]), include });
 }
 
 test.each([

@@ -7,12 +7,11 @@ import { checkLimit } from "../ir/limits.ts";
 import type { Span } from "../ir/source.ts";
 import { cleanSource } from "./clean.ts";
 import { evaluateCondition } from "./condition.ts";
-import { Macros } from "./macros.ts";
+import { Macros, type Predefined } from "./macros.ts";
 import { joinSpans, type SourceText, spell, type Token, tokenize } from "./tokens.ts";
 
 export interface Environment {
-  /** Directives that run before the source. */
-  readonly predefined: string;
+  readonly predefined: Predefined;
   /** Gets the name with its quotes or angle brackets. Undefined means that there is no text. */
   include(name: string, span: Span): SourceText | undefined;
   /** Answers `__has_include`, in a language that has it. */
@@ -33,8 +32,7 @@ interface Conditional {
 const IGNORED_DIRECTIVES = new Set(["line", "warning"]);
 
 export function preprocess(source: SourceText, environment: Environment): Token[] {
-  const preprocessor = new Preprocessor(environment);
-  preprocessor.read({ text: environment.predefined, file: source.file }, 0);
+  const preprocessor = new Preprocessor(environment, source.file);
   preprocessor.read(source, 0);
   return preprocessor.output;
 }
@@ -42,13 +40,14 @@ export function preprocess(source: SourceText, environment: Environment): Token[
 class Preprocessor {
   readonly output: Token[] = [];
   readonly #environment: Environment;
-  readonly #macros = new Macros();
+  readonly #macros: Macros;
   /** The files that said `#pragma once`. */
   readonly #finished = new Set<number>();
   #includes = 0;
   #includedCharacters = 0;
 
-  constructor(environment: Environment) {
+  constructor(environment: Environment, file: number) {
+    this.#macros = new Macros(environment.predefined, file);
     this.#environment = environment;
   }
 

@@ -6,10 +6,8 @@ import { refuse } from "../ir/diagnostic.ts";
 import { checkLimit } from "../ir/limits.ts";
 import type { Span } from "../ir/source.ts";
 
-const KINDS = ["string", "character", "name", "number", "punctuator", "other"] as const;
-
 export interface Token {
-  readonly kind: (typeof KINDS)[number];
+  readonly kind: "string" | "character" | "name" | "number" | "punctuator" | "other";
   readonly text: string;
   readonly span: Span;
   readonly startsLine: boolean;
@@ -23,42 +21,60 @@ export interface SourceText {
 
 const CONTINUATION = /\\[ \t]*\r?\n/g;
 
-const PATTERNS = {
-  newline: /\n/,
-  space: /[^\S\n]+|\\[ \t]*\r?\n|\/\/(?:\\\r?\n|[^\n])*|\/\*[\s\S]*?\*\//,
-  openComment: /\/\*/,
-  string: /R"(?<fence>[^\s()\\]{0,16})\([\s\S]*?\)\k<fence>"|"(?:\\\r?\n|\\.|[^"\\\n])*"/,
-  openRawString: /R"[^\s()\\]{0,16}\(/,
-  character: /'(?:\\.|[^'\\\n])+'/,
-  name: /[\p{ID_Start}_$][\p{ID_Continue}$]*/u,
-  number: /\.?\d(?:[eEpP][+-]|'?\w|\.)*/,
-  punctuator: /\.\.\.|<<=?|>>=?|->|\+\+|--|&&|\|\||##|::|[-+*/%&|^!=<>]=?|[~?:;,.#()[\]{}]/,
-  other: /["'](?:\\\r?\n|[^\r\n])*|[\s\S]/,
-};
+type Lexeme = Token["kind"] | "space" | "newline" | "openComment" | "openRawString";
 
-const TOKEN_PATTERN = Object.entries(PATTERNS)
-  .map(([name, pattern]) => `(?<${name}>${pattern.source})`)
-  .join("|");
+/** The first that matches wins. The commonest come first, and leave alone what starts a later one. */
+const PATTERNS: readonly { readonly kind: Lexeme; readonly pattern: RegExp }[] = [
+  { kind: "space", pattern: /[^\S\n]+|\\[ \t]*\r?\n|\/\/(?:\\\r?\n|[^\n])*|\/\*[\s\S]*?\*\//uy },
+  { kind: "name", pattern: /(?!R"[^\s()\\]{0,16}\()[\p{ID_Start}_$][\p{ID_Continue}$]*/uy },
+  {
+    kind: "punctuator",
+    pattern:
+      /(?!\.\d|\/\*)(?:\.\.\.|<<=?|>>=?|->|\+\+|--|&&|\|\||##|::|[-+*/%&|^!=<>]=?|[~?:;,.#()[\]{}])/uy,
+  },
+  { kind: "newline", pattern: /\n/uy },
+  { kind: "number", pattern: /\.?\d(?:[eEpP][+-]|'?\w|\.)*/uy },
+  { kind: "openComment", pattern: /\/\*/uy },
+  {
+    kind: "string",
+    pattern: /R"(?<fence>[^\s()\\]{0,16})\([\s\S]*?\)\k<fence>"|"(?:\\\r?\n|\\.|[^"\\\n])*"/uy,
+  },
+  { kind: "openRawString", pattern: /R"[^\s()\\]{0,16}\(/uy },
+  { kind: "character", pattern: /'(?:\\.|[^'\\\n])+'/uy },
+  { kind: "other", pattern: /["'](?:\\\r?\n|[^\r\n])*|[\s\S]/uy },
+];
+
+function scan(text: string, start: number): { kind: Lexeme; end: number } {
+  for (const { kind, pattern } of PATTERNS) {
+    pattern.lastIndex = start;
+    if (pattern.test(text)) {
+      return { kind, end: pattern.lastIndex };
+    }
+  }
+  throw new Error("no pattern matches, not even the last");
+}
 
 export function tokenize({ text, file }: SourceText): Token[] {
   const tokens: Token[] = [];
   let startsLine = true;
   let followsSpace = false;
-  for (const match of text.matchAll(new RegExp(TOKEN_PATTERN, "gu"))) {
-    const span = { file, start: match.index, end: match.index + match[0].length };
-    if (match.groups?.openComment !== undefined) {
+  for (let start = 0; start < text.length; ) {
+    const { kind, end } = scan(text, start);
+    const span = { file, start, end };
+    start = end;
+    if (kind === "openComment") {
       refuse("unterminated-comment", span, "This comment never ends. Close it with */.");
     }
-    if (match.groups?.openRawString !== undefined) {
+    if (kind === "openRawString") {
       refuse("syntax", span, "This raw string never ends.");
     }
-    const kind = KINDS.find((name) => match.groups?.[name] !== undefined);
-    if (kind === undefined) {
-      startsLine ||= match[0] === "\n";
+    if (kind === "space" || kind === "newline") {
+      startsLine ||= kind === "newline";
       followsSpace = true;
       continue;
     }
-    const spelling = match[0].startsWith('"') ? match[0].replace(CONTINUATION, "") : match[0];
+    const written = text.slice(span.start, end);
+    const spelling = written[0] === '"' ? written.replace(CONTINUATION, "") : written;
     tokens.push({ kind, text: spelling, span, startsLine, followsSpace });
     checkLimit("tokens", tokens.length, span, "The file is too long");
     startsLine = false;
@@ -76,5 +92,6 @@ export function spell(tokens: readonly Token[]): string {
 
 /** From the start of one span to the end of another, if they lie that way round in one file. */
 export function joinSpans(first: Span, last: Span): Span {
-  return first.file === last.file && last.end > first.end ? { ...first, end: last.end } : first;
+  const { file, start, end } = first;
+  return file === last.file && last.end > end ? { file, start, end: last.end } : first;
 }

@@ -2,6 +2,7 @@
 
 import { Writer } from "../../ir/listing.ts";
 import { imagesOf, type Module } from "../../ir/module.ts";
+import { touchedBy } from "../../lower/statements.ts";
 import {
   callDoc,
   commas,
@@ -13,7 +14,6 @@ import {
 } from "../syntax/doc.ts";
 import type { Printer } from "../syntax/printer.ts";
 import { stringLiteral } from "../syntax/text.ts";
-import { usesOf } from "../syntax/uses.ts";
 import {
   type Argument,
   fullPrototype,
@@ -52,7 +52,7 @@ function expectation(named: NamedBuffer, isUsedOnHost: boolean, isImage: boolean
 
 function writeFull(writer: Writer, module: Module, api: Interface, run: RunSignature): void {
   const { origin } = module;
-  const { read, written } = usesOf(module.host);
+  const onHost = touchedBy(module.host);
   const images = imagesOf(module.kernels);
   writeBlock(writer, origin, fullPrototype(api), () => {
     for (const arg of api.args) {
@@ -62,7 +62,7 @@ function writeFull(writer: Writer, module: Module, api: Interface, run: RunSigna
     }
     writer.line(origin, "const offload_argument buffers[] = {");
     for (const named of api.buffers) {
-      const isUsedOnHost = read.has(named.buffer) || written.has(named.buffer);
+      const isUsedOnHost = onHost.has(named.buffer);
       writeDoc(
         writer,
         { span: named.span },

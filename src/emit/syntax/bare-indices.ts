@@ -7,8 +7,8 @@
 
 import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Kernel } from "../../ir/module.ts";
-import { finder, nodesOf, variablesOf } from "../../ir/traverse.ts";
-import { allExprs, statementsOf } from "../../ir/traverse-stmt.ts";
+import { finder, variablesOf } from "../../ir/traverse.ts";
+import { memoryAccessesOf, statementsOf } from "../../ir/traverse-stmt.ts";
 
 export function idsInBareIndices({ body, groupIds, localIds }: Kernel): Set<Variable> {
   const statements = statementsOf(body);
@@ -30,8 +30,6 @@ export function idsInBareIndices({ body, groupIds, localIds }: Kernel): Set<Vari
   }
   const isIdItself = (index: Expr): boolean =>
     index.kind === "var" && localIds.includes(index.variable);
-  const indices = [...nodesOf(allExprs(body)), ...statements].flatMap((access) =>
-    "indices" in access ? access.indices : [],
-  );
+  const indices = memoryAccessesOf(body).flatMap((access) => access.indices);
   return idsIn(indices.filter((index) => !hasOtherParts(index) && !isIdItself(index)));
 }

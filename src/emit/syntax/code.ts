@@ -1,6 +1,7 @@
 // A printed expression, and the ways to combine them with just the parentheses that C needs or that
 // its compilers ask for.
 
+import { defined } from "../../ir/assert.ts";
 import type { ScalarType } from "../../ir/type.ts";
 import { callDoc, chain, concat, type Doc, stack } from "./doc.ts";
 import { fullRange, type Range } from "./range.ts";
@@ -68,7 +69,7 @@ export function withBare({ doc, form, type, range, terms }: Code, bare: Code): C
 }
 
 export function literal(text: string, type: ScalarType, range?: Range): Code {
-  return newCode(text, /^[-(]/.test(text) ? "prefix" : "atom", type, range);
+  return newCode(text, text[0] === "-" || text[0] === "(" ? "prefix" : "atom", type, range);
 }
 
 export function called(name: string, args: readonly Code[], type: ScalarType, range?: Range): Code {
@@ -118,12 +119,9 @@ function needsParentheses(operator: Operator, operand: Code, isLeft: boolean): b
 export function infix(operator: Operator, a: Code, b: Code, type: ScalarType, range?: Range): Code {
   const isEnclosed = needsParentheses(operator, a, true);
   const isChain = !isEnclosed && PRECEDENCE[a.form] === PRECEDENCE[operator];
-  const left = isChain && a.terms ? a.terms : [enclose(a, isEnclosed)];
-  const terms = [
-    ...left.slice(0, -1),
-    concat(...left.slice(-1), ` ${operator}`),
-    enclose(b, needsParentheses(operator, b, false)),
-  ];
+  const terms = isChain && a.terms ? a.terms.slice() : [enclose(a, isEnclosed)];
+  const last = concat(defined(terms.pop()), ` ${operator}`);
+  terms.push(last, enclose(b, needsParentheses(operator, b, false)));
   return newCode(chain(terms), operator, type, range, terms);
 }
 

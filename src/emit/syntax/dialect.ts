@@ -1,6 +1,7 @@
 // How C99 and OpenCL C spell types and constants.
 
-import { bitsOf, integerRange, isFloat, type Scalar, type ScalarType } from "../../ir/type.ts";
+import { bitsOf, isFloat, type Scalar, type ScalarType, shortestText } from "../../ir/type.ts";
+import { fullRange } from "./range.ts";
 
 export type Dialect = "c" | "opencl";
 
@@ -43,11 +44,7 @@ export function mathName(dialect: Dialect, name: string, type: ScalarType): stri
 
 /** The fewest digits that give the value back. */
 function shortestDecimal(type: ScalarType, value: number): string {
-  let shortest = value;
-  for (let digits = 9; type === "f32" && digits >= 1; digits--) {
-    const rounded = Number(value.toPrecision(digits));
-    shortest = Math.fround(rounded) === value ? rounded : shortest;
-  }
+  const shortest = Number(shortestText(type, value));
   const text = shortest >= 1e10 ? shortest.toExponential() : String(shortest);
   return /[.e]/.test(text) ? text.replace("e+", "e") : `${text}.0`;
 }
@@ -62,7 +59,7 @@ function spellFloat(type: ScalarType, value: number): string {
 
 function spellInteger(dialect: Dialect, type: ScalarType, value: bigint, digits: string): string {
   // C reads the least value as the negation of one that does not fit.
-  const isLeast = value === integerRange(type)[0];
+  const isLeast = value === fullRange(type)[0];
   switch (type) {
     case "i32":
       return isLeast ? { c: "INT32_MIN", opencl: "INT_MIN" }[dialect] : digits;

@@ -22,18 +22,25 @@ interface Group {
    */
   readonly kind: "concat" | "fill" | "chain" | "arguments" | "stack";
   readonly items: readonly Doc[];
-  readonly width: number;
+  /** All on one line. */
+  readonly text: string;
 }
 
 export type Doc = string | Group;
 
 function widthOf(doc: Doc): number {
-  return typeof doc === "string" ? doc.length : doc.width;
+  return flatten(doc).length;
 }
 
 function group(kind: Group["kind"], items: readonly Doc[]): Doc {
-  const gaps = kind === "concat" ? 0 : Math.max(items.length - 1, 0);
-  return { kind, items, width: items.reduce((sum, item) => sum + widthOf(item), gaps) };
+  const gap = kind === "concat" ? "" : " ";
+  let text: string | undefined;
+  let isPlain = kind === "concat";
+  for (const item of items) {
+    text = text === undefined ? flatten(item) : text + gap + flatten(item);
+    isPlain &&= typeof item === "string";
+  }
+  return isPlain ? (text ?? "") : { kind, items, text: text ?? "" };
 }
 
 export function concat(...items: readonly Doc[]): Doc {
@@ -66,14 +73,7 @@ export function callDoc(name: string, args: readonly Doc[]): Doc {
 
 /** All on one line. */
 export function flatten(doc: Doc): string {
-  if (typeof doc === "string") {
-    return doc;
-  }
-  const gap = doc.kind === "concat" ? "" : " ";
-  return doc.items.reduce<string>(
-    (text, item, index) => text + (index > 0 ? gap : "") + flatten(item),
-    "",
-  );
+  return typeof doc === "string" ? doc : doc.text;
 }
 
 /** The width up to the first place where a line could break, and whether there is one. */
@@ -111,7 +111,7 @@ class Layout {
 
   /** `trailing` is the width of what must follow on the same line. */
   place(doc: Doc, trailing: number, enclosing?: Enclosing): void {
-    if (typeof doc === "string" || this.#fits(doc.width + trailing)) {
+    if (typeof doc === "string" || this.#fits(widthOf(doc) + trailing)) {
       this.current += flatten(doc);
     } else if (doc.kind !== "concat") {
       this.#placeList(doc, trailing, enclosing);
@@ -170,8 +170,13 @@ function roomAfter(margin: number): number {
 }
 
 export function writeDoc(writer: Writer, origin: Origin | undefined, ...parts: Doc[]): void {
+  const doc = group("concat", parts);
+  if (widthOf(doc) <= roomAfter(writer.margin)) {
+    writer.line(origin, flatten(doc));
+    return;
+  }
   const layout = new Layout(roomAfter(writer.margin));
-  layout.place(concat(...parts), 0);
+  layout.place(doc, 0);
   for (const line of [...layout.lines, layout.current]) {
     writer.line(origin, line);
   }
@@ -184,7 +189,7 @@ export function writeAssignment(
   target: Doc,
   value: Doc,
 ): void {
-  const isTooLong = widthOf(concat(target, " ", value, ";")) > roomAfter(writer.margin);
+  const isTooLong = widthOf(target) + widthOf(value) + " ;".length > roomAfter(writer.margin);
   const isTargetBroken = widthOf(target) > roomAfter(writer.margin);
   const mayFollow = isTargetBroken && widthOf(value) <= SHORT_ITEM;
   if (isTooLong && !mayFollow && widthOf(target) > HANGING_INDENT) {
@@ -213,6 +218,9 @@ export function fitsWithRemark(writer: Writer, text: string): boolean {
 
 /** Breaks prose into lines that fit after a prefix. A number stays with its unit. */
 export function wrapWords(text: string, prefixWidth: number): string[] {
+  if (text.length <= roomAfter(prefixWidth)) {
+    return [text];
+  }
   const layout = new Layout(roomAfter(prefixWidth));
   layout.place(fill(text.split(/(?<!\d) /)), 0);
   return [...layout.lines, layout.current];

@@ -31,7 +31,7 @@ export class Printer {
   readonly #variables = new Map<Variable, Code>();
   readonly #buffers = new Map<Buffer, string>();
   /** An operation may look at an operand more than once. This holds until a name changes. */
-  readonly #printed = new Map<Expr, Code>();
+  #printed: Map<Expr, Code> | undefined;
 
   constructor(dialect: Dialect) {
     this.dialect = dialect;
@@ -41,12 +41,12 @@ export class Printer {
   /** Says how a variable is spelled from now on. What is known of its `value` is remembered. */
   bind(variable: Variable, spelling: string, value?: Code): void {
     const type = variable.lanes > 1 && value ? value.type : variable.type;
-    this.#printed.clear();
+    this.#printed = undefined;
     this.#variables.set(variable, atom(spelling, type, value && wrapped(value.range, type)));
   }
 
   bindBuffer(buffer: Buffer, spelling: string): void {
-    this.#printed.clear();
+    this.#printed = undefined;
     this.#buffers.set(buffer, spelling);
   }
 
@@ -64,6 +64,10 @@ export class Printer {
 
   /** For a narrow scalar, only the low bits need be right. */
   loose(expr: Expr): Code {
+    if (expr.size === 1) {
+      return this.#print(expr);
+    }
+    this.#printed ??= new Map();
     const code = this.#printed.get(expr) ?? this.#print(expr);
     this.#printed.set(expr, code);
     return code;
@@ -141,6 +145,9 @@ export class Printer {
       return literal(text, type, range);
     }
     const code = literal(text, promoted(type), range);
+    if (promoted(type) === "i32") {
+      return withBare(code, code);
+    }
     if (!fits(range, "i32")) {
       return code;
     }

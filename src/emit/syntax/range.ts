@@ -16,7 +16,7 @@ export function fullRange(type: ScalarType): Range {
 }
 
 export function isWithin(inner: Range, outer: Range): boolean {
-  return inner[0] >= outer[0] && inner[1] <= outer[1];
+  return inner === outer || (inner[0] >= outer[0] && inner[1] <= outer[1]);
 }
 
 export function fits(range: Range, type: ScalarType): boolean {
@@ -60,6 +60,10 @@ function bitRange(a: Range, b: Range): Range {
   return [both[0] < 0n ? -limit : 0n, limit - 1n];
 }
 
+function largestRest(divisor: Range): bigint {
+  return greatest(magnitude(divisor) - 1n, 0n);
+}
+
 function quotientRange(a: Range, b: Range): Range {
   if (b[0] <= 0n) {
     return a[0] >= 0n && b[0] === 0n ? [0n, a[1]] : [-magnitude(a), magnitude(a)];
@@ -70,7 +74,6 @@ function quotientRange(a: Range, b: Range): Range {
 
 /** The range of the exact result, before any wrapping. Shift counts must be within the width. */
 export function binaryRange(op: BinaryOp, a: Range, b: Range): Range {
-  const largestRest = greatest(magnitude(b) - 1n, 0n);
   switch (op) {
     case "add":
       return [a[0] + b[0], a[1] + b[1]];
@@ -82,13 +85,13 @@ export function binaryRange(op: BinaryOp, a: Range, b: Range): Range {
     case "quot":
       return quotientRange(a, b);
     case "mod":
-      return [0n, largestRest];
+      return [0n, largestRest(b)];
     case "rem":
-      return [a[0] < 0n ? -largestRest : 0n, largestRest];
+      return [a[0] < 0n ? -largestRest(b) : 0n, largestRest(b)];
     case "min":
-      return corners(a, b, least);
+      return [least(a[0], b[0]), least(a[1], b[1])];
     case "max":
-      return corners(a, b, greatest);
+      return [greatest(a[0], b[0]), greatest(a[1], b[1])];
     case "and": {
       const limits = [a, b].filter((range) => range[0] >= 0n).map((range) => range[1]);
       return limits.length > 0 ? [0n, limits.reduce(least)] : bitRange(a, b);

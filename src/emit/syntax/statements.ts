@@ -99,9 +99,11 @@ export function withoutAtomicity({ buffer, indices, update, value, origin }: Ato
 function withCommentsFirst(block: Block): Block {
   const ordered: Stmt[] = [];
   for (const stmt of block) {
-    const isEarlier = (other: Stmt): boolean =>
-      stmt.kind !== "comment" || other.kind !== "allocate";
-    ordered.splice(ordered.findLastIndex(isEarlier) + 1, 0, stmt);
+    if (stmt.kind === "comment") {
+      ordered.splice(ordered.findLastIndex(({ kind }) => kind !== "allocate") + 1, 0, stmt);
+    } else {
+      ordered.push(stmt);
+    }
   }
   return ordered;
 }

@@ -6,6 +6,9 @@ import { type Doc, fill, wrapWords } from "./doc.ts";
 
 const STRING_PIECE_WIDTH = 68;
 
+/** Text with none of these is safe as it stands, in a comment or in a string. */
+const NEEDS_CARE = /[^ -~]|["\\?*]/;
+
 const ESCAPES: ReadonlyMap<string, string> = new Map([
   ["\\", "\\\\"],
   ['"', '\\"'],
@@ -15,6 +18,9 @@ const ESCAPES: ReadonlyMap<string, string> = new Map([
 
 /** One line that can neither end a comment nor, by a backslash or its trigraph, extend it. */
 export function commentText(text: string): string {
+  if (!NEEDS_CARE.test(text)) {
+    return text.trim();
+  }
   return text
     .replace(/[\p{C}\p{Zl}\p{Zp}]/gu, " ")
     .replace(/\\(?=\s|$)/g, "\\.")
@@ -36,6 +42,9 @@ function octalBytes(character: string): string {
 
 /** The inside of a string literal, in ASCII and free of trigraphs. */
 export function escapeString(text: string): string {
+  if (!NEEDS_CARE.test(text)) {
+    return text;
+  }
   return text
     .replace(/[^ -~]|["\\]/gu, (character) => ESCAPES.get(character) ?? octalBytes(character))
     .replace(/(?<=\?)\?/g, "\\?");

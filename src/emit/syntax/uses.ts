@@ -4,7 +4,7 @@ import type { Buffer, Variable } from "../../ir/expr.ts";
 import type { KernelParameter } from "../../ir/module.ts";
 import type { Block, Stmt } from "../../ir/stmt.ts";
 import { forEachRead, forEachVariable } from "../../ir/traverse.ts";
-import { exprsOf, mapBlocks, statementsOf } from "../../ir/traverse-stmt.ts";
+import { allExprs, exprsOf, mapBlocks, statementsOf } from "../../ir/traverse-stmt.ts";
 
 /** Each set is in order of first use. Transfers and launches do not count as uses of a buffer. */
 export interface Uses {
@@ -22,9 +22,11 @@ function noUses(): Uses {
 }
 
 function addOwnUses(uses: Uses, stmt: Stmt): void {
-  const exprs = exprsOf(stmt);
-  forEachVariable(exprs, (variable) => uses.variables.add(variable));
-  forEachRead(exprs, (node) => node.kind === "load" && uses.read.add(node.buffer));
+  forEachVariable(
+    exprsOf(stmt),
+    (variable) => uses.variables.add(variable),
+    (node) => node.kind === "load" && uses.read.add(node.buffer),
+  );
   if (stmt.kind === "store" || stmt.kind === "atomic") {
     uses.written.add(stmt.buffer);
   }
@@ -40,13 +42,16 @@ export function usesOf(block: Block): Uses {
 
 /** Arrays that only the block's own loads can observe, and that it never loads. */
 function unreadArrays(block: Block): Set<Buffer> {
-  const { read } = usesOf(block);
-  const arrays = statementsOf(block).flatMap((stmt) =>
-    stmt.kind === "allocate" && ["stack", "private", "local"].includes(stmt.memory)
-      ? [stmt.buffer]
-      : [],
-  );
-  return new Set(arrays.filter((buffer) => !read.has(buffer)));
+  const arrays = new Set<Buffer>();
+  for (const stmt of statementsOf(block)) {
+    if (stmt.kind === "allocate" && ["stack", "private", "local"].includes(stmt.memory)) {
+      arrays.add(stmt.buffer);
+    }
+  }
+  if (arrays.size > 0) {
+    forEachRead(allExprs(block), (node) => node.kind === "load" && arrays.delete(node.buffer));
+  }
+  return arrays;
 }
 
 function isDead(stmt: Stmt, later: Uses, unread: ReadonlySet<Buffer>): boolean {

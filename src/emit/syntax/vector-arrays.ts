@@ -2,16 +2,14 @@
 // vectors: `sum[2] += v`, in place of a vload and a vstore.
 
 import { constantOf } from "../../ir/algebra/linear.ts";
-import type { Buffer, Expr } from "../../ir/expr.ts";
+import type { Buffer } from "../../ir/expr.ts";
 import type { Block } from "../../ir/stmt.ts";
-import { nodesOf } from "../../ir/traverse.ts";
-import { allExprs, statementsOf } from "../../ir/traverse-stmt.ts";
+import { lanesOf, memoryAccessesOf, statementsOf } from "../../ir/traverse-stmt.ts";
 
 /** With the lanes of each. */
 export function findVectorArrays(body: Block): Map<Buffer, number> {
-  const statements = statementsOf(body);
   const arrays = new Map<Buffer, number>();
-  for (const stmt of statements) {
+  for (const stmt of statementsOf(body)) {
     if (stmt.kind === "allocate" && stmt.memory === "private" && !stmt.contents) {
       const row = stmt.extents.at(-1);
       if (row && stmt.buffer.type !== "bool") {
@@ -19,20 +17,11 @@ export function findVectorArrays(body: Block): Map<Buffer, number> {
       }
     }
   }
-  const note = (buffer: Buffer, indices: readonly Expr[], lanes: number): void => {
-    const column = indices.at(-1);
-    if (lanes === 1 || lanes !== arrays.get(buffer) || !column || constantOf(column) !== 0) {
-      arrays.delete(buffer);
-    }
-  };
-  for (const stmt of arrays.size > 0 ? statements : []) {
-    if (stmt.kind === "store" || stmt.kind === "atomic") {
-      note(stmt.buffer, stmt.indices, stmt.value.lanes);
-    }
-  }
-  for (const node of arrays.size > 0 ? nodesOf(allExprs(body)) : []) {
-    if (node.kind === "load") {
-      note(node.buffer, node.indices, node.lanes);
+  for (const access of arrays.size > 0 ? memoryAccessesOf(body) : []) {
+    const lanes = lanesOf(access);
+    const column = access.indices.at(-1);
+    if (lanes === 1 || lanes !== arrays.get(access.buffer) || !column || constantOf(column) !== 0) {
+      arrays.delete(access.buffer);
     }
   }
   return arrays;

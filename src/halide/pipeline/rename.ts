@@ -2,10 +2,11 @@
 // `planes_2`. This gives each part of a captured pipeline its own name back, where that is free
 // within the pipeline. Other captures share its nodes, so none of them is changed.
 
-import { nth } from "../../ir/assert.ts";
-import type { Buffer } from "../../ir/expr.ts";
+import { read, ref, withOrigin } from "../../ir/build.ts";
+import type { Buffer, Expr } from "../../ir/expr.ts";
 import type { Func, Pipeline } from "../../ir/pipeline.ts";
 import type { Split, StageSchedule } from "../../ir/schedule.ts";
+import { mapAll, mapOperands } from "../../ir/traverse.ts";
 import { newBufferDim } from "../data/buffer-parameter.ts";
 import { Names } from "../session.ts";
 
@@ -20,33 +21,55 @@ function isNode(value: unknown): value is object {
   return typeof value === "object" && value !== null && !ArrayBuffer.isView(value);
 }
 
+function isExpr(node: object): node is Expr {
+  return "readsMemory" in node;
+}
+
 function rebuilt(node: object, change: (part: unknown) => unknown): object {
-  const entries = node instanceof Map ? [...node] : Object.entries(node);
-  const changed = entries.map(([key, part]) => [change(key), change(part)] as const);
-  const before = entries.flat();
-  if (changed.flat().every((part, index) => Object.is(part, before[index]))) {
-    return node;
+  if (Array.isArray(node)) {
+    return mapAll(node, change);
   }
   if (node instanceof Map) {
-    return new Map(changed);
+    return new Map([...node].map(([key, part]) => [change(key), change(part)]));
   }
-  return Array.isArray(node) ? changed.map(([, part]) => part) : Object.fromEntries(changed);
+  let copy: Record<string, unknown> | undefined;
+  for (const [key, part] of Object.entries(node)) {
+    const changed = change(part);
+    if (!Object.is(changed, part)) {
+      copy ??= Object.assign<Record<string, unknown>, object>({}, node);
+      copy[key] = changed;
+    }
+  }
+  return copy ?? node;
+}
+
+/** An expression is made again, since its hash depends on the names in it. */
+function rebuiltExpr(expr: Expr, change: <T>(part: T) => T): Expr {
+  const node = mapOperands(expr, change);
+  if (node.kind === "var" && change(node.variable) !== node.variable) {
+    return withOrigin(ref(change(node.variable)), node.span, node.label);
+  }
+  if (node.kind === "read" && change(node.source) !== node.source) {
+    return withOrigin(read(change(node.source), node.args, node.element), node.span, node.label);
+  }
+  return node;
 }
 
 /** Copies as much of the pipeline as leads to a renamed node, and keeps its sharing. */
 function renameNodes(pipeline: Pipeline, names: ReadonlyMap<object, string>): Pipeline {
   const results = new Map<object, object>();
-  const visit = (node: unknown): unknown => {
+  const visit = <T>(node: T): T => {
     if (!isNode(node)) {
       return node;
     }
     if (!results.has(node)) {
-      const [copy, name] = [rebuilt(node, visit), names.get(node)];
-      results.set(node, name === undefined ? copy : { ...copy, name });
+      const copy = isExpr(node) ? rebuiltExpr(node, visit) : rebuilt(node, visit);
+      const name = names.get(node);
+      results.set(node, name === undefined ? copy : Object.assign({}, copy, { name }));
     }
-    return results.get(node);
+    return results.get(node) as T;
   };
-  return visit(pipeline) as Pipeline;
+  return visit(pipeline);
 }
 
 function isBuffer(node: Named): node is Buffer {
@@ -54,11 +77,12 @@ function isBuffer(node: Named): node is Buffer {
 }
 
 function shapeRenamings({ dims }: Buffer, name: string): Renaming[] {
-  return [...dims.keys()].flatMap((axis) =>
-    (["min", "extent", "stride"] as const).map(
-      (part): Renaming => [nth(dims, axis)[part], newBufferDim(name, axis)[part].name],
-    ),
-  );
+  return dims.flatMap((dim, axis) => {
+    const renamed = newBufferDim(name, axis);
+    return (["min", "extent", "stride"] as const).map(
+      (part): Renaming => [dim[part], renamed[part].name],
+    );
+  });
 }
 
 function partRenamings(givenNames: ReadonlyMap<Named, string>): Renaming[] {

@@ -4,18 +4,25 @@
 import { add, sub } from "../build.ts";
 import { equal } from "../equal.ts";
 import type { Compare, CompareOp, Expr, Variable } from "../expr.ts";
+import { notesOf, type Version } from "../notes.ts";
 import type { Interval } from "../stmt.ts";
 import { memoize, operandsOf } from "../traverse.ts";
-import { addScaled, constantOf, isIndex, type Linear, linearizer, scaled } from "./linear.ts";
+import { addScaled, constantOf, isIndex, type Linear, linearOf } from "./linear.ts";
 import { nodeRange, type Range, typeRange } from "./range.ts";
 import { ANY_RESIDUE, atomResidue, formResidue, type Residue } from "./residue.ts";
 
-interface Binding {
-  /** Variables that are bound later have higher ranks. */
-  readonly rank: number;
-  readonly value: Expr | undefined;
-  readonly interval: Interval | undefined;
+/** What is known of one variable. */
+interface Entry {
+  /** Variables that are bound later have higher ranks. A free one has 0. */
+  rank: number;
+  value: Expr | undefined;
+  interval: Interval | undefined;
+  range: Range;
+  residue: Residue | undefined;
 }
+
+/** A tree of up to this many nodes is quicker to rank again than to look up. */
+const SMALL_TREE = 16;
 
 export const NEGATED: Readonly<Record<CompareOp, CompareOp>> = {
   eq: "ne",
@@ -27,62 +34,67 @@ export const NEGATED: Readonly<Record<CompareOp, CompareOp>> = {
 };
 
 export class Facts {
-  readonly linearOf = linearizer();
-  readonly #bindings = new Map<Variable, Binding>();
-  readonly #variableRanges = new Map<Variable, Range>();
-  readonly #variableResidues = new Map<Variable, Residue | undefined>();
-  readonly #bits = new Map<Variable, number>();
+  readonly linearOf = linearOf;
+  readonly #entries = new Map<Variable, Entry>();
   readonly #conditions: { condition: Expr; holds: boolean }[] = [];
   readonly #undo: (() => void)[] = [];
-  #ranges = new Map<Expr, Range>();
-  #residues = new Map<Expr, Residue>();
-  /** The variables that have been given rank 0, which binding them makes untrue. */
-  readonly #takenAsFree = new Set<Variable>();
-  #ranks = this.#newRanks();
-  #version = 0;
+  #boundCount = 0;
+  #bits: Map<Variable, number> | undefined;
+  #residues: Map<Expr, Residue> | undefined;
+  #ranks: Map<Expr, number> | undefined;
+  #version: Version = {};
 
   /** The rank of the latest variable in an expression. Free variables have rank 0. */
-  readonly rankOf = (expr: Expr): number =>
-    expr.kind === "var" ? this.#variableRank(expr.variable) : this.#ranks(expr);
+  rankOf(expr: Expr): number {
+    if (expr.kind === "var") {
+      return this.#entryOf(expr.variable).rank;
+    }
+    if (expr.size <= SMALL_TREE) {
+      return this.#latestRank(expr);
+    }
+    this.#ranks ??= new Map();
+    const rank = this.#ranks.get(expr) ?? this.#latestRank(expr);
+    this.#ranks.set(expr, rank);
+    return rank;
+  }
 
   /** A bit set over the variables behind an expression. Disjoint sets cannot cancel each other. */
   readonly supportOf = memoize<number>((expr, recur) => {
     if (expr.kind !== "var") {
       return operandsOf(expr).reduce((support, operand) => support | recur(operand), 0);
     }
-    const { value, interval } = this.#bindings.get(expr.variable) ?? {};
+    const { value, interval } = this.#entryOf(expr.variable);
     if (value) {
       return recur(value);
     }
+    this.#bits ??= new Map();
     const bit = this.#bits.get(expr.variable) ?? 1 << (this.#bits.size % 31);
     this.#bits.set(expr.variable, bit);
     return interval ? bit | recur(interval.min) | recur(interval.max) : bit;
   });
 
   /** Changes whenever earlier conclusions may no longer be the best, or may no longer hold. */
-  get version(): number {
+  get version(): Version {
     return this.#version;
   }
 
   readonly rangeOf = (expr: Expr): Range => {
     if (expr.kind === "var") {
-      return this.#variableRanges.get(expr.variable) ?? typeRange(expr.type);
+      return this.#entries.get(expr.variable)?.range ?? typeRange(expr.type);
     }
-    if (expr.kind === "const") {
-      return nodeRange(expr, this.rangeOf);
+    const notes = notesOf(expr);
+    if (!notes.range || (notes.rangeVersion !== this.#version && expr.kind !== "const")) {
+      notes.range = nodeRange(expr, this.rangeOf);
+      notes.rangeVersion = this.#version;
     }
-    let range = this.#ranges.get(expr);
-    if (!range) {
-      range = nodeRange(expr, this.rangeOf);
-      this.#ranges.set(expr, range);
-    }
-    return range;
+    return notes.range;
   };
 
   readonly residueOf = (expr: Expr): Residue => {
+    this.#residues ??= new Map();
     let residue = this.#residues.get(expr);
     if (!residue) {
-      residue = formResidue(this.linearOf(expr), this.#atomResidue);
+      residue = formResidue(linearOf(expr), this.#atomResidue);
       this.#residues.set(expr, residue);
     }
     return residue;
@@ -90,7 +102,7 @@ export class Facts {
 
   readonly #atomResidue = (atom: Expr): Residue =>
     atom.kind === "var"
-      ? (this.#variableResidues.get(atom.variable) ?? this.#letResidue(atom.variable))
+      ? (this.#entries.get(atom.variable)?.residue ?? this.#letResidue(atom.variable))
       : atomResidue(atom, this.residueOf);
 
   /** Few lets are ever asked for their remainder, so it is not worked out when they are defined. */
@@ -100,27 +112,36 @@ export class Facts {
   }
 
   valueOf(variable: Variable): Expr | undefined {
-    return this.#bindings.get(variable)?.value;
+    return this.#entries.get(variable)?.value;
   }
 
   intervalOf(variable: Variable): Interval | undefined {
-    return this.#bindings.get(variable)?.interval;
+    return this.#entries.get(variable)?.interval;
   }
 
   truthOf(condition: Expr): boolean | undefined {
-    return this.#conditions.find((known) => equal(known.condition, condition))?.holds;
+    for (const known of this.#conditions) {
+      if (equal(known.condition, condition)) {
+        return known.holds;
+      }
+    }
+    return undefined;
   }
 
   /** The value must not change while the variable is in scope, so it must not load memory. */
   define(variable: Variable, value: Expr): void {
-    this.#bind(variable, { value }, this.rangeOf(value));
-    this.#variableResidues.delete(variable);
+    this.#bind(variable, value, undefined, this.rangeOf(value)).residue = undefined;
   }
 
   enterLoop(variable: Variable, min: Expr, extent: Expr): void {
     const max = sub(add(min, extent), 1);
     const range = { low: this.rangeOf(min).low, high: this.rangeOf(max).high };
-    this.#bind(variable, { interval: { min, max } }, range);
+    this.#bind(variable, undefined, { min, max }, range);
+  }
+
+  /** Says what holds of a free variable everywhere. It must come before any question. */
+  limit(variable: Variable, range: Range): void {
+    this.#entryOf(variable).range = range;
   }
 
   /** Runs `body`, then forgets what it assumed. */
@@ -128,8 +149,8 @@ export class Facts {
     const depth = this.#undo.length;
     const result = body();
     if (this.#undo.length > depth) {
-      for (const undo of this.#undo.splice(depth).reverse()) {
-        undo();
+      while (this.#undo.length > depth) {
+        this.#undo.pop()?.();
       }
       this.#invalidate();
     }
@@ -156,15 +177,15 @@ export class Facts {
   }
 
   #assumeComparison({ a, b }: Compare, op: CompareOp): void {
-    const difference = addScaled(this.linearOf(a), this.linearOf(b), -1);
+    const difference = addScaled(linearOf(a), linearOf(b), -1);
     if (op === "eq") {
       this.#assumeResidue(a, b);
     }
     if (op === "le" || op === "lt" || op === "eq") {
-      this.#assumeAtMost(difference, op === "lt" ? -1 : 0);
+      this.#assumeAtMost(difference, 1, op === "lt" ? -1 : 0);
     }
     if (op === "ge" || op === "gt" || op === "eq") {
-      this.#assumeAtMost(scaled(difference, -1), op === "gt" ? -1 : 0);
+      this.#assumeAtMost(difference, -1, op === "gt" ? -1 : 0);
     }
   }
 
@@ -175,63 +196,84 @@ export class Facts {
     const isRemainder = a.kind === "binary" && modulus > 0 && remainder !== undefined;
     const subject = isRemainder ? a.a : a;
     if (subject.kind === "var") {
-      const before = this.#variableResidues.get(subject.variable);
-      this.#variableResidues.set(
-        subject.variable,
-        isRemainder ? { modulus, remainder } : this.residueOf(b),
-      );
-      this.#undo.push(() => this.#variableResidues.set(subject.variable, before));
+      const entry = this.#entryOf(subject.variable);
+      const before = entry.residue;
+      entry.residue = isRemainder ? { modulus, remainder } : this.residueOf(b);
+      this.#undo.push(() => {
+        entry.residue = before;
+      });
     }
   }
 
-  #assumeAtMost({ terms, constant }: Linear, limit: number): void {
-    const [term] = terms;
+  /** Learns that `sign * form <= limit`. */
+  #assumeAtMost({ terms, constant }: Linear, sign: 1 | -1, limit: number): void {
+    const term = terms[0];
     if (terms.length !== 1 || term?.atom.kind !== "var") {
       return;
     }
-    const { variable } = term.atom;
-    const before = this.rangeOf(term.atom);
-    const end = (limit - constant) / term.coefficient;
+    const entry = this.#entryOf(term.atom.variable);
+    const before = entry.range;
+    const coefficient = sign * term.coefficient;
+    const end = (limit - sign * constant) / coefficient;
     const after =
-      term.coefficient > 0
+      coefficient > 0
         ? { low: before.low, high: Math.min(before.high, Math.floor(end)) }
         : { low: Math.max(before.low, Math.ceil(end)), high: before.high };
     // A contradiction marks code that never runs, about which there is nothing to learn.
     if (after.low <= after.high) {
-      this.#variableRanges.set(variable, after);
-      this.#undo.push(() => this.#variableRanges.set(variable, before));
+      entry.range = after;
+      this.#undo.push(() => {
+        entry.range = before;
+      });
     }
   }
 
-  #newRanks(): (expr: Expr) => number {
-    return memoize<number>((expr) =>
-      operandsOf(expr).reduce((rank, operand) => Math.max(rank, this.rankOf(operand)), 0),
-    );
+  #latestRank(expr: Expr): number {
+    if (expr.kind === "binary") {
+      return Math.max(this.rankOf(expr.a), this.rankOf(expr.b));
+    }
+    let rank = 0;
+    for (const operand of operandsOf(expr)) {
+      rank = Math.max(rank, this.rankOf(operand));
+    }
+    return rank;
   }
 
-  #variableRank(variable: Variable): number {
-    const rank = this.#bindings.get(variable)?.rank;
-    if (rank === undefined) {
-      this.#takenAsFree.add(variable);
+  #entryOf(variable: Variable): Entry {
+    let entry = this.#entries.get(variable);
+    if (!entry) {
+      const range = typeRange(variable.type);
+      entry = { rank: 0, value: undefined, interval: undefined, range, residue: undefined };
+      this.#entries.set(variable, entry);
     }
-    return rank ?? 0;
+    return entry;
   }
 
-  #bind(variable: Variable, { value, interval }: Partial<Binding>, range: Range): void {
-    if (this.#takenAsFree.has(variable)) {
-      this.#takenAsFree.clear();
-      this.#ranks = this.#newRanks();
+  #bind(
+    variable: Variable,
+    value: Expr | undefined,
+    interval: Interval | undefined,
+    range: Range,
+  ): Entry {
+    if (this.#ranks && this.#entries.has(variable)) {
+      this.#ranks = undefined;
     }
-    if (this.#bindings.has(variable)) {
+    const entry = this.#entryOf(variable);
+    const isRebound = entry.rank > 0;
+    entry.rank = this.#boundCount + 1;
+    entry.value = value;
+    entry.interval = interval;
+    entry.range = range.low <= range.high ? range : typeRange(variable.type);
+    if (isRebound) {
       this.#invalidate();
+    } else {
+      this.#boundCount++;
     }
-    this.#bindings.set(variable, { rank: this.#bindings.size + 1, value, interval });
-    this.#variableRanges.set(variable, range.low <= range.high ? range : typeRange(variable.type));
+    return entry;
   }
 
   #invalidate(): void {
-    this.#ranges = this.#ranges.size > 0 ? new Map() : this.#ranges;
-    this.#residues = this.#residues.size > 0 ? new Map() : this.#residues;
-    this.#version++;
+    this.#residues = undefined;
+    this.#version = {};
   }
 }

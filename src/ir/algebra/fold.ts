@@ -141,8 +141,8 @@ function foldSelect(expr: Select): Expr {
 
 function foldCall(expr: Call): Expr {
   const first = nth(expr.args, 0);
-  const values = expr.args.flatMap((arg) => (arg.kind === "const" ? [arg.value] : []));
-  if (values.length === expr.args.length && FOLDED_CALLS.has(expr.name)) {
+  if (expr.args.every((arg) => arg.kind === "const") && FOLDED_CALLS.has(expr.name)) {
+    const values = expr.args.map((arg) => arg.value);
     return constant(expr.type, evaluateCall(expr.name, first.type, values));
   }
   if (expr.name === "not" && first.kind === "call" && first.name === "not") {

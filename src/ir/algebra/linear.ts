@@ -4,20 +4,14 @@
 import { add, int, mul, sub } from "../build.ts";
 import { equal } from "../equal.ts";
 import type { Binary, Expr } from "../expr.ts";
+import { type Linear, notesOf, type Term } from "../notes.ts";
 
-export interface Term {
-  readonly atom: Expr;
-  readonly coefficient: number;
-}
-
-export interface Linear {
-  /** In order of first appearance. No atom repeats, and no coefficient is 0. */
-  readonly terms: readonly Term[];
-  readonly constant: number;
-}
+export type { Linear, Term };
 
 /** The prover works with fractions, whose rounding errors must still cancel. */
 export const EPSILON = 1e-9;
+
+const NO_TERMS: readonly Term[] = [];
 
 export function isIndex(expr: Expr): boolean {
   return expr.type === "i32" && expr.lanes === 1;
@@ -29,7 +23,7 @@ export function constantOf(expr: Expr): number | undefined {
 }
 
 export function constantForm(constant: number): Linear {
-  return { terms: [], constant };
+  return { terms: NO_TERMS, constant };
 }
 
 /** `base + factor * other`. */
@@ -62,7 +56,12 @@ function isNonzero({ coefficient }: Term): boolean {
 }
 
 function withoutZeros(terms: Term[]): Term[] {
-  return terms.every(isNonzero) ? terms : terms.filter(isNonzero);
+  for (const term of terms) {
+    if (!isNonzero(term)) {
+      return terms.filter(isNonzero);
+    }
+  }
+  return terms;
 }
 
 export function scaled(form: Linear, factor: number): Linear {
@@ -71,15 +70,30 @@ export function scaled(form: Linear, factor: number): Linear {
 
 /** The form with another standing in for one of its atoms. */
 export function replaceTerm(form: Linear, term: Term, replacement: Linear): Linear {
-  const index = form.terms.indexOf(term);
-  const before = { terms: form.terms.slice(0, index), constant: form.constant };
-  const after = { terms: form.terms.slice(index + 1), constant: 0 };
-  return addScaled(addScaled(before, replacement, term.coefficient), after, 1);
+  const terms: Term[] = [];
+  let isPast = false;
+  for (const own of form.terms) {
+    if (own === term) {
+      isPast = true;
+      for (const part of replacement.terms) {
+        accumulate(terms, part, term.coefficient);
+      }
+    } else if (isPast) {
+      accumulate(terms, own, 1);
+    } else {
+      terms.push(own);
+    }
+  }
+  const constant = form.constant + term.coefficient * replacement.constant;
+  return { terms: withoutZeros(terms), constant };
 }
 
-export function fitsInt32(form: Linear): boolean {
-  const fits = (value: number): boolean => Math.abs(value) < 2 ** 31;
-  return fits(form.constant) && form.terms.every((term) => fits(term.coefficient));
+export function fitsInt32({ terms, constant }: Linear): boolean {
+  let largest = Math.abs(constant);
+  for (const { coefficient } of terms) {
+    largest = Math.max(largest, Math.abs(coefficient));
+  }
+  return largest < 2 ** 31;
 }
 
 function atomForm(atom: Expr): Linear {
@@ -94,34 +108,29 @@ function isLinearOperation(expr: Expr): expr is Binary {
   return op === "mul" ? a.kind === "const" || b.kind === "const" : op === "add" || op === "sub";
 }
 
-function decompose({ op, a, b }: Binary, recur: (expr: Expr) => Linear): Linear {
+function decompose({ op, a, b }: Binary): Linear {
   if (op !== "mul") {
-    return addScaled(recur(a), recur(b), op === "add" ? 1 : -1);
+    return addScaled(linearOf(a), linearOf(b), op === "add" ? 1 : -1);
   }
   return b.kind === "const"
-    ? scaled(recur(a), Number(b.value))
-    : scaled(recur(b), recur(a).constant);
+    ? scaled(linearOf(a), Number(b.value))
+    : scaled(linearOf(b), linearOf(a).constant);
 }
 
-/** Makes a memoised function from expressions to their linear forms. */
-export function linearizer(): (expr: Expr) => Linear {
-  const forms = new Map<Expr, Linear>();
-  const linearOf = (expr: Expr): Linear => {
-    if (expr.kind === "const") {
-      return constantForm(Number(expr.value));
-    }
-    if (!isLinearOperation(expr)) {
-      return atomForm(expr);
-    }
-    let form = forms.get(expr);
-    if (!form) {
-      const sum = decompose(expr, linearOf);
-      form = fitsInt32(sum) ? sum : atomForm(expr);
-      forms.set(expr, form);
-    }
-    return form;
-  };
-  return linearOf;
+export function linearOf(expr: Expr): Linear {
+  if (expr.kind === "const") {
+    return constantForm(Number(expr.value));
+  }
+  const notes = notesOf(expr);
+  if (!notes.linear) {
+    const sum = isLinearOperation(expr) ? decompose(expr) : undefined;
+    notes.linear = sum && fitsInt32(sum) ? sum : atomForm(expr);
+  }
+  return notes.linear;
+}
+
+export function isPositive({ coefficient }: Term): boolean {
+  return coefficient > 0;
 }
 
 function magnitude({ atom, coefficient }: Term): Expr {
@@ -130,7 +139,7 @@ function magnitude({ atom, coefficient }: Term): Expr {
 
 /** Spells a form as one would by hand: something positive first, and the constant last. */
 export function exprOf(form: Linear): Expr {
-  const lead = form.terms.find((term) => term.coefficient > 0);
+  const lead = form.terms.find(isPositive);
   let sum = lead ? magnitude(lead) : int(form.constant);
   for (const term of form.terms) {
     if (term !== lead) {
@@ -141,4 +150,36 @@ export function exprOf(form: Linear): Expr {
     return sum;
   }
   return form.constant > 0 ? add(sum, form.constant) : sub(sum, -form.constant);
+}
+
+function isSumWith(expr: Expr, sign: number): expr is Binary {
+  return expr.kind === "binary" && expr.op === (sign > 0 ? "add" : "sub");
+}
+
+function isMagnitude(expr: Expr, { atom, coefficient }: Term): boolean {
+  const factor = Math.abs(coefficient);
+  const isProduct = expr.kind === "binary" && expr.op === "mul" && constantOf(expr.b) === factor;
+  return factor === 1 ? expr === atom : isProduct && expr.a === atom;
+}
+
+/** Whether the expression is what `exprOf` would make of the form. Most sums already are. */
+export function isSpelled(expr: Expr, { terms, constant }: Linear): boolean {
+  let rest = expr;
+  if (constant !== 0) {
+    if (!isSumWith(rest, constant) || constantOf(rest.b) !== Math.abs(constant)) {
+      return false;
+    }
+    rest = rest.a;
+  }
+  const lead = terms.find(isPositive);
+  for (let index = terms.length - 1; index >= 0; index--) {
+    const term = terms[index];
+    if (term && term !== lead) {
+      if (!isSumWith(rest, term.coefficient) || !isMagnitude(rest.b, term)) {
+        return false;
+      }
+      rest = rest.a;
+    }
+  }
+  return lead !== undefined && isMagnitude(rest, lead);
 }

@@ -3,13 +3,10 @@
 
 import { defined, nth } from "../assert.ts";
 import type { Binary, Call, Expr } from "../expr.ts";
+import type { Range } from "../notes.ts";
 import { bitsOf, isFloat, isSigned, SCALAR_TYPES, type ScalarType } from "../type.ts";
 
-/** Both ends are included, and may be infinite. */
-export interface Range {
-  readonly low: number;
-  readonly high: number;
-}
+export type { Range };
 
 export const ANYTHING: Range = { low: -Infinity, high: Infinity };
 
@@ -36,7 +33,8 @@ function exactLimits(type: ScalarType): Range {
 
 function tabulate(rangeOf: (type: ScalarType) => Range): (type: ScalarType) => Range {
   const ranges = new Map(SCALAR_TYPES.map((type) => [type, rangeOf(type)]));
-  return (type) => defined(ranges.get(type));
+  const ofIndex = rangeOf("i32");
+  return (type) => (type === "i32" ? ofIndex : defined(ranges.get(type)));
 }
 
 export const typeRange = tabulate(wholeRange);

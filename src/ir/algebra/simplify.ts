@@ -4,6 +4,7 @@
 import { binary, bool, div, int, mod } from "../build.ts";
 import { equal } from "../equal.ts";
 import type { Binary, Compare, Expr, Variable } from "../expr.ts";
+import { notesOf, type Version } from "../notes.ts";
 import { inheritOrigin, mapOperands } from "../traverse.ts";
 import { isFloat } from "../type.ts";
 import { Facts } from "./facts.ts";
@@ -15,8 +16,11 @@ import {
   exprOf,
   fitsInt32,
   isIndex,
+  isPositive,
+  isSpelled,
   type Linear,
   replaceTerm,
+  type Term,
 } from "./linear.ts";
 import { provesAtMost } from "./prove.ts";
 import { remainderOf } from "./residue.ts";
@@ -27,8 +31,12 @@ const EXPANSION_DEPTH = 8;
 /** Longer chains of min or max are left alone: comparing their operands is quadratic. */
 const LONGEST_CHAIN = 12;
 
+function isChain(expr: Expr, op: "min" | "max"): expr is Binary {
+  return expr.kind === "binary" && expr.op === op;
+}
+
 function chainOperands(expr: Expr, op: "min" | "max", into: Expr[] = []): Expr[] {
-  if (expr.kind === "binary" && expr.op === op && into.length < LONGEST_CHAIN) {
+  if (isChain(expr, op) && into.length < LONGEST_CHAIN) {
     chainOperands(expr.a, op, into);
     chainOperands(expr.b, op, into);
   } else {
@@ -37,11 +45,23 @@ function chainOperands(expr: Expr, op: "min" | "max", into: Expr[] = []): Expr[]
   return into;
 }
 
+function noteSimplified(expr: Expr, result: Expr, version: Version): void {
+  const notes = notesOf(expr);
+  notes.simplified = result;
+  notes.simplifiedVersion = version;
+}
+
+function costOf({ terms }: Linear): number {
+  let cost = 0;
+  for (const { atom } of terms) {
+    cost += 1 + atom.size;
+  }
+  return cost;
+}
+
 export class Simplifier {
   readonly facts = new Facts();
   readonly #aliases = new Map<Variable, Expr>();
-  #results = new Map<Expr, Expr>();
-  #version = 0;
   readonly #keepsClamps: boolean;
 
   /** Until bounds are inferred, even a clamp that does nothing may be all that bounds an index. */
@@ -56,17 +76,15 @@ export class Simplifier {
     if (expr.kind === "var" && isIndex(expr) && !this.#aliases.has(expr.variable)) {
       return this.#ifKnown(expr) ?? expr;
     }
-    if (this.#version !== this.facts.version) {
-      this.#version = this.facts.version;
-      this.#results = new Map();
+    const { version } = this.facts;
+    const notes = notesOf(expr);
+    if (notes.simplified && notes.simplifiedVersion === version) {
+      return notes.simplified;
     }
-    let result = this.#results.get(expr);
-    if (!result) {
-      result = inheritOrigin(this.#simplifyNode(mapOperands(expr, this.simplify)), expr);
-      this.#results.set(expr, result);
-      if (result !== expr && result.kind !== "const") {
-        this.#results.set(result, result);
-      }
+    const result = inheritOrigin(this.#simplifyNode(mapOperands(expr, this.simplify)), expr);
+    noteSimplified(expr, result, version);
+    if (result !== expr && result.kind !== "const") {
+      noteSimplified(result, result, version);
     }
     return result;
   };
@@ -139,7 +157,8 @@ export class Simplifier {
         if (expr.a.kind === "var" && (constantOf(expr.b) ?? 0) > 0) {
           return expr;
         }
-        const respelt = exprOf(this.#cancelThroughLets(this.facts.linearOf(expr)));
+        const form = this.#cancelThroughLets(this.facts.linearOf(expr));
+        const respelt = isSpelled(expr, form) ? expr : exprOf(form);
         const isBetter = !equal(respelt, expr) && respelt.size <= expr.size;
         return isBetter ? respelt : expr;
       }
@@ -158,44 +177,50 @@ export class Simplifier {
 
   /** `x - tile_x` becomes `xi`, given `x = tile_x + xi`. */
   #cancelThroughLets(start: Linear): Linear {
-    if (start.terms.length < 2 || start.terms.every((term) => term.coefficient > 0)) {
+    if (start.terms.length < 2 || start.terms.every(isPositive)) {
       return start;
     }
-    const cost = ({ terms }: Linear): number =>
-      terms.reduce((total, term) => total + 1 + term.atom.size, 0);
     let best = start;
-    let form: Linear | undefined = start;
-    for (let depth = 0; form && depth <= EXPANSION_DEPTH; depth++) {
-      best = cost(form) < cost(best) && fitsInt32(form) ? form : best;
-      form = this.#expandLatestLet(form);
+    let form = this.#expandLatestLet(start);
+    for (let depth = 1; form; depth++) {
+      best = costOf(form) < costOf(best) && fitsInt32(form) ? form : best;
+      form = depth < EXPANSION_DEPTH ? this.#expandLatestLet(form) : undefined;
     }
     return best;
   }
 
   #expandLatestLet(form: Linear): Linear | undefined {
     const { facts } = this;
-    for (const term of form.terms.toSorted((a, b) => facts.rankOf(b.atom) - facts.rankOf(a.atom))) {
+    let latest: { term: Term; value: Expr } | undefined;
+    for (const term of form.terms) {
       const value = term.atom.kind === "var" ? facts.valueOf(term.atom.variable) : undefined;
-      if (value) {
-        return replaceTerm(form, term, facts.linearOf(value));
+      if (value && (!latest || facts.rankOf(term.atom) > facts.rankOf(latest.term.atom))) {
+        latest = { term, value };
       }
     }
-    return undefined;
+    return latest && replaceTerm(form, latest.term, facts.linearOf(latest.value));
   }
 
   /** Drops the operands of nested mins, or maxes, that can never win. */
   #simplifyChain(expr: Binary, op: "min" | "max"): Expr {
     const beats = (a: Expr, b: Expr): boolean =>
       op === "min" ? provesAtMost(a, b, this.facts) : provesAtMost(b, a, this.facts);
+    const winningSide = (): Expr => {
+      if (beats(expr.a, expr.b)) {
+        return expr.a;
+      }
+      return beats(expr.b, expr.a) ? expr.b : expr;
+    };
+    if (!isChain(expr.a, op) && !isChain(expr.b, op)) {
+      return winningSide();
+    }
     const left = chainOperands(expr.a, op);
     const right = chainOperands(expr.b, op);
     const keptRight = right.filter((b) => !left.some((a) => beats(a, b)));
     const keptLeft = left.filter((a) => !keptRight.some((b) => beats(b, a)));
     if (keptLeft.length === left.length && keptRight.length === right.length) {
       // One whole side may win where none of its parts does.
-      const isNested = left.length + right.length > 2;
-      const winner = isNested && beats(expr.a, expr.b) ? expr.a : undefined;
-      return winner ?? (isNested && beats(expr.b, expr.a) ? expr.b : expr);
+      return winningSide();
     }
     return [...keptLeft, ...keptRight].reduce((a, b) => binary(op, a, b));
   }

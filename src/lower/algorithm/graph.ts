@@ -14,7 +14,7 @@ import type {
 } from "../../ir/pipeline.ts";
 import type { StageSchedule } from "../../ir/schedule.ts";
 import type { Span } from "../../ir/source.ts";
-import { memoryReadsOf } from "../../ir/traverse.ts";
+import { forEachRead, memoryReadsOf, sourceOf } from "../../ir/traverse.ts";
 
 export function funcOf(pipeline: Pipeline, id: FuncId): Func {
   return defined(pipeline.funcs.get(id), "a Func");
@@ -26,8 +26,11 @@ export function outputOf(pipeline: Pipeline, id: Source): Output | undefined {
 
 /** Input buffers, then output buffers. */
 export function bufferArguments(pipeline: Pipeline): BufferArgument[] {
-  const inputs = pipeline.inputs.filter((input) => input.kind === "buffer");
-  return [...inputs, ...pipeline.outputs.flatMap((output) => output.buffers)];
+  const buffers = pipeline.inputs.filter((input) => input.kind === "buffer");
+  for (const output of pipeline.outputs) {
+    buffers.push(...output.buffers);
+  }
+  return buffers;
 }
 
 export function spanOf(func: Func): Span {
@@ -48,6 +51,9 @@ export function variantsOf({ definition, schedule }: Stage): Stage[] {
 }
 
 export function definitionsOf(stage: Stage): Definition[] {
+  if (stage.schedule.specializations.length === 0) {
+    return [stage.schedule.factored ?? stage.definition];
+  }
   return [...new Set(variantsOf(stage).map((variant) => variant.definition))];
 }
 
@@ -61,19 +67,26 @@ export function readsOf({ args, values, predicates }: Definition): Read[] {
 
 /** What a Func reads, itself aside. */
 export function sourcesOf(func: Func): Set<Source> {
-  const reads = func.stages.flatMap(definitionsOf).flatMap(readsOf);
-  return new Set(reads.map((read) => read.source).filter((source) => source !== func.id));
+  const sources = new Set<Source>();
+  for (const { args, values, predicates } of func.stages.flatMap(definitionsOf)) {
+    forEachRead([...predicates, ...args, ...values], (read) => sources.add(sourceOf(read)));
+  }
+  sources.delete(func.id);
+  return sources;
 }
 
 export function mapFuncExprs(func: Func, change: Change, changeArg = change): Func {
-  const mapSchedule = (schedule: StageSchedule): StageSchedule => ({
-    ...schedule,
-    factored: schedule.factored && mapDefinition(schedule.factored, change, changeArg),
-    specializations: schedule.specializations.map((specialization) => ({
-      ...specialization,
-      schedule: mapSchedule(specialization.schedule),
-    })),
-  });
+  const mapSchedule = (schedule: StageSchedule): StageSchedule =>
+    !schedule.factored && schedule.specializations.length === 0
+      ? schedule
+      : {
+          ...schedule,
+          factored: schedule.factored && mapDefinition(schedule.factored, change, changeArg),
+          specializations: schedule.specializations.map((specialization) => ({
+            ...specialization,
+            schedule: mapSchedule(specialization.schedule),
+          })),
+        };
   const stages = func.stages.map(({ definition, schedule }) => ({
     definition: mapDefinition(definition, change, changeArg),
     schedule: mapSchedule(schedule),
@@ -98,12 +111,12 @@ function orderFuncs(pipeline: Pipeline, groupOf: (func: Func) => Set<Func>): Fun
   const order: Func[] = [];
   const isDone = new Map<FuncId, boolean>();
   const visit = (id: FuncId): void => {
-    const group = [...groupOf(funcOf(pipeline, id))];
-    if (isDone.get(id) === false) {
-      refuseCycle(group);
-    }
-    if (isDone.has(id)) {
+    if (isDone.get(id)) {
       return;
+    }
+    const group = [...groupOf(funcOf(pipeline, id))];
+    if (isDone.has(id)) {
+      refuseCycle(group);
     }
     for (const member of group) {
       isDone.set(member.id, false);

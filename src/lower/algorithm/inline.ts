@@ -10,7 +10,7 @@ import { ExprMap } from "../../ir/equal.ts";
 import type { Expr, FuncId, Read } from "../../ir/expr.ts";
 import { LIMITS, refuseLimit } from "../../ir/limits.ts";
 import type { Func, Pipeline } from "../../ir/pipeline.ts";
-import { mapOperands, memoize, rewriter } from "../../ir/traverse.ts";
+import { mapOperands, memoize, readRewriter } from "../../ir/traverse.ts";
 import type { PassContext, Program } from "../program.ts";
 import { axisName, isOrdered } from "../statements.ts";
 import { mapFuncExprs, outputOf, realizationOrder, spanOf, withFuncs } from "./graph.ts";
@@ -62,7 +62,7 @@ class Inliner {
     this.#inlined = new Map(inlined.map((func) => [func.id, func]));
   }
 
-  readonly inline = rewriter((expr) => (expr.kind === "read" ? this.#resolve(expr) : expr));
+  readonly inline = readRewriter((expr) => (expr.kind === "read" ? this.#resolve(expr) : expr));
 
   /** A definition's coordinates must stay equal to those of its reads of itself. */
   readonly inlineArg = (arg: Expr): Expr => this.#simplifier.simplify(this.inline(arg));

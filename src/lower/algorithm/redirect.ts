@@ -6,7 +6,7 @@ import { refuse } from "../../ir/diagnostic.ts";
 import type { FuncId, Source } from "../../ir/expr.ts";
 import type { Func, Pipeline } from "../../ir/pipeline.ts";
 import type { Redirection } from "../../ir/schedule.ts";
-import { inheritOrigin, rewriter } from "../../ir/traverse.ts";
+import { inheritOrigin, readRewriter } from "../../ir/traverse.ts";
 import type { Program } from "../program.ts";
 import { mapFuncExprs, sourcesOf } from "./graph.ts";
 
@@ -23,7 +23,7 @@ class Redirector {
 
   apply(redirection: Redirection): void {
     const { from, to } = redirection;
-    const change = rewriter((expr) =>
+    const change = readRewriter((expr) =>
       expr.kind === "read" && expr.source === from
         ? inheritOrigin(read(to, expr.args, expr.element), expr)
         : expr,

@@ -5,13 +5,14 @@ import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { select } from "../../ir/build.ts";
 import type { Expr, Source } from "../../ir/expr.ts";
 import type { Block, If, Stmt } from "../../ir/stmt.ts";
-import { forEachRead } from "../../ir/traverse.ts";
-import { accessesOf } from "../statements.ts";
+import { finder, forEachRead } from "../../ir/traverse.ts";
+import { exprsOf, someStmt } from "../../ir/traverse-stmt.ts";
 import { type Footprints, Sweep, widen } from "./sweep.ts";
 
 class TouchedBoxes {
   readonly #simplifier: Simplifier;
   readonly #wanted: ReadonlySet<Source>;
+  readonly #readsWanted = finder((expr) => expr.kind === "read" && this.#wanted.has(expr.source));
 
   constructor(simplifier: Simplifier, wanted: ReadonlySet<Source>) {
     this.#simplifier = simplifier;
@@ -42,8 +43,12 @@ class TouchedBoxes {
   }
 
   #isRelevant(block: Block): boolean {
-    const { reads, writes } = accessesOf(block);
-    return [...reads, ...writes].some((source) => this.#wanted.has(source));
+    return someStmt(
+      block,
+      (stmt) =>
+        (stmt.kind === "provide" && this.#wanted.has(stmt.func)) ||
+        exprsOf(stmt).some((expr) => expr.readsMemory && this.#readsWanted(expr)),
+    );
   }
 
   #recordReads(stmt: Stmt, exprs: readonly Expr[], sweep: Sweep, found: Footprints): void {

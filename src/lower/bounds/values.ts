@@ -7,7 +7,7 @@ import { max, min } from "../../ir/build.ts";
 import { equal } from "../../ir/equal.ts";
 import type { Expr, FuncId, Read } from "../../ir/expr.ts";
 import type { Pipeline } from "../../ir/pipeline.ts";
-import { finder, mapOperands, rewriter } from "../../ir/traverse.ts";
+import { finder, mapOperands, readRewriter } from "../../ir/traverse.ts";
 import { funcOf, mapFuncExprs, withFuncs } from "../algorithm/graph.ts";
 import type { Program } from "../program.ts";
 
@@ -56,7 +56,7 @@ export function clampDataIndices(program: Program): Program {
     const capped = tight.max && !sameEnd(tight.max, loose.max) ? min(index, tight.max) : index;
     return tight.min && !sameEnd(tight.min, loose.min) ? max(capped, tight.min) : capped;
   };
-  const clampReads = rewriter((expr) =>
+  const clampReads = readRewriter((expr) =>
     expr.kind === "read" ? mapOperands(expr, clampIndex) : expr,
   );
   const funcs = [...pipeline.funcs.values()].map((func) =>

@@ -7,7 +7,7 @@ import {
   exprOf,
   isIndex,
   type Linear,
-  linearizer,
+  linearOf,
 } from "../../ir/algebra/linear.ts";
 import { add, int, newVariable, read, ref } from "../../ir/build.ts";
 import type { Expr, Read, Variable } from "../../ir/expr.ts";
@@ -23,7 +23,6 @@ export interface Tap {
 
 export class TapFinder {
   readonly #holes: Variable[] = [];
-  readonly #linearOf = linearizer();
   readonly #varies: (expr: Expr) => boolean;
   readonly #readsData = finder(({ kind }) => kind === "read");
 
@@ -55,7 +54,7 @@ export class TapFinder {
 
   /** The varying terms and the constant of a sum, if all those terms are steady. */
   #positionIn(expr: Expr): Linear | undefined {
-    const form = isIndex(expr) ? this.#linearOf(expr) : undefined;
+    const form = isIndex(expr) ? linearOf(expr) : undefined;
     const terms = form?.terms.filter(({ atom }) => this.#varies(atom));
     return form && terms?.every(({ atom }) => this.#isSteady(atom))
       ? { ...form, terms }
@@ -77,7 +76,7 @@ export class TapFinder {
       }
       core ??= position;
       isMixed ||= addScaled(position, core, -1).terms.length > 0;
-      const rest = exprOf(addScaled(this.#linearOf(expr), core, -1));
+      const rest = exprOf(addScaled(linearOf(expr), core, -1));
       return constantOf(rest) === 0 ? hole : add(hole, rest);
     })(coordinate);
     return isMixed

@@ -6,8 +6,8 @@ import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { binary, constant, int, max, min, vector } from "../../ir/build.ts";
 import type { Binary, Expr } from "../../ir/expr.ts";
 import type { Block } from "../../ir/stmt.ts";
-import { inheritOrigin, mapOperands, memoize } from "../../ir/traverse.ts";
-import { mapExprs } from "../../ir/traverse-stmt.ts";
+import { finder, inheritOrigin, mapOperands, memoize } from "../../ir/traverse.ts";
+import { exprsOf, mapExprs } from "../../ir/traverse-stmt.ts";
 import { isInteger } from "../../ir/type.ts";
 import { descend, mapKnowing, simplifierFor } from "../knowing.ts";
 import type { Program } from "../program.ts";
@@ -63,13 +63,25 @@ function legalClamp({ op, a, b }: Binary, recur: Recur, simplifier: Simplifier):
     : undefined;
 }
 
+/** Whether it is a min of a max, or a max of a min. */
+export function isClamp(expr: Expr): boolean {
+  const inner = expr.kind === "binary" && expr.a.kind === "binary" ? expr.a.op : undefined;
+  return (
+    expr.kind === "binary" &&
+    ((expr.op === "min" && inner === "max") || (expr.op === "max" && inner === "min"))
+  );
+}
+
+function isIntegerDivision(expr: Expr): boolean {
+  return expr.kind === "binary" && (expr.op === "div" || expr.op === "mod") && isInteger(expr.type);
+}
+
 function legalizer(simplifier: Simplifier): Recur {
   return memoize<Expr>((expr, recur) => {
     if (expr.kind !== "binary") {
       return mapOperands(expr, recur);
     }
-    const divides = (expr.op === "div" || expr.op === "mod") && isInteger(expr.type);
-    const legal = divides
+    const legal = isIntegerDivision(expr)
       ? legalDivision(expr, recur, simplifier)
       : legalClamp(expr, recur, simplifier);
     return legal ? inheritOrigin(legal, expr) : mapOperands(expr, recur);
@@ -78,9 +90,11 @@ function legalizer(simplifier: Simplifier): Recur {
 
 export function legalize(program: Program): Program {
   const simplifier = simplifierFor(program.pipeline);
+  const mayChange = finder((expr) => isIntegerDivision(expr) || isClamp(expr));
   const visit = (block: Block): Block =>
-    mapKnowing(simplifier, block, (stmt) =>
-      mapExprs(descend(simplifier, stmt, visit), legalizer(simplifier)),
-    );
+    mapKnowing(simplifier, block, (original) => {
+      const stmt = descend(simplifier, original, visit);
+      return exprsOf(stmt).some(mayChange) ? mapExprs(stmt, legalizer(simplifier)) : stmt;
+    });
   return { ...program, body: visit(program.body) };
 }

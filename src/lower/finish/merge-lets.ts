@@ -5,27 +5,34 @@ import { ref } from "../../ir/build.ts";
 import { ExprMap } from "../../ir/equal.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Block } from "../../ir/stmt.ts";
-import { forEachVariable, nodesOf, operandsOf, substituter } from "../../ir/traverse.ts";
+import { finder, forEachVariable, nodesOf, operandsOf, substituter } from "../../ir/traverse.ts";
 import { exprsOf, mapBlocks, mapExprs, replaceEach, statementsOf } from "../../ir/traverse-stmt.ts";
 import type { Program } from "../program.ts";
 
+/** The incidental lets that are used once, and by a let. */
 function findSingleUses(body: Block): Set<Variable> {
+  const statements = statementsOf(body);
+  const incidental = new Set<Variable>();
+  const usesIncidental = finder((node) => node.kind === "var" && incidental.has(node.variable));
   const isSingle = new Map<Variable, boolean>();
-  for (const stmt of statementsOf(body)) {
+  for (const stmt of statements) {
+    if (stmt.kind === "let" && stmt.isIncidental) {
+      incidental.add(stmt.variable);
+    }
+  }
+  for (const stmt of incidental.size > 0 ? statements : []) {
     const roots = exprsOf(stmt);
     if (stmt.kind !== "let") {
       forEachVariable(roots, (variable) => isSingle.set(variable, false));
-      continue;
-    }
-    for (const operands of [roots, ...[...nodesOf(roots)].map(operandsOf)]) {
-      for (const node of operands) {
+    } else if (usesIncidental(stmt.value)) {
+      for (const node of [stmt.value, ...[...nodesOf(roots)].flatMap(operandsOf)]) {
         if (node.kind === "var") {
           isSingle.set(node.variable, !isSingle.has(node.variable));
         }
       }
     }
   }
-  return new Set([...isSingle.keys()].filter((variable) => isSingle.get(variable)));
+  return new Set([...incidental].filter((variable) => isSingle.get(variable)));
 }
 
 export function mergeLets(program: Program): Program {
@@ -36,7 +43,7 @@ export function mergeLets(program: Program): Program {
     const own = new ExprMap<Variable>();
     const scopes = [...outer, own];
     return replaceEach(block, (original) => {
-      const stmt = mapExprs(original, replace);
+      const stmt = replacements.size > 0 ? mapExprs(original, replace) : original;
       // Each buffer keeps a layout of its own, even where two happen to agree.
       if (
         stmt.kind !== "let" ||

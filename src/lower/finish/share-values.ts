@@ -4,8 +4,9 @@
 import { nth } from "../../ir/assert.ts";
 import { newVariable, ref } from "../../ir/build.ts";
 import { ExprMap } from "../../ir/equal.ts";
-import type { Expr, Variable } from "../../ir/expr.ts";
-import type { Block, Let, Stmt } from "../../ir/stmt.ts";
+import type { Expr, Load, Variable } from "../../ir/expr.ts";
+import { movedTo } from "../../ir/origin.ts";
+import type { Atomic, Block, Let, Stmt, Store } from "../../ir/stmt.ts";
 import { finder, mapOperands, memoize, operandsOf, rewriter } from "../../ir/traverse.ts";
 import { exprsOf, mapBlocks, mapExprs } from "../../ir/traverse-stmt.ts";
 import { bufferArguments } from "../algorithm/graph.ts";
@@ -13,7 +14,7 @@ import { shapeOf } from "../bounds/arguments.ts";
 import type { LayoutVariable, Program } from "../program.ts";
 import { axisName, isBlockLoop, letStmt, writesOf } from "../statements.ts";
 import { removeUnusedLets } from "./simplify-block.ts";
-import { indexNames, ValueNamer } from "./value-names.ts";
+import { type IndexRole, indexName, noteIndexRoles, ValueNamer } from "./value-names.ts";
 
 /** In operations. Something smaller than the first reads better repeated than named. */
 const WORTH_NAMING = 2;
@@ -33,7 +34,7 @@ function isScaledIndex(expr: Expr): boolean {
 class ValueSharer {
   readonly #nodes = new ExprMap<Expr>();
   readonly #labels = new Map<Expr, string>();
-  readonly #roles = new Map<Expr, string>();
+  readonly #roles = new Map<Expr, IndexRole>();
   readonly #namer = new ValueNamer();
   readonly #lasts: readonly Let[];
 
@@ -67,9 +68,12 @@ class ValueSharer {
     const changes = (expr: Expr): boolean => expr.readsMemory && loadsWritten(expr);
     const available = new Map(outer);
     const inBlock = this.#countUses(block, available);
-    const labelCounts = new Map<string | undefined, number>();
+    const labelCounts = new Map<string, number>();
     for (const node of inBlock.keys()) {
-      labelCounts.set(this.#labels.get(node), (labelCounts.get(this.#labels.get(node)) ?? 0) + 1);
+      const label = this.#labels.get(node);
+      if (label !== undefined) {
+        labelCounts.set(label, (labelCounts.get(label) ?? 0) + 1);
+      }
     }
 
     const result: Stmt[] = [];
@@ -99,16 +103,15 @@ class ValueSharer {
       const share = memoize<Expr>((node, recur) => {
         const known = available.get(node);
         const value = known ? ref(known) : mapOperands(node, recur);
-        if (known || !deserves(node, value)) {
+        if (known || node.kind === "const" || node.kind === "var" || !deserves(node, value)) {
           return value;
         }
-        const name = this.#labels.get(node) ?? this.#roles.get(node);
+        const role = this.#roles.get(node);
+        const name = this.#labels.get(node) ?? (role && indexName(node, role));
         const variable = name
           ? newVariable(name, node.type, node.lanes)
           : this.#namer.variableFor(value);
-        result.push(
-          letStmt({ ...stmt.origin, span: node.span ?? stmt.origin.span }, variable, value),
-        );
+        result.push(letStmt(movedTo(stmt.origin, node.span), variable, value));
         if (!changes(node)) {
           available.set(node, variable);
         }
@@ -150,22 +153,24 @@ class ValueSharer {
       const earlier = counts.get(node) ?? 0;
       counts.set(node, earlier + 1);
       if (earlier === 0 && !available.has(node)) {
-        this.#noteIndices(node);
+        if (node.kind === "load") {
+          this.#noteIndices(node);
+        }
         operandsOf(node).forEach(count);
       }
     };
     for (const stmt of block) {
-      this.#noteIndices(stmt);
+      if (stmt.kind === "store" || stmt.kind === "atomic") {
+        this.#noteIndices(stmt);
+      }
       exprsOf(stmt).forEach(count);
     }
     return counts;
   }
 
-  #noteIndices(access: Expr | Stmt): void {
-    if ("indices" in access && access.indices.length === 1) {
-      for (const [part, name] of indexNames(access.buffer, nth(access.indices, 0))) {
-        this.#roles.set(part, this.#roles.get(part) ?? name);
-      }
+  #noteIndices({ buffer, indices }: Load | Store | Atomic): void {
+    if (indices.length === 1) {
+      noteIndexRoles(buffer, nth(indices, 0), this.#roles);
     }
   }
 }

@@ -3,6 +3,7 @@
 import { constantOf, exprOf, isIndex } from "../../ir/algebra/linear.ts";
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { add, newVariable, not, ref } from "../../ir/build.ts";
+import { copyFor, copyLet } from "../../ir/copy-stmt.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Block, For, If, Let, Stmt } from "../../ir/stmt.ts";
 import { forEachVariable } from "../../ir/traverse.ts";
@@ -34,7 +35,7 @@ class BlockSimplifier {
   readonly block = (block: Block): Block =>
     this.#simplifier.facts.scoped(() => replaceEach(block, (stmt) => this.#statement(stmt)));
 
-  #statement(original: Stmt): Block {
+  #statement(original: Stmt): Stmt | Block {
     const stmt = mapExprs(original, this.#simplifier.simplify);
     switch (stmt.kind) {
       case "let":
@@ -45,13 +46,13 @@ class BlockSimplifier {
         return this.#if(stmt);
       case "check":
         learn(this.#simplifier, stmt);
-        return constantOf(stmt.condition) === 1 ? [] : [stmt];
+        return constantOf(stmt.condition) === 1 ? [] : stmt;
       default:
-        return [mapBlocks(stmt, this.block)];
+        return mapBlocks(stmt, this.block);
     }
   }
 
-  #let(stmt: Let): Block {
+  #let(stmt: Let): Stmt | Block {
     const simplifier = this.#simplifier;
     if (isTrivial(stmt.value)) {
       simplifier.alias(stmt.variable, stmt.value);
@@ -60,12 +61,12 @@ class BlockSimplifier {
     const form = stmt.isCoordinate ? simplifier.facts.linearOf(stmt.value) : undefined;
     if (!form?.constant) {
       learn(simplifier, stmt);
-      return [stmt];
+      return stmt;
     }
     // Stages that differ only by a halo, and unrolled copies, then share one coordinate.
     const variable = newVariable(stmt.variable.name);
     simplifier.alias(stmt.variable, add(ref(variable), form.constant));
-    return this.#let({ ...stmt, variable, value: exprOf({ ...form, constant: 0 }) });
+    return this.#let(copyLet(stmt, variable, exprOf({ terms: form.terms, constant: 0 })));
   }
 
   #for(stmt: For): Block {
@@ -77,8 +78,10 @@ class BlockSimplifier {
       const { origin, variable, min } = stmt;
       return this.block([{ kind: "let", origin, variable, value: min }, ...stmt.body]);
     }
-    const loop = descend(this.#simplifier, stmt, this.block);
-    return loop.kind === "for" && doesNothing(loop.body) ? [] : [loop];
+    this.#simplifier.facts.enterLoop(stmt.variable, stmt.min, stmt.extent);
+    const body = this.block(stmt.body);
+    // One loop may stand in two branches, and later tables tell loops apart by their identity.
+    return doesNothing(body) ? [] : [copyFor(stmt, stmt.min, stmt.extent, body)];
   }
 
   #if(stmt: If): Block {
@@ -99,6 +102,7 @@ class BlockSimplifier {
 
 export function removeUnusedLets(body: Block): Block {
   const used = new Set<Variable>();
+  const use = (variable: Variable): unknown => used.add(variable);
   const visit = (block: Block): Block => {
     const kept: Stmt[] = [];
     for (const stmt of block.toReversed()) {
@@ -106,7 +110,7 @@ export function removeUnusedLets(body: Block): Block {
         continue;
       }
       kept.push(mapBlocks(stmt, visit));
-      forEachVariable(exprsOf(stmt), (variable) => used.add(variable));
+      forEachVariable(exprsOf(stmt), use);
     }
     return kept.reverse();
   };

@@ -5,6 +5,7 @@ import { newVariable } from "../../ir/build.ts";
 import { equal } from "../../ir/equal.ts";
 import type { Binary, BinaryOp, Buffer, Expr, Variable } from "../../ir/expr.ts";
 import { operandsOf } from "../../ir/traverse.ts";
+import { isClamp } from "./legalize.ts";
 
 const NOUNS: Readonly<Record<BinaryOp, string>> = {
   add: "sum",
@@ -53,19 +54,27 @@ function termOffsets(index: Expr): string {
   return isSum(index) ? termOffsets(index.a) + offsetOf(index.b) : "";
 }
 
-/** Names an index and its leading parts: the element, its row, its plane. */
-export function indexNames(buffer: Buffer, index: Expr): [Expr, string][] {
-  const names: [Expr, string][] = [];
-  let part = index;
-  let role = "index";
-  while (isSum(part)) {
-    names.push([part, `${buffer.name}_${role}${termOffsets(part)}`]);
-    if (constantOf(part.b) === undefined) {
-      role = role === "index" ? "row" : "plane";
+/** What a part of an index stands for in a buffer. */
+export interface IndexRole {
+  readonly buffer: Buffer;
+  readonly noun: "index" | "row" | "plane";
+}
+
+/** Notes the roles of an index and its leading parts, where they have none yet. */
+export function noteIndexRoles(buffer: Buffer, index: Expr, roles: Map<Expr, IndexRole>): void {
+  let noun: IndexRole["noun"] = "index";
+  for (let part = index; isSum(part); part = part.a) {
+    if (!roles.has(part)) {
+      roles.set(part, { buffer, noun });
     }
-    part = part.a;
+    if (part.b.kind !== "const") {
+      noun = noun === "index" ? "row" : "plane";
+    }
   }
-  return names;
+}
+
+export function indexName(part: Expr, { buffer, noun }: IndexRole): string {
+  return `${buffer.name}_${noun}${termOffsets(part)}`;
 }
 
 /** Whether it is `min(phase, period - phase)`, give or take a constant. */
@@ -77,10 +86,8 @@ function isMirror({ op, a, b }: Binary): boolean {
 function nounOf(expr: Expr): string {
   switch (expr.kind) {
     case "binary": {
-      const isClamp =
-        expr.a.kind === "binary" && [expr.op, expr.a.op].toSorted().join() === "max,min";
       const noun = isMirror(expr) ? "mirrored" : NOUNS[expr.op];
-      return expr.type === "bool" ? "test" : isClamp ? "clamped" : noun;
+      return expr.type === "bool" ? "test" : isClamp(expr) ? "clamped" : noun;
     }
     case "compare":
       return "test";

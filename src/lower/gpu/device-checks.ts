@@ -3,7 +3,7 @@
 
 import { eq, int, load, not } from "../../ir/build.ts";
 import type { Block, Check, For, Stmt } from "../../ir/stmt.ts";
-import { mapBlocks, someStmt } from "../../ir/traverse-stmt.ts";
+import { mapBlocks, replaceEach, someStmt } from "../../ir/traverse-stmt.ts";
 import { isFloat } from "../../ir/type.ts";
 import type { Program } from "../program.ts";
 import { ifStmt, isBlockLoop, newBuffer } from "../statements.ts";
@@ -26,6 +26,9 @@ function fixedText({ message }: Check): string {
 }
 
 function withFlags(kernel: For): Block {
+  if (!someStmt(kernel.body, ({ kind }) => kind === "check")) {
+    return [kernel];
+  }
   const buffer = newBuffer("failed", "i32");
   const checks: Check[] = [];
   const setFlag = (check: Check, index: number, value: number): Stmt => ({
@@ -51,9 +54,6 @@ function withFlags(kernel: For): Block {
       : [...before, ifStmt(check.origin, check.condition, rest, raise)];
   };
   const flagging = flag([kernel]);
-  if (checks.length === 0) {
-    return [kernel];
-  }
   return [
     {
       kind: "allocate",
@@ -74,6 +74,6 @@ function withFlags(kernel: For): Block {
 
 export function lowerDeviceChecks(program: Program): Program {
   const visit = (block: Block): Block =>
-    block.flatMap((stmt) => (isBlockLoop(stmt) ? withFlags(stmt) : mapBlocks(stmt, visit)));
+    replaceEach(block, (stmt) => (isBlockLoop(stmt) ? withFlags(stmt) : mapBlocks(stmt, visit)));
   return { ...program, body: visit(program.body) };
 }

@@ -14,7 +14,7 @@ import { bytesOf } from "../../ir/type.ts";
 import { bufferArguments, stageName } from "../algorithm/graph.ts";
 import { replaceKnowing, simplifierFor } from "../knowing.ts";
 import type { Program } from "../program.ts";
-import { accessesOf, guarded, isBlockLoop } from "../statements.ts";
+import { accessesOf, allocatedIn, guarded, isBlockLoop } from "../statements.ts";
 import { enterGrid, type Grid, product } from "./grid.ts";
 
 interface Binding {
@@ -72,11 +72,15 @@ function freeVariables({ groups, items }: Grid, body: Block): Set<Variable> {
 class Extractor {
   readonly #program: Program;
   readonly #simplifier: Simplifier;
+  readonly #layouts = new Map<Buffer, Variable[]>();
   readonly #names = new Set<string>();
 
   constructor(program: Program, simplifier: Simplifier) {
     this.#program = program;
     this.#simplifier = simplifier;
+    for (const [variable, { buffer }] of program.layoutVariables) {
+      this.#layouts.set(buffer, [...(this.#layouts.get(buffer) ?? []), variable]);
+    }
   }
 
   launch(outermost: For): Block {
@@ -119,11 +123,9 @@ class Extractor {
 
   /** Buffers that are only read, then those that are written, each with its layout; then the rest. */
   #bindings(grid: Grid, body: Block, locals: readonly Allocate[]): Binding[] {
-    const { pipeline, layoutVariables, images } = this.#program;
+    const { pipeline, images } = this.#program;
     const { reads, writes } = accessesOf(body);
-    const own = new Set(
-      statementsOf(grid.body).flatMap((stmt) => (stmt.kind === "allocate" ? [stmt.buffer] : [])),
-    );
+    const own = allocatedIn(grid.body);
     const declared = bufferArguments(pipeline).map(({ buffer }) => buffer);
     const buffers = [...new Set([...declared, ...reads, ...writes])]
       .filter((source): source is Buffer => source.kind === "buffer" && !own.has(source))
@@ -135,10 +137,6 @@ class Extractor {
       [...variables]
         .filter((variable) => free.delete(variable))
         .map((variable) => this.#scalar(variable));
-    const layoutOf = (buffer: Buffer): Variable[] =>
-      [...layoutVariables].flatMap(([variable, layout]) =>
-        layout.buffer === buffer ? [variable] : [],
-      );
     const scalars = pipeline.inputs.flatMap((input) =>
       input.kind === "scalar" ? [input.variable] : [],
     );
@@ -153,7 +151,7 @@ class Extractor {
           },
           argument: { kind: "buffer", buffer },
         },
-        ...take(layoutOf(buffer)),
+        ...take(this.#layouts.get(buffer) ?? []),
       ]),
       ...locals.map(
         ({ buffer, extents }): Binding => ({

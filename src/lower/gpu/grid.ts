@@ -6,7 +6,8 @@ import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { assert, defined } from "../../ir/assert.ts";
 import { int } from "../../ir/build.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
-import type { Block, For, Origin } from "../../ir/stmt.ts";
+import type { Block, For, Origin, Stmt } from "../../ir/stmt.ts";
+import { someStmt } from "../../ir/traverse-stmt.ts";
 import { replaceKnowing, simplifierFor } from "../knowing.ts";
 import type { Program } from "../program.ts";
 import { AXES, countingLoop, isBlockLoop } from "../statements.ts";
@@ -54,18 +55,29 @@ export function enterGrid(outermost: For, { facts }: Simplifier): Grid {
   };
 }
 
-/** Replaces the body of each kernel. `change` gets a simplifier that knows what holds there. */
+/**
+ * Replaces the body of each kernel in which some statement `matters`. `change` gets a simplifier
+ * that knows what holds there.
+ */
 export function mapKernels(
   program: Program,
+  matters: (stmt: Stmt) => boolean,
   change: (grid: Grid, simplifier: Simplifier) => Block,
 ): Program {
+  if (!someStmt(program.body, matters)) {
+    return program;
+  }
   const simplifier = simplifierFor(program.pipeline);
   const body = replaceKnowing(simplifier, program.body, (stmt) => {
     if (!isBlockLoop(stmt)) {
       return undefined;
     }
+    if (!someStmt([stmt], matters)) {
+      return stmt;
+    }
     const grid = enterGrid(stmt, simplifier);
-    return gridLoops({ ...grid, body: change(grid, simplifier) });
+    const changed = change(grid, simplifier);
+    return changed === grid.body ? stmt : gridLoops({ ...grid, body: changed });
   });
   return { ...program, body };
 }

@@ -5,6 +5,7 @@ import { lowerBound, upperBound } from "../../ir/algebra/prove.ts";
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { nth } from "../../ir/assert.ts";
 import { add, int, mul, ref, sub } from "../../ir/build.ts";
+import { distinct } from "../../ir/equal.ts";
 import type { Expr, FuncId, Source, Variable } from "../../ir/expr.ts";
 import type { Interval, Realize } from "../../ir/stmt.ts";
 import { exprsOf } from "../../ir/traverse-stmt.ts";
@@ -35,12 +36,16 @@ function findPart(
     return undefined;
   }
   const shift = mul(ref(id), pitch);
-  const offsets = coordinates.map((coordinate) => expand(sub(sub(coordinate, whole.min), shift)));
-  const low = Math.min(...offsets.map((offset) => lowerBound(offset, facts)));
-  const high = Math.max(...offsets.map((offset) => upperBound(offset, facts)));
-  return high - low < pitch
-    ? { shift, interval: { min: add(whole.min, low), max: add(whole.min, high) } }
-    : undefined;
+  let [low, high] = [Infinity, -Infinity];
+  for (const coordinate of distinct(coordinates)) {
+    const offset = expand(sub(sub(coordinate, whole.min), shift));
+    low = Math.min(low, lowerBound(offset, facts));
+    high = Math.max(high, upperBound(offset, facts));
+    if (!(high - low < pitch)) {
+      return undefined;
+    }
+  }
+  return { shift, interval: { min: add(whole.min, low), max: add(whole.min, high) } };
 }
 
 function partition(

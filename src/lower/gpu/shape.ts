@@ -5,7 +5,7 @@ import { upperBound } from "../../ir/algebra/prove.ts";
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { nth } from "../../ir/assert.ts";
 import type { Expr } from "../../ir/expr.ts";
-import type { Block, For, Stmt } from "../../ir/stmt.ts";
+import type { Block, For } from "../../ir/stmt.ts";
 import { blocksOf } from "../../ir/traverse-stmt.ts";
 import { boundOutside } from "../bounds/invariant.ts";
 import { touchedBoxes } from "../bounds/touched.ts";
@@ -32,10 +32,14 @@ export interface KernelShape {
 }
 
 function depthInside(block: Block, counts: (loop: For) => boolean): number {
-  const depthOf = (stmt: Stmt): number =>
-    Math.max(0, ...blocksOf(stmt).map((inner) => depthInside(inner, counts))) +
-    (stmt.kind === "for" && counts(stmt) ? 1 : 0);
-  return Math.max(0, ...block.map(depthOf));
+  let deepest = 0;
+  for (const stmt of block) {
+    const own = stmt.kind === "for" && counts(stmt) ? 1 : 0;
+    for (const inner of blocksOf(stmt)) {
+      deepest = Math.max(deepest, own + depthInside(inner, counts));
+    }
+  }
+  return deepest;
 }
 
 function tileOf({ body, origin: { func } }: For, simplifier: Simplifier): number[] {

@@ -2,7 +2,7 @@
 
 import { add, div, int, lt, mul, newVariable, ref } from "../../ir/build.ts";
 import type { Block, For, Stmt } from "../../ir/stmt.ts";
-import { mapBlocks, rewriteBlock } from "../../ir/traverse-stmt.ts";
+import { mapBlocks, replaceEach, rewriteBlock } from "../../ir/traverse-stmt.ts";
 import type { PassContext, Program } from "../program.ts";
 import { countingLoop, hasGpuLoop, ifStmt, isGpuMode, letStmt } from "../statements.ts";
 
@@ -61,7 +61,7 @@ export function assignSides(program: Program, { options, report }: PassContext):
       }
       return kernel;
     }
-    return mapBlocks(stmt, (block) => block.map(assign));
+    return mapBlocks(stmt, (block) => replaceEach(block, assign));
   };
   const body = program.body.map(assign);
   return { ...program, body, bandings };

@@ -10,7 +10,7 @@ import type { Expr, Variable } from "../../ir/expr.ts";
 import { joinOrigins } from "../../ir/origin.ts";
 import type { Block, For, If, Origin, Stmt } from "../../ir/stmt.ts";
 import { finder } from "../../ir/traverse.ts";
-import { mapBlocks, someStmt } from "../../ir/traverse-stmt.ts";
+import { mapBlocks, replaceEach, someStmt } from "../../ir/traverse-stmt.ts";
 import { replaceKnowing, simplifierFor } from "../knowing.ts";
 import type { PassContext, Program } from "../program.ts";
 import {
@@ -81,7 +81,7 @@ class ThreadFuser {
   }
 
   #shared(block: Block, position: Position): Block {
-    return block.flatMap((stmt) => this.#statement(stmt, position));
+    return replaceEach(block, (stmt) => this.#statement(stmt, position));
   }
 
   #statement(stmt: Stmt, position: Position): Stmt | Block {

@@ -1,6 +1,8 @@
 // Copies a block so that it can stand beside the original: all that it binds is bound afresh.
 
-import { load, ref } from "../../ir/build.ts";
+import { defined } from "../../ir/assert.ts";
+import { load, newVariable, ref } from "../../ir/build.ts";
+import { copyLet } from "../../ir/copy-stmt.ts";
 import type { Buffer, Expr, Variable } from "../../ir/expr.ts";
 import type { Block, Stmt } from "../../ir/stmt.ts";
 import { inheritOrigin, rewriter } from "../../ir/traverse.ts";
@@ -12,7 +14,8 @@ export function copyBlock(block: Block, values: ReadonlyMap<Variable, Expr>): Bl
   const buffers = new Map<Buffer, Buffer>();
   for (const stmt of statementsOf(block)) {
     if (stmt.kind === "let" || stmt.kind === "for") {
-      variables.set(stmt.variable, { ...stmt.variable });
+      const { name, type, lanes } = stmt.variable;
+      variables.set(stmt.variable, newVariable(name, type, lanes));
     } else if (stmt.kind === "allocate") {
       buffers.set(stmt.buffer, { ...stmt.buffer });
     }
@@ -29,9 +32,13 @@ export function copyBlock(block: Block, values: ReadonlyMap<Variable, Expr>): Bl
   });
   return rewriteBlock(block, (original): Stmt => {
     const stmt = mapExprs(original, copyExpr);
-    if ("variable" in stmt) {
+    if (stmt.kind === "let") {
+      return copyLet(stmt, variables.get(stmt.variable) ?? stmt.variable, stmt.value);
+    }
+    if (stmt.kind === "for") {
       return { ...stmt, variable: variables.get(stmt.variable) ?? stmt.variable };
     }
-    return "buffer" in stmt ? { ...stmt, buffer: buffers.get(stmt.buffer) ?? stmt.buffer } : stmt;
+    const isOwn = "buffer" in stmt && buffers.has(stmt.buffer);
+    return isOwn ? { ...stmt, buffer: defined(buffers.get(stmt.buffer)) } : stmt;
   });
 }

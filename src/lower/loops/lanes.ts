@@ -1,7 +1,17 @@
 // Expressions in a vectorized loop: each has a scalar form for any one lane, and a vector form.
 
-import { linearizer } from "../../ir/algebra/linear.ts";
-import { add, int, lane, load, ref, select, vector, withLabel } from "../../ir/build.ts";
+import { linearOf } from "../../ir/algebra/linear.ts";
+import {
+  add,
+  int,
+  lane,
+  load,
+  newVariable,
+  ref,
+  select,
+  vector,
+  withLabel,
+} from "../../ir/build.ts";
 import type { Expr, Load, Variable } from "../../ir/expr.ts";
 import { finder, inheritOrigin, mapOperands, memoize, substituter } from "../../ir/traverse.ts";
 
@@ -12,7 +22,6 @@ export class Lanes {
   /** For scalars that differ between lanes but cannot be recomputed, the vectors that hold them. */
   readonly #held = new Map<Variable, Variable>();
   readonly #substituters = new Map<number, (expr: Expr) => Expr>();
-  readonly #linearOf = linearizer();
 
   constructor(counter: Variable, count: number) {
     this.counter = counter;
@@ -27,7 +36,7 @@ export class Lanes {
   readonly readsHeld = finder((expr) => expr.kind === "var" && this.#held.has(expr.variable));
 
   hold(scalar: Variable): Variable {
-    const held = { ...scalar, lanes: this.count };
+    const held = newVariable(scalar.name, scalar.type, this.count);
     this.#held.set(scalar, held);
     this.#substituters.clear();
     return held;
@@ -57,7 +66,7 @@ export class Lanes {
     if (expr.type !== "i32") {
       return undefined;
     }
-    const [term, ...others] = this.#linearOf(expr).terms.filter(({ atom }) => this.varies(atom));
+    const [term, ...others] = linearOf(expr).terms.filter(({ atom }) => this.varies(atom));
     if (!term) {
       return 0;
     }

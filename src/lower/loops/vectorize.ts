@@ -15,10 +15,18 @@ import {
   ref,
   withLabel,
 } from "../../ir/build.ts";
+import { copyLet, copyStore } from "../../ir/copy-stmt.ts";
 import type { Buffer, Expr, Variable } from "../../ir/expr.ts";
 import type { Block, For, If, Let, Stmt, Store } from "../../ir/stmt.ts";
 import { finder, inheritOrigin, rewriter } from "../../ir/traverse.ts";
-import { exprsOf, mapBlocks, mapExprs, rewriteBlock, someStmt } from "../../ir/traverse-stmt.ts";
+import {
+  exprsOf,
+  mapBlocks,
+  mapExprs,
+  replaceEach,
+  rewriteBlock,
+  someStmt,
+} from "../../ir/traverse-stmt.ts";
 import { descend, mapKnowing, simplifierFor } from "../knowing.ts";
 import type { PassContext, Program } from "../program.ts";
 import {
@@ -52,7 +60,7 @@ class Vectorizer {
     this.#readsChanging = finder((expr) => expr.kind === "load" && writes.has(expr.buffer));
   }
 
-  readonly block = (block: Block): Block => block.flatMap((stmt) => this.#statement(stmt));
+  readonly block = (block: Block): Block => replaceEach(block, (stmt) => this.#statement(stmt));
 
   /** Makes every dependence on the lane explicit. */
   readonly #exposeExpr = rewriter((expr) => {
@@ -104,9 +112,9 @@ class Vectorizer {
       this.#values.set(variable, withLabel(value, variable.name));
       return [];
     }
-    const first = { ...variable };
+    const first = newVariable(variable.name, variable.type);
     this.#values.set(variable, add(ref(first), mul(ref(lanes.counter), stride)));
-    return [{ ...stmt, variable: first, value: lanes.inLane(value, 0) }];
+    return [copyLet(stmt, first, lanes.inLane(value, 0))];
   }
 
   #store(stmt: Store): Block {
@@ -115,14 +123,10 @@ class Vectorizer {
       stmt.indices.map((expr) => lanes.inLane(expr, index));
     const value = lanes.widen(stmt.value);
     if (lanes.isDense(stmt.indices)) {
-      return [{ ...stmt, indices: indicesIn(0), value }];
+      return [copyStore(stmt, indicesIn(0), value)];
     }
     const all = newVariable(`${stmt.buffer.name}_lanes`, value.type, value.lanes);
-    const scatter = lanes.each((index) => ({
-      ...stmt,
-      indices: indicesIn(index),
-      value: lane(ref(all), index),
-    }));
+    const scatter = lanes.each((index) => copyStore(stmt, indicesIn(index), lane(ref(all), index)));
     return [letStmt(stmt.origin, all, value), ...scatter];
   }
 

@@ -9,13 +9,15 @@ import { ExprMap } from "../../ir/equal.ts";
 import type { Buffer, Expr, Load, Source } from "../../ir/expr.ts";
 import type { Block, If, Stmt, Store } from "../../ir/stmt.ts";
 import { inheritOrigin, mapOperands, memoize, nodesOf } from "../../ir/traverse.ts";
-import { exprsOf, mapBlocks, mapExprs, someStmt } from "../../ir/traverse-stmt.ts";
+import { exprsOf, mapBlocks, mapExprs } from "../../ir/traverse-stmt.ts";
 import { bytesOf } from "../../ir/type.ts";
 import { type Grid, mapKernels } from "../gpu/grid.ts";
 import { descend, mapKnowing } from "../knowing.ts";
 import { copyBlock } from "../loops/copy.ts";
 import type { Program } from "../program.ts";
-import { accessesOf, allocatedIn, letStmt, widestAlignedVector } from "../statements.ts";
+
+import { allocatedIn, letStmt, widestAlignedVector, writesOf } from "../statements.ts";
+
 import { AlignedRows } from "./aligned-rows.ts";
 import { ItemView } from "./item-view.ts";
 import { TypicalCall } from "./typical.ts";
@@ -42,7 +44,7 @@ class Aligner {
     this.#view = view;
     this.#rows = rows;
     this.#arrays = new Set([...allocatedIn(grid.body), ...images.keys()]);
-    this.#written = accessesOf(grid.body).writes;
+    this.#written = writesOf(grid.body);
   }
 
   readonly block = (block: Block): Block => {
@@ -179,10 +181,7 @@ function alignFastPath(
 }
 
 export function alignVectors(program: Program): Program {
-  return mapKernels(program, (grid, simplifier) => {
-    if (!someStmt(grid.body, awaitsAlignment)) {
-      return grid.body;
-    }
+  return mapKernels(program, awaitsAlignment, (grid, simplifier) => {
     const typical = new TypicalCall(program, simplifier.facts);
     const view = new ItemView(grid.items);
     const visit = (block: Block): Block =>

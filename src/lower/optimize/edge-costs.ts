@@ -3,8 +3,8 @@
 import { constantOf } from "../../ir/algebra/linear.ts";
 import type { Source } from "../../ir/expr.ts";
 import type { Block, Stmt } from "../../ir/stmt.ts";
-import { finder, nodesOf } from "../../ir/traverse.ts";
-import { allExprs, blocksOf, statementsOf } from "../../ir/traverse-stmt.ts";
+import { finder, memoryReadsOf } from "../../ir/traverse.ts";
+import { allExprs, blocksOf, memoryAccessesOf, statementsOf } from "../../ir/traverse-stmt.ts";
 import { bytesOf } from "../../ir/type.ts";
 import { isVectorized } from "../statements.ts";
 import type { ItemView } from "./item-view.ts";
@@ -19,8 +19,7 @@ export function dropsManyClamps(general: Block, interior: Block, view: ItemView)
     (expr) =>
       expr.kind === "binary" && ["min", "max", "mod"].includes(expr.op) && !view.isUniform(expr),
   );
-  const countIn = (block: Block): number =>
-    [...nodesOf(allExprs(block))].filter((node) => node.kind === "load" && isClamped(node)).length;
+  const countIn = (block: Block): number => memoryReadsOf(allExprs(block)).filter(isClamped).length;
   const looped = (block: Block): Block => statementsOf(block).filter(({ kind }) => kind === "for");
   return (
     countIn(general) - countIn(interior) >= LEAST_CLAMPED_LOADS ||
@@ -42,8 +41,8 @@ export function dropsGuardsInLoops(general: Block, interior: Block): boolean {
 /** Counts global memory alone, which is all but `arrays`. */
 export function movesManyBytesInVectors(work: Block, arrays: ReadonlySet<Source>): boolean {
   const bytesPerLane = (body: Block): number =>
-    [...nodesOf(allExprs(body)), ...statementsOf(body)]
-      .flatMap((access) => ("indices" in access && "buffer" in access ? access.buffer : []))
+    memoryAccessesOf(body)
+      .map(({ buffer }) => buffer)
       .filter((buffer) => !arrays.has(buffer))
       .reduce((total, { type }) => total + bytesOf(type), 0);
   const bytesInBlock = (block: Block): number =>

@@ -1,12 +1,12 @@
 // Spells as a vector a kernel's innermost unrolled loop that walks along a row under a tail's guard.
 // Halide 14 cannot compile `vectorize` with such a guard for OpenCL, so portable schedules unroll.
 
-import { constantOf, linearizer } from "../../ir/algebra/linear.ts";
+import { constantOf, linearOf } from "../../ir/algebra/linear.ts";
 import { allEqual } from "../../ir/equal.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Block, For, Provide } from "../../ir/stmt.ts";
 import { substituter, uses } from "../../ir/traverse.ts";
-import { mapBlocks, statementsOf } from "../../ir/traverse-stmt.ts";
+import { mapBlocks, replaceEach, statementsOf } from "../../ir/traverse-stmt.ts";
 import { readsIn } from "../algorithm/graph.ts";
 import type { Program } from "../program.ts";
 
@@ -19,7 +19,7 @@ function walksRow(
   expand: (expr: Expr) => Expr,
 ): boolean {
   const [first, ...others] = args.map(expand);
-  const moving = first ? linearizer()(first).terms.filter(({ atom }) => uses(atom, loop)) : [];
+  const moving = first ? linearOf(first).terms.filter(({ atom }) => uses(atom, loop)) : [];
   return (
     !atomic &&
     moving.length === 1 &&
@@ -52,7 +52,7 @@ function isGuardedRow({ mode, extent, variable, body }: For): boolean {
 }
 
 function respell(block: Block, isInKernel: boolean): Block {
-  return block.map((stmt) => {
+  return replaceEach(block, (stmt) => {
     if (stmt.kind === "for" && isInKernel && isGuardedRow(stmt)) {
       return { ...stmt, mode: "vectorized" };
     }

@@ -3,7 +3,7 @@
 
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import type { Block, For, Stmt } from "../../ir/stmt.ts";
-import { someStmt, statementsOf } from "../../ir/traverse-stmt.ts";
+import { blocksOf, someStmt, statementsOf } from "../../ir/traverse-stmt.ts";
 import { replaceKnowing, simplifierFor } from "../knowing.ts";
 import type { Program } from "../program.ts";
 import { isBlockLoop, isVectorized } from "../statements.ts";
@@ -39,7 +39,16 @@ function split(loop: For, program: Program, { facts }: Simplifier): Block {
   return (isWorthwhile && branchOnInterior(conditions, { interior, general }, [])) || general;
 }
 
+function hasHostLoop(block: Block): boolean {
+  return block.some((stmt) =>
+    stmt.kind === "for" ? !isBlockLoop(stmt) : blocksOf(stmt).some(hasHostLoop),
+  );
+}
+
 export function separateHostInteriors(program: Program): Program {
+  if (!hasHostLoop(program.body)) {
+    return program;
+  }
   const simplifier = simplifierFor(program.pipeline);
   const body = replaceKnowing(simplifier, program.body, (stmt) => {
     if (isBlockLoop(stmt)) {

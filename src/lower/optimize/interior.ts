@@ -8,7 +8,9 @@ import { rewriteBlock, someStmt, statementsOf } from "../../ir/traverse-stmt.ts"
 import { type Grid, mapKernels } from "../gpu/grid.ts";
 import { descend, learn } from "../knowing.ts";
 import type { Program } from "../program.ts";
-import { allocatedIn } from "../statements.ts";
+
+import { allocatedIn, isBlockLoop } from "../statements.ts";
+
 import { Assumptions } from "./assumptions.ts";
 import { branchOnInterior, type Forms } from "./branch.ts";
 import { dropsGuardsInLoops, dropsManyClamps, movesManyBytesInVectors } from "./edge-costs.ts";
@@ -111,7 +113,7 @@ class KernelSplitter {
 }
 
 export function separateInteriors(program: Program): Program {
-  return mapKernels(program, (grid, simplifier) => {
+  return mapKernels(program, isBlockLoop, (grid, simplifier) => {
     if (isFragile(grid.body)) {
       return grid.body;
     }

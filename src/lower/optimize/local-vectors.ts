@@ -6,8 +6,8 @@ import { nth } from "../../ir/assert.ts";
 import { load } from "../../ir/build.ts";
 import type { Buffer, Load } from "../../ir/expr.ts";
 import type { Allocate, Block, Store } from "../../ir/stmt.ts";
-import { inheritOrigin, nodesOf, rewriter } from "../../ir/traverse.ts";
-import { allExprs, mapExprs, statementsOf } from "../../ir/traverse-stmt.ts";
+import { inheritOrigin, readRewriter } from "../../ir/traverse.ts";
+import { lanesOf, mapExprs, memoryAccessesOf } from "../../ir/traverse-stmt.ts";
 import { bytesOf } from "../../ir/type.ts";
 import { type Grid, mapKernels } from "../gpu/grid.ts";
 import { descend, mapKnowing } from "../knowing.ts";
@@ -17,19 +17,11 @@ import { isLocalArray, lengthsOf, Padder } from "./local-arrays.ts";
 /** The lanes of the widest vector in which each buffer is used, among those that can be aligned. */
 function widestVectors(body: Block): Map<Buffer, number> {
   const widest = new Map<Buffer, number>();
-  const note = (buffer: Buffer, lanes: number): void => {
+  for (const access of memoryAccessesOf(body)) {
+    const { buffer } = access;
+    const lanes = lanesOf(access);
     if (lanes > 1 && Number.isInteger(Math.log2(lanes)) && buffer.type !== "bool") {
       widest.set(buffer, Math.max(lanes, widest.get(buffer) ?? 1));
-    }
-  };
-  for (const node of nodesOf(allExprs(body))) {
-    if (node.kind === "load") {
-      note(node.buffer, node.lanes);
-    }
-  }
-  for (const stmt of statementsOf(body)) {
-    if (stmt.kind === "store") {
-      note(stmt.buffer, stmt.value.lanes);
     }
   }
   return widest;
@@ -37,7 +29,7 @@ function widestVectors(body: Block): Map<Buffer, number> {
 
 function alignKernel({ body }: Grid, simplifier: Simplifier): Block {
   const arrays = body.filter(isLocalArray);
-  const widest = arrays.length > 0 ? widestVectors(body) : new Map<Buffer, number>();
+  const widest = widestVectors(body);
   const padder = new Padder(arrays);
   const aligned = new Map<Buffer, Allocate>();
   for (const array of arrays) {
@@ -56,7 +48,7 @@ function alignKernel({ body }: Grid, simplifier: Simplifier): Block {
     remainderOf(simplifier.facts.residueOf(nth(indices, indices.length - 1)), lanes) === 0;
   const visit = (block: Block): Block =>
     mapKnowing(simplifier, block, (original) => {
-      const markLoads = rewriter((expr) =>
+      const markLoads = readRewriter((expr) =>
         expr.kind === "load" && isAligned(expr, expr.lanes)
           ? inheritOrigin(load(expr.buffer, expr.indices, expr.lanes, true), expr)
           : expr,
@@ -71,5 +63,5 @@ function alignKernel({ body }: Grid, simplifier: Simplifier): Block {
 }
 
 export function alignLocalVectors(program: Program): Program {
-  return mapKernels(program, alignKernel);
+  return mapKernels(program, isLocalArray, alignKernel);
 }

@@ -5,7 +5,7 @@ import { nth } from "../../ir/assert.ts";
 import { int, load } from "../../ir/build.ts";
 import type { Buffer } from "../../ir/expr.ts";
 import type { Allocate, Block } from "../../ir/stmt.ts";
-import { inheritOrigin, rewriter } from "../../ir/traverse.ts";
+import { inheritOrigin, readRewriter } from "../../ir/traverse.ts";
 import { mapExprs, rewriteBlock } from "../../ir/traverse-stmt.ts";
 import { type Grid, mapKernels } from "../gpu/grid.ts";
 import type { Program } from "../program.ts";
@@ -87,7 +87,7 @@ function reuseInKernel({ body }: Grid): Block {
 
 function moveInto(rooms: ReadonlyMap<Buffer, Allocate>, body: Block): Block {
   const undeclared = new Set(rooms.values());
-  const moveLoads = rewriter((expr) => {
+  const moveLoads = readRewriter((expr) => {
     const room = expr.kind === "load" ? rooms.get(expr.buffer) : undefined;
     return room && expr.kind === "load"
       ? inheritOrigin(load(room.buffer, expr.indices, expr.lanes), expr)
@@ -107,5 +107,5 @@ function moveInto(rooms: ReadonlyMap<Buffer, Allocate>, body: Block): Block {
 }
 
 export function reuseLocalArrays(program: Program): Program {
-  return mapKernels(program, reuseInKernel);
+  return mapKernels(program, isLocalArray, reuseInKernel);
 }

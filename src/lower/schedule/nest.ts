@@ -219,9 +219,10 @@ class NestBuilder {
     );
     const isUnbroken = !isGuarded || owner.schedule.splits.every((split) => split.kind !== "fuse");
     const func = owner.func.id;
-    const named = loopName(this.#pipeline, { func, stage: owner.stage }, name);
+    const { owners } = loopName(this.#pipeline, { func, stage: owner.stage }, name);
     const enclosing = {
-      ...named,
+      owners,
+      name,
       func,
       mode,
       variable,
@@ -231,7 +232,7 @@ class NestBuilder {
       isGuarded,
       produced: outer.produced,
     };
-    const site = { ...outer, loops: [...outer.loops, enclosing] };
+    const site = { loops: [...outer.loops, enclosing], produced: outer.produced };
     this.#simplifier.facts.enterLoop(variable, min, extent);
 
     const body = this.#steps(owner, loop.steps, () => {

@@ -203,15 +203,22 @@ class Planner {
   }
 
   #loops(): PlannedLoop[] {
-    const loops = this.#request.stage.schedule.loops.toReversed().map((loop) => ({
-      ...loop,
-      ...this.#extentOf(loop.variable),
-      name: loop.variable.name,
-      variable: this.#variableFor(loop.variable),
-      isReduction: this.#lineageOf(loop.variable).isReduction,
-      banding: this.#bandings.get(loop.variable),
-      steps: [] as Step[],
-    }));
+    const loops = this.#request.stage.schedule.loops.toReversed().map((loop) => {
+      const { variable, mode, span, earlier } = loop;
+      const { min, extent } = this.#extentOf(variable);
+      return {
+        variable: this.#variableFor(variable),
+        mode,
+        span,
+        earlier,
+        min,
+        extent,
+        name: variable.name,
+        isReduction: this.#lineageOf(variable).isReduction,
+        banding: this.#bandings.get(variable),
+        steps: [] as Step[],
+      };
+    });
     const depths = new Map(loops.map((loop, depth) => [loop.variable, depth]));
     for (const step of this.#steps) {
       const used = [...variablesOf([step.kind === "let" ? step.value : step.condition])];

@@ -3,11 +3,11 @@
 
 import { nth } from "../../ir/assert.ts";
 import { read } from "../../ir/build.ts";
-import type { Expr, FuncId, Message, Read } from "../../ir/expr.ts";
-import type { Pipeline } from "../../ir/pipeline.ts";
+import type { Call, Expr, FuncId, Message, Read } from "../../ir/expr.ts";
+import type { Func, Pipeline } from "../../ir/pipeline.ts";
 import type { Block, Origin, Stmt } from "../../ir/stmt.ts";
-import { nodesOf, rewriter } from "../../ir/traverse.ts";
-import { exprsOf, mapExprs, rewriteBlock } from "../../ir/traverse-stmt.ts";
+import { finder, nodesOf, rewriter } from "../../ir/traverse.ts";
+import { allExprs, exprsOf, mapExprs, rewriteBlock } from "../../ir/traverse-stmt.ts";
 import { funcOf } from "../algorithm/graph.ts";
 import type { Program } from "../program.ts";
 import { guarded } from "../statements.ts";
@@ -57,13 +57,26 @@ function storeTraces(pipeline: Pipeline, stmt: Stmt): Block {
     : [];
 }
 
+function isPromise(expr: Expr): expr is Call {
+  return expr.kind === "call" && expr.name === "promiseClamped";
+}
+
+function hasEffects({ pipeline, body }: Program): boolean {
+  const isTraced = ({ schedule }: Func): boolean => !!(schedule.traceLoads || schedule.traceStores);
+  const holdsEffect = finder((expr) => expr.kind === "effect" || isPromise(expr));
+  return [...pipeline.funcs.values()].some(isTraced) || allExprs(body).some(holdsEffect);
+}
+
 export function extractEffects(program: Program): Program {
   const { pipeline } = program;
+  if (!hasEffects(program)) {
+    return program;
+  }
   const strip = rewriter((expr) => {
     if (expr.kind === "effect") {
       return expr.value;
     }
-    return expr.kind === "call" && expr.name === "promiseClamped" ? nth(expr.args, 0) : expr;
+    return isPromise(expr) ? nth(expr.args, 0) : expr;
   });
   const body = rewriteBlock(program.body, (stmt) => {
     const before = [...nodesOf(exprsOf(stmt))].flatMap((node) =>

@@ -7,13 +7,13 @@ import { load } from "../../ir/build.ts";
 import type { Expr, Source, Variable } from "../../ir/expr.ts";
 import type { Pipeline } from "../../ir/pipeline.ts";
 import type { Block, For, Produce, Realize, Side, Stmt } from "../../ir/stmt.ts";
-import { inheritOrigin, rewriter } from "../../ir/traverse.ts";
+import { inheritOrigin, readRewriter } from "../../ir/traverse.ts";
 import { mapExprs, rewriteBlock, statementsOf } from "../../ir/traverse-stmt.ts";
 import { funcOf } from "../algorithm/graph.ts";
 import { enterGrid, gridLoops, product } from "../gpu/grid.ts";
 import { descend, mapKnowing, simplifierFor } from "../knowing.ts";
 import type { LayoutVariable, PassContext, Program } from "../program.ts";
-import { accessesOf, hasGpuLoop, isBlockLoop, isVectorized, touchedBy } from "../statements.ts";
+import { hasGpuLoop, isBlockLoop, isVectorized, touchedBy } from "../statements.ts";
 import { givenStorage } from "./given.ts";
 import { Hoister } from "./hoist.ts";
 import { markHoldings } from "./holdings.ts";
@@ -36,6 +36,12 @@ import { lowerProvide } from "./stores.ts";
 /** Threads other than the main one may have little stack. */
 const STACK_BYTES_LIMIT = 16 * 1024;
 
+function withGlobalFences(block: Block): Block {
+  return rewriteBlock(block, (stmt) =>
+    stmt.kind === "barrier" ? { ...stmt, fences: ["local", "global"] } : stmt,
+  );
+}
+
 class Flattener {
   readonly variables: Map<Variable, LayoutVariable>;
   readonly chooser: ImageChooser;
@@ -53,7 +59,7 @@ class Flattener {
   constructor(program: Program, context: PassContext) {
     const { pipeline, body } = program;
     this.chooser = new ImageChooser(program, context);
-    const given = givenStorage(pipeline, accessesOf(body).reads, this.chooser);
+    const given = givenStorage(pipeline, body, this.chooser);
     const kernels = statementsOf(body).filter(isBlockLoop);
     const vectorLoops = statementsOf(kernels).filter(isVectorized);
     const start = body.findIndex((stmt) => stmt.kind === "realize" || stmt.kind === "produce");
@@ -101,10 +107,7 @@ class Flattener {
       return this.#hoister.around(original, () => descend(this.#simplifier, original, this.#block));
     }
     const spills = this.#kernel?.spilled.length;
-    const loaded = mapExprs(
-      original,
-      rewriter((expr) => this.#load(expr)),
-    );
+    const loaded = mapExprs(original, readRewriter(this.#load));
     const stmt = descend(this.#simplifier, loaded, this.#block);
     if (stmt.kind === "provide") {
       return lowerProvide(stmt, this.#layoutOf(stmt.func), this.#side);
@@ -119,7 +122,7 @@ class Flattener {
     return defined(this.#layouts.get(source), "a layout");
   }
 
-  #load(expr: Expr): Expr {
+  readonly #load = (expr: Expr): Expr => {
     if (expr.kind !== "read") {
       return expr;
     }
@@ -128,7 +131,7 @@ class Flattener {
       load(nth(buffers, expr.element), indices(expr.args, expr.element, this.#side)),
       expr,
     );
-  }
+  };
 
   #produce({ origin, func, body }: Produce): Block {
     const isInlined =
@@ -205,9 +208,7 @@ class Flattener {
       this.#describe(storage);
     }
     const sharesGlobal = memory.spilled.some((realize) => realize.shared);
-    const fenced = rewriteBlock(work, (stmt) =>
-      stmt.kind === "barrier" && sharesGlobal ? { ...stmt, fences: ["local", "global"] } : stmt,
-    );
+    const fenced = sharesGlobal ? withGlobalFences(work) : work;
     return [
       ...memory.beforeLaunch,
       ...gridLoops({ ...grid, body: [...memory.declarations, ...fenced] }),

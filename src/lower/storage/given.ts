@@ -6,7 +6,7 @@ import type { Expr, Source, Variable } from "../../ir/expr.ts";
 import type { BufferArgument, Pipeline, Table } from "../../ir/pipeline.ts";
 import type { Block, Side, Stmt } from "../../ir/stmt.ts";
 import type { LayoutVariable } from "../program.ts";
-import { letStmt } from "../statements.ts";
+import { accessesOf, letStmt } from "../statements.ts";
 import { type ImageChooser, textureOf } from "./images.ts";
 import { dot, type Layout } from "./layout.ts";
 
@@ -28,11 +28,7 @@ function tableLayout({ buffer, array }: Table): Layout {
   return { buffers: [buffer], indices };
 }
 
-export function givenStorage(
-  pipeline: Pipeline,
-  used: ReadonlySet<Source>,
-  chooser: ImageChooser,
-): GivenStorage {
+export function givenStorage(pipeline: Pipeline, body: Block, chooser: ImageChooser): GivenStorage {
   const { inputs, outputs, tables, span } = pipeline;
   const origin = { span };
   const layouts = new Map<Source, Layout>();
@@ -91,7 +87,8 @@ export function givenStorage(
   for (const { func, buffers } of outputs) {
     add(func, buffers);
   }
-  for (const table of tables.filter(({ buffer }) => used.has(buffer))) {
+  const used = tables.length > 0 ? accessesOf(body).reads : undefined;
+  for (const table of tables.filter(({ buffer }) => used?.has(buffer))) {
     const { buffer, array } = table;
     layouts.set(buffer, tableLayout(table));
     setup.push({

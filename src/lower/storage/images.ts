@@ -7,7 +7,7 @@ import type { Buffer, Expr, FuncId, Source } from "../../ir/expr.ts";
 import type { Pipeline } from "../../ir/pipeline.ts";
 import type { Span } from "../../ir/source.ts";
 import type { Block, Realize, Stmt, Store } from "../../ir/stmt.ts";
-import { inheritOrigin, rewriter } from "../../ir/traverse.ts";
+import { inheritOrigin, readRewriter } from "../../ir/traverse.ts";
 import { mapExprs, rewriteBlock, statementsOf } from "../../ir/traverse-stmt.ts";
 import { bitsOf, typeName } from "../../ir/type.ts";
 import { funcOf } from "../algorithm/graph.ts";
@@ -127,7 +127,7 @@ export function splitImageVectors(program: Program): Program {
   if (images.size === 0) {
     return program;
   }
-  const loadPixels = rewriter((expr) => {
+  const loadPixels = readRewriter((expr) => {
     if (expr.kind !== "load" || expr.lanes === 1 || !images.has(expr.buffer)) {
       return expr;
     }

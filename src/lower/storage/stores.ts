@@ -23,6 +23,9 @@ interface PartialValue {
 /** An `undef` spreads to all that uses it, but a select confines it to one arm. */
 function separateUndef(root: Expr): PartialValue {
   const hasUndef = finder((expr) => expr.kind === "undef");
+  if (!hasUndef(root)) {
+    return { condition: bool(true), value: root };
+  }
   return memoize<PartialValue>((expr, recur) => {
     if (!hasUndef(expr) || expr.kind === "undef") {
       return expr.kind === "undef"

@@ -4,8 +4,8 @@
 import type { Buffer, Source } from "../../ir/expr.ts";
 import type { Pipeline } from "../../ir/pipeline.ts";
 import type { Allocate, Block, Side, Stmt, Transfer } from "../../ir/stmt.ts";
-import { nodesOf } from "../../ir/traverse.ts";
-import { blocksOf, mapBlocks, someStmt } from "../../ir/traverse-stmt.ts";
+import { finder } from "../../ir/traverse.ts";
+import { blocksOf, exprsOf, mapBlocks, replaceEach, someStmt } from "../../ir/traverse-stmt.ts";
 import { bufferArguments, definitionsOf, funcOf } from "../algorithm/graph.ts";
 import type { PassContext, Program } from "../program.ts";
 import { accessesOf, hasGpuLoop, isBlockLoop } from "../statements.ts";
@@ -49,11 +49,19 @@ function afterHalf(state: State, uses: readonly Use[]): State {
     : meet(state, state === "empty" ? state : "both");
 }
 
+function touchesMemory(stmt: Stmt): boolean {
+  const isWrite = stmt.kind === "store" || stmt.kind === "atomic";
+  return isWrite || exprsOf(stmt).some(({ readsMemory }) => readsMemory);
+}
+
 /** Every use of every buffer in a statement, in order. */
 function usesOf(stmt: Stmt, found = new Map<Source, Use[]>()): Map<Source, Use[]> {
   if (stmt.kind === "transfer") {
     const use = { side: stmt.side, isWrite: false, stmt };
     return found.set(stmt.buffer, [...(found.get(stmt.buffer) ?? []), use]);
+  }
+  if (blocksOf(stmt).length === 0 && !touchesMemory(stmt)) {
+    return found;
   }
   const isLeaf = isBlockLoop(stmt) || !(hasGpuLoop([stmt]) || isHalf(stmt));
   const side = isBlockLoop(stmt) ? "device" : "host";
@@ -89,7 +97,7 @@ class TransferPlanner {
   block(block: Block, states: States): Block {
     const uses = block.map((stmt) => usesOf(stmt));
     const frees = new Map<number, Stmt[]>();
-    return block.flatMap((stmt, index): Block => {
+    return replaceEach(block, (stmt, index): Block => {
       if (stmt.kind !== "allocate" || (stmt.memory !== "host" && stmt.memory !== "device")) {
         const planned = this.#statement(stmt, uses[index] ?? new Map(), states);
         return [...planned, ...(frees.get(index) ?? [])];
@@ -228,10 +236,8 @@ function keepsContents(pipeline: Pipeline, buffer: Buffer): boolean {
   const definitions = output
     ? funcOf(pipeline, output.func).stages.slice(0, 1).flatMap(definitionsOf)
     : [];
-  return (
-    !output ||
-    [...nodesOf(definitions.flatMap(({ values }) => values))].some(({ kind }) => kind === "undef")
-  );
+  const hasUndef = finder(({ kind }) => kind === "undef");
+  return !output || definitions.some(({ values }) => values.some(hasUndef));
 }
 
 export function planTransfers(program: Program, { options }: PassContext): Program {

@@ -1,6 +1,7 @@
 // The macros that every OpenCL C 1.2 program starts with.
 
 import { refuse } from "../../ir/diagnostic.ts";
+import { predefine } from "../../preprocessor/macros.ts";
 import type { Environment } from "../../preprocessor/preprocess.ts";
 import { GLOBAL_FENCE, LOCAL_FENCE } from "../check/builtins.ts";
 import { CHANNEL_ORDER_R, CHANNEL_TYPES } from "../image.ts";
@@ -106,7 +107,7 @@ const MACROS = [
 ];
 
 export const OPENCL_ENVIRONMENT: Environment = {
-  predefined: MACROS.map((macro) => `#define ${macro}\n`).join(""),
+  predefined: predefine(MACROS),
   include: (name, span) =>
     refuse("unsupported", span, `The kernels are one file, so ${name} cannot be included.`),
 };

@@ -117,7 +117,7 @@ class IntervalDomain implements Domain {
 
   /** Equal operations share one function, so that their calls have equal text and are merged. */
   #operationOf(node: Expr): Operation {
-    const detail = "op" in node ? node.op : "name" in node ? node.name : "";
+    const detail = "op" in node ? node.op : node.kind === "call" ? node.name : "";
     const key = [node.kind, detail, node.type, nth(operandsOf(node), 0).type].join();
     const operation = this.#operations.get(key) ?? operationOf(node);
     this.#operations.set(key, operation);

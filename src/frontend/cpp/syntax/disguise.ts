@@ -2,6 +2,7 @@
 // guesses at `Func g(name);`, `(a) - b`, `f(x) = 0;` and `a < b && c > (d)`. We do know, and spell
 // the tokens so that only the right reading is left. The tree's leaves lead back to the real tokens.
 
+import { defined } from "../../../ir/assert.ts";
 import type { Token } from "../../../preprocessor/tokens.ts";
 import { isCloser, pairBrackets } from "./brackets.ts";
 import { type BuiltInTypes, TYPE_KEYWORDS, TypeNames } from "./type-names.ts";
@@ -65,15 +66,16 @@ export function disguise(source: readonly Token[], builtIn: BuiltInTypes): Disgu
 
 function dropIgnored(tokens: readonly Token[], pairs: ReadonlyMap<number, number>): Token[] {
   const kept: Token[] = [];
+  const textAt = (index: number): string => tokens[index]?.text ?? "";
   for (let index = 0; index < tokens.length; index++) {
-    const [before = "", text = "", next = "", afterNext = ""] = [-1, 0, 1, 2].map(
-      (offset) => tokens[index + offset]?.text,
-    );
+    const token = defined(tokens[index]);
+    const { text } = token;
+    const next = textAt(index + 1);
     const isSpecifier =
       (text === "override" || text === "final") && isSpecifierPlace(tokens, index);
     const isDependentMark =
-      (text === "typename" && (afterNext === "::" || afterNext === "<")) ||
-      (text === "template" && [".", "->", "::"].includes(before));
+      (text === "typename" && ["::", "<"].includes(textAt(index + 2))) ||
+      (text === "template" && [".", "->", "::"].includes(textAt(index - 1)));
     if (IGNORED_CALLS.has(text) && next === "(") {
       index = pairs.get(index + 1) ?? index;
     } else if (text === "[" && next === "[") {
@@ -81,7 +83,7 @@ function dropIgnored(tokens: readonly Token[], pairs: ReadonlyMap<number, number
     } else if (
       !(IGNORED_WORDS.has(text) || IGNORED_CALLS.has(text) || isSpecifier || isDependentMark)
     ) {
-      kept.push(...tokens.slice(index, index + 1));
+      kept.push(token);
     }
   }
   return kept;

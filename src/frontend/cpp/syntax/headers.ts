@@ -2,6 +2,7 @@
 // visible; the macros, and the few headers that are plain C++, stand here.
 
 import type { SourceFile } from "../../../ir/source.ts";
+import { predefine } from "../../../preprocessor/macros.ts";
 import clock from "../include/clock.h?raw";
 import benchmark from "../include/halide_benchmark.h?raw";
 import traceConfig from "../include/halide_trace_config.h?raw";
@@ -127,4 +128,4 @@ const MACROS: readonly string[] = [
   `M_SQRT1_2 ${Math.SQRT1_2}`,
 ];
 
-export const PREDEFINED = MACROS.map((macro) => `#define ${macro}\n`).join("");
+export const PREDEFINED = predefine(MACROS);

@@ -63,7 +63,7 @@ export class Reader {
     let high = offsets.length - 1;
     while (low < high) {
       const middle = (low + high + 1) >> 1;
-      if (nth(offsets, middle) <= offset) {
+      if ((offsets[middle] ?? Infinity) <= offset) {
         low = middle;
       } else {
         high = middle - 1;
