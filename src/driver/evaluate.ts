@@ -109,7 +109,7 @@ function excused(diagnostic: Diagnostic, { all, unmet }: Captures): Diagnostic {
   if (diagnostic.code !== "running-limit" || all.length === 0 || unmet !== undefined) {
     return diagnostic;
   }
-  const message = `${diagnostic.message} Only the pipelines that it marked before this are used.`;
+  const message = `${diagnostic.message} Only the pipelines marked before this are used.`;
   return { ...diagnostic, severity: "warning", message };
 }
 

@@ -13,7 +13,7 @@ import type { Print } from "../validate/runner/run.ts";
 import { isSameData, isSamePipeline } from "./unchanged.ts";
 
 const REMEMBERED_PIPELINES = 8;
-const LOWERING_STEPS = 200_000;
+const LOWERING_STEPS = 1_000_000;
 const STAGE_STEPS = 100_000;
 const RUN_STEPS = 30_000;
 

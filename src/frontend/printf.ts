@@ -12,6 +12,11 @@ export interface Conversion {
   readonly letter: string;
 }
 
+/** What a conversion costs of a program's budget. */
+export function stepsFor({ letter, width, precision = 0 }: Conversion): number {
+  return width + ("fFeEgG".includes(letter) ? 1000 + 10 * precision : 50);
+}
+
 /** The caller has already made the value fit: an unsigned conversion gets no negative number. */
 export function formatValue(conversion: Conversion, value: Scalar | string): string {
   const { flags, letter, precision } = conversion;
@@ -64,14 +69,14 @@ function formatFloat(conversion: Conversion, sign: string, value: number): strin
 
 /** The whole number nearest to `value * 10 ** power`. */
 function scaled(value: number, power: number): bigint {
-  let mantissa = value;
-  let denominator = 1n;
-  while (!Number.isInteger(mantissa)) {
-    mantissa *= 2;
-    denominator *= 2n;
-  }
-  const numerator = BigInt(mantissa) * 10n ** BigInt(Math.max(power, 0));
-  denominator *= 10n ** BigInt(Math.max(-power, 0));
+  const bits = new BigUint64Array(Float64Array.of(value).buffer)[0] ?? 0n;
+  const isNormal = bits >> 52n > 0n;
+  const mantissa = BigInt.asUintN(52, bits) + (isNormal ? 1n << 52n : 0n);
+  const exponent = (isNormal ? Number(bits >> 52n) : 1) - 1075;
+  const factor = (twos: number, tens: number): bigint =>
+    (10n ** BigInt(Math.max(tens, 0))) << BigInt(Math.max(twos, 0));
+  const numerator = mantissa * factor(exponent, power);
+  const denominator = factor(-exponent, -power);
   const quotient = numerator / denominator;
   const excess = 2n * (numerator % denominator) - denominator;
   return excess > 0n || (excess === 0n && quotient % 2n === 1n) ? quotient + 1n : quotient;
@@ -88,7 +93,7 @@ function fixed(value: number, decimals: number): string {
 
 /** The decimal exponent of the value once it is rounded to `decimals + 1` digits. */
 function exponentOf(value: number, decimals: number): number {
-  const exponent = Number(value.toExponential(100).split("e")[1]);
+  const exponent = Number(value.toExponential(30).split("e")[1]);
   const carries = scaled(value, decimals - exponent).toString().length > decimals + 1;
   return carries ? exponent + 1 : exponent;
 }

@@ -32,7 +32,7 @@ import { type HalideObject, hostBool, type TemplateArgument, type Value } from "
 const NOWHERE: Span = { file: 0, start: 0, end: 0 };
 
 /** What each use of the API costs, beside the work that depends on its arguments. */
-const API_STEPS = 50;
+const API_STEPS = 30;
 
 /** The objects whose members an instance has, in the order in which they are searched. */
 function* receiversOf(instance: Instance): Generator<Instance> {

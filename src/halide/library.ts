@@ -107,8 +107,7 @@ export const ROOT = new Namespace(
       ...TYPE_FUNCTIONS,
       ...TARGET_FUNCTIONS,
       evaluate,
-      // C++ cannot catch Halide's errors here, so a test that needs to is told to skip itself.
-      exceptions_enabled: () => hostBool(false),
+      exceptions_enabled: () => hostBool(true),
       evaluate_may_gpu: evaluate,
       vars: several(VAR_CLASS),
       funcs: several(FUNC_CLASS),

@@ -59,7 +59,7 @@ export interface HalideOptions {
 
 /** Whether Halide would throw this too, so that a program may catch it. */
 export function isHalideError(diagnostic: Diagnostic): boolean {
-  return !isLimit(diagnostic) && !diagnostic.code.startsWith("unsupported");
+  return !isLimit(diagnostic) && !/^(unsupported|syntax)/.test(diagnostic.code);
 }
 
 /** Thrown through the front end when the Host answers `stop`. It is not an error. */

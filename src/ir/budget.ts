@@ -11,11 +11,18 @@ export interface StepLimits {
   readonly loopStepLimit?: number;
 }
 
+/** What it costs to make an object that may be kept. This also bounds a program's memory. */
+export const OBJECT_STEPS = 30;
+/** What it costs to print, beside a step for each character. */
+export const WRITE_STEPS = 300;
+/** What it costs to make an exception, or to catch one. */
+export const EXCEPTION_STEPS = 1500;
 const CALL_STEPS = 10;
 const BYTES_PER_STEP = 32;
 const OPERATIONS_PER_STEP = 10;
 /** With fewer calls than this in progress, it was an Expr that filled JavaScript's stack. */
 const FEW_CALLS = 40;
+const RAISING = "On the command line, --steps raises it.";
 
 export class Budget {
   readonly #stepLimit: number;
@@ -38,7 +45,7 @@ export class Budget {
 
   step(span: Span, count = 1): void {
     this.#steps += count;
-    if (this.#steps > this.#end) {
+    if (!(this.#steps <= this.#end)) {
       this.#refuseSteps(span);
     }
   }
@@ -48,7 +55,7 @@ export class Budget {
     if (length > LIMITS.elements.most) {
       refuseLimit("elements", span, { what: `A size of ${length} is too large` });
     }
-    this.step(span, steps);
+    this.step(span, Math.max(steps, 0));
   }
 
   /** Charges for new memory that holds numbers side by side. */
@@ -63,6 +70,7 @@ export class Budget {
     if (this.#work > this.#workLimit) {
       refuseLimit("pipelineWork", span, {
         what: "The pipelines are too large to run here",
+        advice: RAISING,
         most: this.#workLimit,
       });
     }
@@ -113,6 +121,7 @@ export class Budget {
     const isInLoop = this.#end < this.#stepLimit;
     return refuseLimit("steps", span, {
       what: `The ${isInLoop ? "loop" : "program"} runs for too long`,
+      advice: RAISING,
       most: isInLoop ? this.#loopStepLimit : this.#stepLimit,
     });
   }

@@ -26,6 +26,8 @@ export const LIMITS = {
   pipelineWork: { most: 20_000_000_000, unit: "pipeline operations" },
 
   stages: { most: 2_000, unit: "stages" },
+  splits: { most: 200, unit: "splits, fuses and renames" },
+  specializations: { most: 200, unit: "specializations" },
   exprDepth: { most: 1_000, unit: "nested operations" },
   inlining: { most: 20_000, unit: "inlined copies" },
   unrolling: { most: 200_000, unit: "unrolled operations" },

@@ -42,7 +42,9 @@ function objectToHalide(value: PyObject, site: Site): Value {
     return hostNumber(value.type, value.value);
   }
   if (isListLike(value)) {
-    return list(toArray(value, site).map((item) => toHalide(item, site)));
+    return site.runtime.budget.call(site.span, () =>
+      list(toArray(value, site).map((item) => toHalide(item, site))),
+    );
   }
   if (value instanceof PyFunction) {
     const run = (args: readonly Value[]): Value =>
@@ -173,6 +175,7 @@ export function setHalideItem(
 export function labelled(value: PyValue, name: string, site: Site): PyValue {
   const [first = null] = value instanceof PyList ? value.items : [];
   if (value instanceof PyList && isHalide(first) && first.className === "Func") {
+    site.runtime.budget.step(site.span, 10 * value.items.length);
     for (const [index, item] of value.items.entries()) {
       value.items[index] = isHalide(item) ? labelled(item, `${name}_${index}`, site) : item;
     }

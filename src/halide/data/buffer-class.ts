@@ -3,6 +3,7 @@
 
 import type { ArrayDim, NdArray } from "../../ir/array.ts";
 import { nth } from "../../ir/assert.ts";
+import { OBJECT_STEPS } from "../../ir/budget.ts";
 import { bytesOf } from "../../ir/type.ts";
 import { type Call, counted, isList, isNumber } from "../call.ts";
 import {
@@ -51,7 +52,7 @@ class BufferDimensionObject extends Instance {
   }
 
   override elements(call: Call): readonly Value[] {
-    call.budget.allocate(call.span, this.dim.extent, 10 * this.dim.extent);
+    call.budget.allocate(call.span, this.dim.extent, this.dim.extent * OBJECT_STEPS);
     return Array.from({ length: this.dim.extent }, (_, index) => hostInt(this.dim.min + index));
   }
 }

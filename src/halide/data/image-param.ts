@@ -126,7 +126,10 @@ function construct(call: Call): ImageParamObject {
 const MOST_DIMENSIONS = 16;
 
 export function toRank(value: Value, call: Call): number {
-  const rank = call.toInt(value);
+  return checkedRank(call.toInt(value), call);
+}
+
+export function checkedRank(rank: number, call: Call): number {
   if (rank < 0 || rank > MOST_DIMENSIONS) {
     call.refuse("bad-dimensions", `A buffer has 0 to ${MOST_DIMENSIONS} dimensions, not ${rank}.`);
   }

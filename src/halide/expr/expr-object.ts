@@ -9,6 +9,8 @@ import type { HostNumber, Reference, Value } from "../value.ts";
 import { holdsValue } from "./promote.ts";
 import { exprText } from "./text.ts";
 
+const EXPR_STEPS = 300;
+
 export class ExprObject extends Instance {
   readonly className = "Expr";
 
@@ -44,6 +46,7 @@ export function labelled(expr: Expr, name: string | undefined): Expr {
 
 /** The result of a call, which gets the call's span. */
 export function exprValue(expr: Expr, call: Call): ExprObject {
+  call.spend(EXPR_STEPS);
   return new ExprObject(withSpan(expr, call.span));
 }
 

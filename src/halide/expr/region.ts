@@ -1,5 +1,6 @@
 // `Range` and `Region`: a min and an extent, and one of those for each dimension.
 
+import { OBJECT_STEPS } from "../../ir/budget.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { type Call, isList, isNumber } from "../call.ts";
 import { type ClassSpec, Instance, instanceMembers, sameFor } from "../object.ts";
@@ -107,6 +108,7 @@ export const RANGE_CLASS: ClassSpec = {
 function constructRegion(call: Call): Instance {
   if (call.args.length === 1 && isNumber(call.args[0])) {
     const blank = (): RangeObject => new RangeObject(undefined, undefined);
+    call.budget.allocate(call.span, call.int(0), call.int(0) * OBJECT_STEPS);
     return new RegionObject(Array.from({ length: call.int(0) }, blank));
   }
   return new RegionObject(toRanges(call.args, call));

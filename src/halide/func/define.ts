@@ -17,7 +17,7 @@ import { packetOf } from "./packet.ts";
 import type { RDomObject } from "./rdom.ts";
 import { countImplicit, expandPlaceholder } from "./var.ts";
 
-const DEFINITION_STEPS = 2_000;
+const DEFINITION_STEPS = 3_000;
 const NODE_STEPS = 50;
 
 export function expressionsOf({ args, values, predicates, domain }: Definition): Expr[] {

@@ -4,6 +4,7 @@ import type { Expr } from "../../ir/expr.ts";
 import { type Call, counted, isList, isNumber } from "../call.ts";
 import { BufferObject } from "../data/buffer.ts";
 import { outputBuffersOf } from "../data/buffer-parameter.ts";
+import { toRank } from "../data/image-param.ts";
 import { ExprObject, TupleObject, toExpr, toTuple } from "../expr/expr-object.ts";
 import {
   type ClassSpec,
@@ -39,7 +40,8 @@ function constructFunc(call: Call): FuncObject {
     const types = (isList(first) ? first.items : [first]).map((type) => toScalarType(type, call));
     func.signature = {
       types: types.length === 0 ? undefined : types,
-      dimensions: isNumber(dimensions) && dimensions.value >= 0 ? call.int(1) : undefined,
+      dimensions:
+        isNumber(dimensions) && dimensions.value >= 0 ? toRank(dimensions, call) : undefined,
     };
     return func;
   }

@@ -7,7 +7,7 @@ import type { ScalarType } from "../../ir/type.ts";
 import { type Call, counted, isList, isNumber } from "../call.ts";
 import { BufferObject } from "../data/buffer.ts";
 import { outputBuffersOf } from "../data/buffer-parameter.ts";
-import { ImageParamObject, toRank } from "../data/image-param.ts";
+import { checkedRank, ImageParamObject, toRank } from "../data/image-param.ts";
 import { ParamObject } from "../data/param.ts";
 import { define } from "../func/define.ts";
 import { FuncObject, type Signature, toFunc } from "../func/func.ts";
@@ -161,7 +161,8 @@ function shapeOf(element: TemplateArgument | undefined, call: Call): [Shape, Sig
     element?.kind === "class" && element.class instanceof ApiClass ? element.class : undefined;
   if (owner?.spec.name === "Buffer") {
     const [type, rank] = [templateType(owner.typeArgs[0], call), owner.typeArgs[1]];
-    const dimensions = rank?.kind === "integer" && rank.value >= 0 ? rank.value : undefined;
+    const dimensions =
+      rank?.kind === "integer" && rank.value >= 0 ? checkedRank(rank.value, call) : undefined;
     return ["buffer", { types: type && [type], dimensions }];
   }
   if (owner?.spec.name === "Func" || owner?.spec.name === "Expr") {

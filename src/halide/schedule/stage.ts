@@ -5,6 +5,7 @@ import { nth } from "../../ir/assert.ts";
 import { newVariable } from "../../ir/build.ts";
 import { equal } from "../../ir/equal.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
+import { checkLimit } from "../../ir/limits.ts";
 import type { Definition } from "../../ir/pipeline.ts";
 import {
   type Loop,
@@ -94,6 +95,12 @@ export class StageObject extends Instance {
     call.expectCount(1);
     const condition = toCondition(toExpr(call.args[0], call), call);
     requireInvariant(condition, "The condition of specialize", call);
+    checkLimit(
+      "specializations",
+      this.specializations.length + 1,
+      call.span,
+      `${this.name} has too many versions`,
+    );
     const existing = this.specializations.find((other) => equal(other.condition, condition));
     if (existing !== undefined) {
       return existing.stage;
@@ -184,11 +191,13 @@ export class StageObject extends Instance {
     const outer = this.#fresh(outerName, [old], call);
     const inner = this.#fresh(innerName, [old], call);
     const { span } = call;
-    this.splits = [
-      ...this.splits,
-      { kind: "split", old: old.variable, outer, inner, factor, tail, span },
-    ];
+    this.#addSplit({ kind: "split", old: old.variable, outer, inner, factor, tail, span });
     this.#replace(old, [inner, outer], span);
+  }
+
+  #addSplit(split: Split): void {
+    this.splits = [...this.splits, split];
+    checkLimit("splits", this.splits.length, split.span, `${this.name} has too long a schedule`);
   }
 
   fuse(innerName: string, outerName: string, fusedName: string, call: Call): void {
@@ -202,10 +211,7 @@ export class StageObject extends Instance {
     }
     const fused = this.#fresh(fusedName, [inner, outer], call);
     const { span } = call;
-    this.splits = [
-      ...this.splits,
-      { kind: "fuse", inner: inner.variable, outer: outer.variable, fused, span },
-    ];
+    this.#addSplit({ kind: "fuse", inner: inner.variable, outer: outer.variable, fused, span });
     this.#replace(outer, [], span);
     this.#replace(inner, [fused], span);
   }
@@ -213,7 +219,7 @@ export class StageObject extends Instance {
   rename(oldName: string, newName: string, call: Call): void {
     const old = this.find(oldName, call);
     const renamed = this.#fresh(newName, [old], call);
-    this.splits = [...this.splits, { kind: "rename", old: old.variable, renamed, span: call.span }];
+    this.#addSplit({ kind: "rename", old: old.variable, renamed, span: call.span });
     this.#replace(old, [renamed], call.span);
   }
 

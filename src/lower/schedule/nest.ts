@@ -6,6 +6,7 @@ import { nth } from "../../ir/assert.ts";
 import { allOf, bool, gt, not, or } from "../../ir/build.ts";
 import { mapDefinition } from "../../ir/definition.ts";
 import type { Expr, FuncId, Variable } from "../../ir/expr.ts";
+import { checkLimit } from "../../ir/limits.ts";
 import { withRelated } from "../../ir/origin.ts";
 import type { Func, Pipeline } from "../../ir/pipeline.ts";
 import type { LoopLevel, StageSchedule } from "../../ir/schedule.ts";
@@ -73,6 +74,7 @@ class NestBuilder {
   readonly #scheduledLevels: readonly LoopLevel[];
   /** How each place that computes a Func would fold the storage that they share. */
   readonly #foldWishes = new Map<FuncId, Folds[]>();
+  #specializations = 0;
   /** What sliding windows need before a loop starts, by the loop's variable. */
   readonly #warmUps = new Map<Variable, Production[]>();
 
@@ -152,6 +154,8 @@ class NestBuilder {
     if (!first) {
       return this.#stage(production, stage, schedule, site, path);
     }
+    // Each holds a copy of every stage that is computed inside it.
+    checkLimit("stages", ++this.#specializations, first.span, "The specializations multiply");
     const simplifier = this.#simplifier;
     const condition = simplifier.simplify(first.condition);
     const branch = (holds: boolean, chosen: StageSchedule): Block =>

@@ -3,6 +3,7 @@
 
 import { allocateElements, type Elements } from "../../ir/array.ts";
 import { assert, defined, nth, unreachable } from "../../ir/assert.ts";
+import type { Budget } from "../../ir/budget.ts";
 import * as build from "../../ir/build.ts";
 import { refuse } from "../../ir/diagnostic.ts";
 import type { Buffer, Expr, Message, Variable } from "../../ir/expr.ts";
@@ -20,6 +21,7 @@ import type {
 import { substitute } from "../../ir/traverse.ts";
 import { someStmt } from "../../ir/traverse-stmt.ts";
 import type { Scalar } from "../../ir/type.ts";
+import { bytesOf } from "../../ir/type.ts";
 import { literal } from "../../javascript/scalars.ts";
 import { Script } from "../../javascript/script.ts";
 import { poisonValue } from "../arrays.ts";
@@ -30,6 +32,9 @@ import { formatMessage } from "../message.ts";
 import { denseShape } from "../problem/shapes.ts";
 import { checkIndexable, Refusal } from "../refusal.ts";
 import type { BufferUse, DeviceSession } from "./device-session.ts";
+import { faresOf } from "./fares.ts";
+
+const PRINT_STEPS = 100;
 
 /** The world as a host program sees it. */
 export interface HostContext {
@@ -41,6 +46,8 @@ export interface HostContext {
   readonly session?: DeviceSession;
   /** Is given the host side of each allocation that holds a whole Func, as it is made. */
   readonly held?: Map<Allocate, Elements>;
+  /** Is charged for the program's loops, memory and printing. */
+  readonly budget?: Budget;
 }
 
 /** Returns a promise exactly if the context has a session. */
@@ -51,10 +58,16 @@ export function compileHost(host: Block, context: HostContext): HostProgram {
 }
 
 /** Makes the function that carries out an Allocate. It reuses the memory of its last call. */
-function allocator({ buffer, origin }: Allocate): (length: number) => Elements {
+function allocator({ buffer, origin }: Allocate, budget?: Budget): (length: number) => Elements {
   const pattern = poisonValue(buffer.type);
   let elements = allocateElements(buffer.type, 0);
+  let longest = 0;
   return (length) => {
+    if (length > longest) {
+      budget?.allocateBytes(origin.span, length * bytesOf(buffer.type));
+      longest = length;
+    }
+    budget?.work(origin.span, length / 4);
     checkIndexable(buffer, length, origin.span);
     if (elements.length !== length) {
       elements = allocateElements(buffer.type, length);
@@ -98,6 +111,8 @@ class HostWriter {
   readonly #context: HostContext;
   readonly #names = new Map<Variable | Buffer, string>();
   readonly #arrayExtents = new Map<Buffer, readonly number[]>();
+  /** The loops that a loop around them has paid for. */
+  readonly #paid = new Set<For>();
   /** For each function being written, innermost last, the identifiers that it declares and uses. */
   readonly #frames: { declared: Set<string>; used: Set<string> }[] = [];
 
@@ -166,7 +181,10 @@ class HostWriter {
         });
         break;
       case "print":
-        this.#say(stmt, stmt.message, this.#context.print);
+        this.#say(stmt, stmt.message, (text) => {
+          this.#context.budget?.step(stmt.origin.span, PRINT_STEPS + text.length);
+          this.#context.print(text);
+        });
         break;
       case "return":
         script.line("return;");
@@ -203,8 +221,25 @@ class HostWriter {
     script.line(`${script.declare(parameters, () => script.line(body))}(${parameters});`);
   }
 
+  #pay(loop: For, compute: Compute): void {
+    const { budget } = this.#context;
+    if (budget === undefined || this.#paid.delete(loop)) {
+      return;
+    }
+    const terms = faresOf(loop).map(({ loops, operations }) => {
+      if (loops.length > 1) {
+        this.#paid.add(nth(loops, -1));
+      }
+      const counts = loops.map(({ extent, step }) => `Math.max(${compute(extent)} / ${step}, 0)`);
+      return [operations, ...counts].join(" * ");
+    });
+    const pay = (operations: number): void => budget.work(loop.origin.span, operations);
+    this.#script.line(`${this.#script.call(pay, terms.join(" + "))};`);
+  }
+
   #loop(loop: For): void {
     this.#with(loop, (compute) => {
+      this.#pay(loop, compute);
       const min = compute(loop.min);
       const end = `${min} + ${compute(loop.extent)}`;
       const name = this.#declare(loop.variable);
@@ -229,7 +264,9 @@ class HostWriter {
       const length = ["1", ...sizes].join(" * ");
       this.#define(
         buffer,
-        contents ? script.capture(contents) : script.call(allocator(stmt), length),
+        contents
+          ? script.capture(contents)
+          : script.call(allocator(stmt, this.#context.budget), length),
       );
       if (memory === "device" || memory === "mirrored") {
         const use: BufferUse = contents ? "input" : "scratch";

@@ -2,6 +2,7 @@
 
 import { HalideObject } from "../../../halide/value.ts";
 import { ARRAY_CLASSES, allocateElements, type Elements } from "../../../ir/array.ts";
+import { OBJECT_STEPS } from "../../../ir/budget.ts";
 import { bytesOf, type ScalarType } from "../../../ir/type.ts";
 import { callHalide } from "./bridge.ts";
 import { bind, convert, copyValue, refuseConversion, toArithmetic } from "./convert.ts";
@@ -35,6 +36,7 @@ export function construct(type: Type, given: readonly Operand[] | Braces, site: 
   const isBraced = given instanceof Braces;
   const args = isBraced ? given.items : given;
   const first = load(args[0]);
+  site.machine.budget.step(site.span, type.kind === "number" ? 2 : 2 * OBJECT_STEPS);
   switch (type.kind) {
     case "reference":
       return construct(type.to, given, site);
@@ -100,14 +102,15 @@ function leafOf(type: Type): { leaf: Type; count: number } {
 }
 
 /** An array of numbers lies in one block of memory, however many dimensions it has. */
-function arrayOver(type: ArrayType, scalar: ScalarType, memory: Elements): CArray {
+function arrayOver(type: ArrayType, scalar: ScalarType, memory: Elements, site: Site): CArray {
   const { element, length = 0 } = type;
   if (element.kind !== "array") {
     return new CArray(type, new NumberStorage(scalar, memory, length, true));
   }
+  site.machine.budget.step(site.span, 2 * OBJECT_STEPS * length);
   const stride = leafOf(element).count;
   const rows = Array.from({ length }, (_, row) =>
-    arrayOver(element, scalar, memory.subarray(row * stride)),
+    arrayOver(element, scalar, memory.subarray(row * stride), site),
   );
   return new CArray(type, new ValueStorage(element, rows));
 }
@@ -131,7 +134,7 @@ export function groupItems(element: Type, items: readonly Operand[]): readonly O
 
 function itemsFor(element: Type, source: Braces | CArray | string, site: Site): readonly Operand[] {
   if (typeof source === "string") {
-    site.machine.budget.allocate(site.span, source.length);
+    site.machine.budget.allocate(site.span, source.length, 10 * source.length);
     return [...new StringStorage(source).places(), 0];
   }
   return groupItems(element, [...source.elements()]);
@@ -148,7 +151,7 @@ export function makeArray(
   site.machine.budget.allocate(site.span, Math.max(count, type.length));
   let array: CArray;
   if (leaf.kind === "number") {
-    array = arrayOver(type, leaf.scalar, allocateElements(leaf.scalar, count));
+    array = arrayOver(type, leaf.scalar, allocateElements(leaf.scalar, count), site);
   } else {
     const values = Array.from({ length: type.length }, (_, index) =>
       index < items.length ? undefined : defaultValue(type.element, site),

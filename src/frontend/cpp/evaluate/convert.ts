@@ -3,6 +3,7 @@
 
 import { HalideObject } from "../../../halide/value.ts";
 import { unreachable } from "../../../ir/assert.ts";
+import { OBJECT_STEPS } from "../../../ir/budget.ts";
 import { hostView, toApi, vectorOf } from "./bridge.ts";
 import { construct, makeArray } from "./construct.ts";
 import { invoke, resultTypeOf } from "./functions.ts";
@@ -67,6 +68,7 @@ export function copyValue(value: Value, site: Site): Value {
     return copyInstance(value, value.type, site);
   }
   if (value instanceof Compound && value.copy !== undefined) {
+    site.machine.budget.step(site.span, OBJECT_STEPS);
     const copyPart = (part: Value): Value => copyValue(part, site);
     return site.machine.budget.call(site.span, () => value.copy?.(copyPart, site));
   }

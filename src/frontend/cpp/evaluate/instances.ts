@@ -2,6 +2,7 @@
 
 import type { HalideObject } from "../../../halide/value.ts";
 import { defined } from "../../../ir/assert.ts";
+import { OBJECT_STEPS } from "../../../ir/budget.ts";
 import type { FunctionSyntax } from "../syntax/ast.ts";
 import { construct } from "./construct.ts";
 import {
@@ -162,6 +163,7 @@ function defaultField(instance: Instance, field: Field): Place {
 }
 
 function setField(instance: Instance, field: Field, place: Place, site: Site): void {
+  site.machine.budget.step(site.span, OBJECT_STEPS);
   instance.fields.set(
     field,
     field.type.kind === "reference" ? place : labelled(place, field.name, site),
@@ -224,6 +226,7 @@ function isCopyConstructor({ syntax, scope }: UserFunction, type: ClassType): bo
 
 /** A copy of the part of an object that is of a class. */
 export function copyInstance(source: Instance, type: ClassType, site: Site): Instance {
+  site.machine.budget.step(site.span, OBJECT_STEPS);
   const copy = new Instance(type);
   const own = type.constructors.filter((candidate) => isCopyConstructor(candidate, type));
   const args = [new Variable(type, source)];
@@ -239,6 +242,7 @@ export function copyInstance(source: Instance, type: ClassType, site: Site): Ins
 function copyFields(source: Instance, target: Instance, type: ClassType, site: Site): void {
   target.base = copyValue(source.base, site);
   for (const field of allFields(type)) {
+    site.machine.budget.step(site.span, OBJECT_STEPS);
     const place = fieldOf(source, field, site);
     const isReference = field.type.kind === "reference";
     target.fields.set(

@@ -3,7 +3,7 @@
 import type { Halide } from "../../../halide/protocol.ts";
 import type { HalideObject } from "../../../halide/value.ts";
 import type { Budget } from "../../../ir/budget.ts";
-import { type Diagnostic, type Fix, refuse } from "../../../ir/diagnostic.ts";
+import { type Diagnostic, DiagnosticError, type Fix } from "../../../ir/diagnostic.ts";
 import type { Span } from "../../../ir/source.ts";
 import type { Environment } from "../../frontend.ts";
 import type { Method } from "./native.ts";
@@ -18,6 +18,8 @@ export interface Library {
   readonly std: Namespace;
   /** The namespace `Halide`: the API, and what C++ adds to it. */
   inHalide(api: Namespace): Namespace;
+  /** The `Halide::CompileError` or `Halide::RuntimeError` that a handler is given. */
+  halideException(error: Diagnostic): Value;
   readonly vector: LibraryClass;
   readonly stringMethods: ReadonlyMap<string, Method<Operand>>;
   /** `std::string`'s constructors. */
@@ -60,8 +62,11 @@ export interface Site {
   readonly span: Span;
 }
 
+/** A mistake in the C++ itself, which no handler can catch. */
+export class CppError extends DiagnosticError {}
+
 export function fail(site: Site, code: string, message: string, fix?: Fix): never {
-  return refuse(code, site.span, message, fix);
+  throw new CppError({ severity: "error", code, span: site.span, message, fix });
 }
 
 /** Compiles code that is charged one step for each operation in it, whenever it runs. */
@@ -81,6 +86,8 @@ export class Thrown {
   constructor(
     readonly value: Value,
     readonly span: Span,
+    /** The error that it stands for, if Halide threw it. */
+    readonly origin?: Diagnostic,
   ) {}
 }
 

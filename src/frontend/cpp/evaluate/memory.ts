@@ -85,6 +85,10 @@ export class ValueStorage extends GrowableStorage {
   }
 
   splice(start: number, removed: number, added: readonly Value[]): void {
+    if (added.length <= 1) {
+      this.items.splice(start, removed, ...added);
+      return;
+    }
     const tail = this.items.slice(start + removed);
     this.items.length = start;
     for (const item of [...added, ...tail]) {
@@ -201,6 +205,12 @@ export class StringStorage extends Storage {
 
   get length(): number {
     return this.text.length;
+  }
+
+  /** A change copies the whole string. */
+  override at(index: number, site: Site): Place {
+    site.machine.budget.step(site.span, 5 + (this.length >> 6));
+    return super.at(index, site);
   }
 
   /** The terminating zero can be read too. */
@@ -335,7 +345,7 @@ export function textOf(value: Value, site: Site): string | undefined {
   for (let offset = 0; ; offset++) {
     const code = pointer.at(offset, site).get();
     if (!isArithmetic(code) || scalarOf(code) === 0) {
-      site.machine.budget.step(site.span, offset);
+      site.machine.budget.step(site.span, 10 * offset);
       return text;
     }
     text += characterOf(scalarOf(code));

@@ -99,7 +99,7 @@ export class Arguments {
 }
 
 /** A call takes about as long as this many operators. */
-const NATIVE_STEPS = 10;
+const NATIVE_STEPS = 15;
 
 export type NativeBody = (args: Arguments) => Operand;
 export type Method<T> = (self: T, args: Arguments) => Operand;

@@ -42,12 +42,21 @@ export function makeDouble(value: number): Boxed {
   return new Boxed("f64", value);
 }
 
+/** To or from a 64-bit integer. The common cases come first, for speed. */
+function castWide(scalar: Scalar, from: ScalarType, to: ScalarType): Scalar {
+  if (from === to) {
+    return scalar;
+  }
+  if (typeof scalar === "number" && !isFloat(from) && scalar >= 0) {
+    return BigInt(scalar);
+  }
+  return to === "f64" ? Number(scalar) : evaluateCast(to, from, scalar);
+}
+
 function castScalar(value: Arithmetic, to: ScalarType): Scalar {
   const scalar = scalarOf(value);
   if (typeof scalar === "bigint" || isBig(to)) {
-    const from = scalarTypeOf(value);
-    const isKept = from === to || (isBig(to) && !isFloat(from) && scalar >= 0 && scalar < 2 ** 53);
-    return isKept ? BigInt(scalar) : evaluateCast(to, from, scalar);
+    return castWide(scalar, scalarTypeOf(value), to);
   }
   // As on x86, a float that a narrow integer cannot hold wraps.
   switch (to) {
@@ -160,6 +169,9 @@ export function calculateInts(operator: Operator, a: number, b: number): Arithme
   }
 }
 
+/** What an operation on 64 bits costs beyond any other. */
+const WIDE_STEPS = 8;
+
 export function calculate(
   operator: Operator,
   left: Arithmetic,
@@ -167,6 +179,9 @@ export function calculate(
   site: Site,
 ): Arithmetic {
   const type = commonType(scalarTypeOf(left), scalarTypeOf(right));
+  if (isBig(type)) {
+    site.machine.budget.step(site.span, WIDE_STEPS);
+  }
   const a = castScalar(left, type);
   const b = castScalar(right, type);
   const quick =

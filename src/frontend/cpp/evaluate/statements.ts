@@ -1,12 +1,15 @@
 // Compiles statements to closures. Each is compiled when it is first reached, so code that never
 // runs, such as a schedule for another target or the other side of `if constexpr`, may use anything.
 
+import { isHalideError } from "../../../halide/protocol.ts";
 import { unreachable } from "../../../ir/assert.ts";
+import { EXCEPTION_STEPS } from "../../../ir/budget.ts";
+import { DiagnosticError } from "../../../ir/diagnostic.ts";
 import type { Expression, Handler, Statement, StatementOf } from "../syntax/ast.ts";
 import { bind, convert, isTrue } from "./convert.ts";
 import { declare } from "./declarations.ts";
 import { compileExpression } from "./expressions.ts";
-import { fail, metered, type Site, Thrown } from "./machine.ts";
+import { CppError, fail, metered, type Site, Thrown } from "./machine.ts";
 import { elementsOf } from "./members.ts";
 import { resolveType } from "./names.ts";
 import { observed } from "./observed.ts";
@@ -251,6 +254,7 @@ function compileHandler(
       thrown.value instanceof Instance && caught.operand !== thrown.value
         ? bind(thrown.value, AUTO, site)
         : bind(caught.operand, type, site);
+    noteCaught(thrown, site);
     site.machine.caught.push(thrown);
     try {
       return { jump: run(frame) };
@@ -260,15 +264,42 @@ function compileHandler(
   };
 }
 
+/** The exception that a handler sees. Anything that a program may not catch is thrown on. */
+function catchable(error: unknown, site: Site): Thrown {
+  if (error instanceof Thrown) {
+    return error;
+  }
+  if (
+    !(error instanceof DiagnosticError) ||
+    error instanceof CppError ||
+    !isHalideError(error.diagnostic)
+  ) {
+    throw error;
+  }
+  const { diagnostic } = error;
+  return new Thrown(site.machine.library.halideException(diagnostic), diagnostic.span, diagnostic);
+}
+
+/** A handler that only prints the error would otherwise hide its line. */
+function noteCaught({ origin }: Thrown, { machine: { notes } }: Site): void {
+  if (origin !== undefined && !notes.some(({ span }) => span.end === origin.span.end)) {
+    const message = `${origin.message} The program catches this error.`;
+    notes.push({ ...origin, severity: "warning", message });
+  }
+}
+
 function compileTry(statement: StatementOf<"try">, scope: Scope): Run {
   const body = compileStatement(statement.body, scope);
+  const site = scope.site(statement.span);
   const handlers = statement.handlers.map((handler) => compileHandler(handler, scope));
   return (frame) => {
     try {
       return body(frame);
     } catch (error) {
+      const thrown = catchable(error, site);
+      site.machine.budget.step(site.span, EXCEPTION_STEPS);
       for (const handler of handlers) {
-        const outcome = error instanceof Thrown ? handler(frame, error) : undefined;
+        const outcome = handler(frame, thrown);
         if (outcome !== undefined) {
           return outcome.jump;
         }

@@ -3,6 +3,7 @@
 
 import type { HalideObject } from "../../../halide/value.ts";
 import { unreachable } from "../../../ir/assert.ts";
+import { OBJECT_STEPS } from "../../../ir/budget.ts";
 import { SCALAR_TYPES, type ScalarType } from "../../../ir/type.ts";
 import type { Site } from "./machine.ts";
 import type { Arguments } from "./native.ts";
@@ -182,6 +183,7 @@ export function typeKey(type: TemplateArgument, site: Site): string {
   const { keysByType, keysBySpelling } = site.machine;
   let key = keysByType.get(type);
   if (key === undefined) {
+    site.machine.budget.step(site.span, 2 * OBJECT_STEPS);
     // Two of the program's own types may have one name.
     const isOwn = type.kind === "class" || type.kind === "enum";
     const spelling = isOwn ? type : spellType(type, site, (inner) => typeKey(inner, site));

@@ -33,6 +33,7 @@ class BackInserter extends Compound {
 /** Writes values through the output iterator at an index, and returns where it ends. */
 function writeAt(args: Arguments, index: number, values: readonly Operand[]): Value {
   const target = args.value(index);
+  args.site.machine.budget.step(args.site.span, 10 * values.length);
   for (const [offset, value] of values.entries()) {
     if (target instanceof BackInserter) {
       callMethod(target.container, "push_back", [value], args.site);
@@ -89,7 +90,7 @@ const sort = rearranging((values, args) => {
   const precedes = orderAt(args, 2);
   args.site.machine.budget.step(
     args.site.span,
-    values.length * Math.ceil(Math.log2(values.length + 1)),
+    4 * values.length * Math.ceil(Math.log2(values.length + 1)),
   );
   return values.sort((a, b) => (precedes(a, b) ? -1 : Number(precedes(b, a))));
 });

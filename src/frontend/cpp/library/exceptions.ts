@@ -1,5 +1,6 @@
-// The standard exceptions, and the ways in which a program ends early.
+// The standard exceptions and Halide's, and the ways in which a program ends early.
 
+import type { Diagnostic } from "../../../ir/diagnostic.ts";
 import { Exit, fail, type Site, Thrown } from "../evaluate/machine.ts";
 import { Native } from "../evaluate/native.ts";
 import type { LibraryClass, LibraryType } from "../evaluate/types.ts";
@@ -34,9 +35,9 @@ const BASES = {
   overflow_error: ["runtime_error", "exception"],
 } as const satisfies Record<string, readonly string[]>;
 
-function exceptionType(name: string, bases: readonly string[]): LibraryType {
+function exceptionType(name: string, bases: readonly string[], namespace = "std"): LibraryType {
   const libraryClass: LibraryClass = {
-    name: `std::${name}`,
+    name: `${namespace}::${name}`,
     construct(type, args) {
       const given = args.count > 0 ? args.value(0) : undefined;
       return given instanceof Exception
@@ -61,6 +62,26 @@ export function raise(name: keyof typeof BASES, message: string, site: Site): ne
 export const EXCEPTIONS: Entries = mapEntries<readonly string[]>(BASES, (bases, name) =>
   typeEntry(exceptionType(name, bases)),
 );
+
+/** In Halide 14, `Error` derives from `std::runtime_error`. */
+const ERROR_BASES = ["runtime_error", "exception"];
+
+const HALIDE_BASES = {
+  Error: ERROR_BASES,
+  CompileError: ["Error", ...ERROR_BASES],
+  RuntimeError: ["Error", ...ERROR_BASES],
+  InternalError: ["Error", ...ERROR_BASES],
+};
+
+export const HALIDE_EXCEPTIONS: Entries = mapEntries(HALIDE_BASES, (bases, name) =>
+  typeEntry(exceptionType(name, bases, "Halide")),
+);
+
+export function halideException({ code, message }: Diagnostic): Exception {
+  const name = code.startsWith("refused-") ? "RuntimeError" : "CompileError";
+  const bases = HALIDE_BASES[name];
+  return new Exception(exceptionType(name, bases, "Halide"), [name, ...bases], message);
+}
 
 export const ENDINGS: Entries = functionEntries({
   exit(args) {

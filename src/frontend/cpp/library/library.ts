@@ -18,7 +18,7 @@ import {
   typeEntry,
   valueEntry,
 } from "./entries.ts";
-import { ENDINGS, EXCEPTIONS } from "./exceptions.ts";
+import { ENDINGS, EXCEPTIONS, HALIDE_EXCEPTIONS, halideException } from "./exceptions.ts";
 import { MAPS } from "./maps.ts";
 import { C_MATH, STD_MATH } from "./math.ts";
 import { RANDOM, randEntries } from "./random.ts";
@@ -69,7 +69,7 @@ const REGISTER_GENERATOR = templateEntry(([generator], site) => {
 });
 
 /** The names of Halide's that only C++ can give a meaning. */
-const FROM_HALIDE = namespaceOver({ RegisterGenerator: REGISTER_GENERATOR });
+const FROM_HALIDE = namespaceOver({ RegisterGenerator: REGISTER_GENERATOR }, HALIDE_EXCEPTIONS);
 
 /** What the macros of Halide.h expand to. */
 const MACRO_TARGETS: Entries = functionEntries({
@@ -140,6 +140,7 @@ export function createLibrary(): Library {
     globals: union(FROM_C, FROM_HALIDE, namespaceOver(own, rand, MACRO_TARGETS)),
     std,
     inHalide: (api) => union(api, FROM_HALIDE),
+    halideException,
     vector: VECTOR,
     stringMethods: STRING_METHODS,
     constructString,

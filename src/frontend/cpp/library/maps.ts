@@ -55,6 +55,7 @@ class Sorted extends Container {
     const keyAt = (position: number): Operand => this.partOf(this.storage.get(position), 0);
     let [low, high] = [0, this.storage.length];
     while (low < high) {
+      site.machine.budget.step(site.span, 10);
       const middle = (low + high) >> 1;
       [low, high] = this.#precedes(keyAt(middle), key, site) ? [middle + 1, high] : [low, middle];
     }

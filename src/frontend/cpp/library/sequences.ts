@@ -31,6 +31,9 @@ import { Braces, load, type Operand, type Place, type Value } from "../evaluate/
 import { classEntry, type Entries, findIn, typeEntry } from "./entries.ts";
 import { raise } from "./exceptions.ts";
 
+/** What an algorithm spends on each element of a range. */
+const PLACE_STEPS = 20;
+
 export class Container extends Sequence {
   constructor(
     readonly type: LibraryType,
@@ -66,7 +69,7 @@ export class Container extends Sequence {
     site.machine.budget.allocate(
       site.span,
       length - removed + added.length,
-      added.length + ((length - start) >> 4),
+      4 * added.length + ((length - start) >> 4),
     );
     this.storage.splice(start, removed, added);
     return new Pointer(this.storage, start);
@@ -88,7 +91,7 @@ export function placesFrom(first: Pointer, length: number, site: Site): Place[] 
   if (length < 0) {
     fail(site, "out-of-bounds", "This range ends before it begins.");
   }
-  site.machine.budget.allocate(site.span, length);
+  site.machine.budget.allocate(site.span, length, length * PLACE_STEPS);
   return Array.from({ length }, (_, offset) => first.at(offset, site));
 }
 
@@ -271,7 +274,9 @@ function storageFrom(type: LibraryType, args: Arguments): GrowableStorage {
   if (element.kind === "number" && args.count === 1 && isArithmetic(args.value(0))) {
     return new NumberStorage(element.scalar, allocateElements(element.scalar, args.size(0)));
   }
-  return storageOf(element, valuesAt(args, 0, element));
+  const values = valuesAt(args, 0, element);
+  site.machine.budget.step(site.span, 4 * values.length);
+  return storageOf(element, values);
 }
 
 function sequenceClass(name: string, methods: Record<string, Method<Container>>): LibraryClass {
@@ -293,7 +298,7 @@ const FIXED_METHODS = methodTable<Container>({
   ...ARRAY_METHODS,
   fill(self, args) {
     const { length, element } = self.storage;
-    args.site.machine.budget.step(args.site.span, length);
+    args.site.machine.budget.step(args.site.span, 4 * length);
     const model = args.as(0, element);
     for (const place of self.elements()) {
       place.set(copyValue(model, args.site));

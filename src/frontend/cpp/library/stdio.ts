@@ -1,7 +1,7 @@
 // The printf family. A value that does not fit its conversion is refused, where C would print junk.
 
 import { bitsOf, isFloat, type ScalarType } from "../../../ir/type.ts";
-import { type Conversion, formatValue } from "../../printf.ts";
+import { type Conversion, formatValue, stepsFor } from "../../printf.ts";
 import { fail } from "../evaluate/machine.ts";
 import { characterOf } from "../evaluate/memory.ts";
 import type { Arguments } from "../evaluate/native.ts";
@@ -49,6 +49,7 @@ function formatArgument(
 function format(args: Arguments, start: number): string {
   const { machine, span } = args.site;
   let next = start + 1;
+  let length = 0;
   const count = (digits: string): number => (digits === "*" ? args.number(next++) : Number(digits));
   args.rest();
   return args
@@ -61,7 +62,6 @@ function format(args: Arguments, start: number): string {
         }
         const columns = count(width);
         const digits = precision === undefined ? -1 : count(precision);
-        machine.budget.allocate(span, Math.abs(columns));
         const conversion = {
           flags: columns < 0 ? `${flags}-` : flags,
           width: Math.abs(columns),
@@ -69,7 +69,11 @@ function format(args: Arguments, start: number): string {
             digits < 0 ? undefined : letter === "s" ? digits : Math.min(digits, MAX_PRECISION),
           letter,
         };
-        return formatArgument(conversion, size, args, next++);
+        machine.budget.allocate(span, conversion.width, stepsFor(conversion));
+        const text = formatArgument(conversion, size, args, next++);
+        length += text.length;
+        machine.budget.allocate(span, length, 0);
+        return text;
       },
     );
 }

@@ -1,8 +1,9 @@
 // Output streams: std::cout, std::cerr and string streams, with their manipulators.
 
 import { HalideObject } from "../../../halide/value.ts";
+import { OBJECT_STEPS, WRITE_STEPS } from "../../../ir/budget.ts";
 import { isFloat, toUnsigned } from "../../../ir/type.ts";
-import { formatValue } from "../../printf.ts";
+import { formatValue, stepsFor } from "../../printf.ts";
 import { hostView } from "../evaluate/bridge.ts";
 import type { Site } from "../evaluate/machine.ts";
 import { characterOf, textOf } from "../evaluate/memory.ts";
@@ -72,7 +73,8 @@ export class Stream extends Compound {
   }
 
   write(text: string, { machine, span }: Site): void {
-    machine.budget.allocate(span, this.text.length + text.length, text.length);
+    const steps = text.length + (this.target === undefined ? OBJECT_STEPS : WRITE_STEPS);
+    machine.budget.allocate(span, this.text.length + text.length, steps);
     if (this.target === undefined) {
       this.text += text;
     } else if (text !== "") {
@@ -109,13 +111,13 @@ export class Stream extends Compound {
       return site.machine.halide.toText(value);
     }
     return isArithmetic(plain)
-      ? this.#spellNumber(plain)
+      ? this.#spellNumber(plain, site)
       : plain instanceof HalideObject
         ? this.#spell(plain, site)
         : textOf(plain, site);
   }
 
-  #spellNumber(value: Arithmetic): string {
+  #spellNumber(value: Arithmetic, site: Site): string {
     const { floatLetter, integerLetter, precision, spellsBools } = this.format;
     const type = scalarTypeOf(value);
     if (type === "i8" || type === "u8") {
@@ -125,7 +127,9 @@ export class Stream extends Compound {
       return String(value);
     }
     if (isFloat(type)) {
-      return formatValue({ flags: "", width: 0, precision, letter: floatLetter }, scalarOf(value));
+      const conversion = { flags: "", width: 0, precision, letter: floatLetter };
+      site.machine.budget.step(site.span, stepsFor(conversion));
+      return formatValue(conversion, scalarOf(value));
     }
     const shown = integerLetter === "d" ? value : castNumber(value, toUnsigned(type));
     return formatValue(

@@ -71,7 +71,7 @@ function changing(change: (text: string, args: Arguments) => string): Method<Ope
     args.site.machine.budget.allocate(
       args.site.span,
       text.length,
-      Math.max(0, text.length - before.length),
+      Math.max(0, text.length - before.length) + (before.length >> 6),
     );
     const place = placeOf(self);
     place.set(text);

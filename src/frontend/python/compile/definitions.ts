@@ -1,6 +1,7 @@
 // `def`, `lambda` and `class`. Type annotations are never evaluated.
 
 import { nth } from "../../../ir/assert.ts";
+import { OBJECT_STEPS } from "../../../ir/budget.ts";
 import { childIn, type SyntaxNode } from "../../tree.ts";
 import { PyClass } from "../runtime/classes.ts";
 import { unsupported } from "../runtime/errors.ts";
@@ -101,6 +102,7 @@ function compileClass(node: SyntaxNode, source: Source): Evaluate {
     const scope = new Scope("class", cell);
     body(scope);
     const type = new PyClass(source.textOf(nameNode), parents, scope.variables);
+    site.runtime.budget.step(site.span, (10 + type.lineage.length) * OBJECT_STEPS);
     cell.set(OWN_CLASS, type);
     type.lineage
       .find((ancestor) => ancestor.hooks.derive !== undefined)

@@ -3,6 +3,7 @@
 
 import { isHalideError } from "../../../halide/protocol.ts";
 import { defined, nth } from "../../../ir/assert.ts";
+import { EXCEPTION_STEPS } from "../../../ir/budget.ts";
 import { DiagnosticError } from "../../../ir/diagnostic.ts";
 import { childIn, childOfType, type SyntaxNode } from "../../tree.ts";
 import { derivesFrom } from "../library/builtins.ts";
@@ -25,6 +26,7 @@ function caught(error: unknown, site: Site): PyInstance {
   if (!isHalides && !(error instanceof PythonError)) {
     throw error;
   }
+  site.runtime.budget.step(site.span, EXCEPTION_STEPS);
   const exception = error instanceof PythonError ? error.exception : "HalideError";
   if (exception instanceof PyInstance) {
     return exception;

@@ -297,8 +297,12 @@ const COMPILERS: Readonly<Record<string, Compile>> = {
     source.refusal(node, "yield", "Return a list, or use a generator expression."),
 };
 
+/** These make an object, which counts as several operations. */
+const MAKERS = /^(list|tuple|set|dictionary|lambda|generator_expression|\w+_comprehension)$/;
+const MAKER_OPERATIONS = 20;
+
 export function compileExpression(node: SyntaxNode, source: Source): Evaluate {
-  source.operations++;
+  source.operations += MAKERS.test(node.type) ? MAKER_OPERATIONS : 1;
   return (
     COMPILERS[node.type]?.(node, source) ??
     source.refusal(node, `This ${node.type.replaceAll("_", " ")}`)

@@ -2,6 +2,7 @@
 
 import { childIn, type SyntaxNode } from "../../tree.ts";
 import { converted, formatWith } from "../runtime/format.ts";
+import { joinTexts } from "../runtime/text.ts";
 import { compileExpression } from "./expressions.ts";
 import type { Scope } from "./scope.ts";
 import { type Evaluate, field, hasToken, partsOf, type Source } from "./source.ts";
@@ -105,9 +106,5 @@ export function compileString(node: SyntaxNode, source: Source): Evaluate {
   const site = source.site(node);
   const strings = node.type === "string" ? [node] : partsOf(node);
   const pieces = strings.flatMap((string) => compilePieces(string, source));
-  return (scope) => {
-    const text = pieces.map((piece) => piece(scope)).join("");
-    site.runtime.budget.allocate(site.span, text.length, 0);
-    return text;
-  };
+  return (scope) => joinTexts(pieces, "", site, (piece) => piece(scope));
 }

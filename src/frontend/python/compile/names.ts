@@ -2,9 +2,8 @@
 // snippet left out.
 
 import type { Fix } from "../../../ir/diagnostic.ts";
-import { suggest } from "../../../ir/suggest.ts";
 import type { SyntaxNode } from "../../tree.ts";
-import { raise } from "../runtime/errors.ts";
+import { raise, suggestAt } from "../runtime/errors.ts";
 import type { Scope } from "./scope.ts";
 import { type Evaluate, partsOf, type Source } from "./source.ts";
 
@@ -51,7 +50,8 @@ function declarationFix(name: string, declaration: string, source: Source): Fix 
 function refuseUndefined(node: SyntaxNode, scope: Scope, source: Source): never {
   const name = source.textOf(node);
   const site = source.site(node);
-  const meant = suggest(
+  const meant = suggestAt(
+    site,
     name,
     scope.chain().flatMap((one) => [...one.variables.keys()]),
   );

@@ -1,6 +1,7 @@
 // The built-in functions. None of them reaches outside the evaluation, except to print.
 
 import { roundToEven } from "../../../ir/arithmetic.ts";
+import { WRITE_STEPS } from "../../../ir/budget.ts";
 import { fromHalide } from "../bridge.ts";
 import { NumpyArray } from "../numpy/array.ts";
 import { absolute } from "../numpy/module.ts";
@@ -22,13 +23,15 @@ import { iterate, lazily, metered, PyIterator, sizeOf, toArray } from "../runtim
 import { floatToInt } from "../runtime/numbers.ts";
 import { binary, isTrue, toCount, toFloat, toInt, toStr, unary } from "../runtime/operators.ts";
 import { PyList, PyTuple } from "../runtime/sequences.ts";
-import { toRepr, toText } from "../runtime/text.ts";
+import { joinTexts, toRepr, toText } from "../runtime/text.ts";
 import { isHalide, type PyValue, plain, type Runtime, type Site } from "../runtime/values.ts";
 import { sorted } from "./types.ts";
 
 export function derivesFrom(type: PyValue, wanted: PyValue, site: Site): boolean {
   if (wanted instanceof PyTuple) {
-    return wanted.items.some((one) => derivesFrom(type, one, site));
+    return site.runtime.budget.call(site.span, () =>
+      wanted.items.some((one) => derivesFrom(type, one, site)),
+    );
   }
   const isAnything = wanted === site.runtime.types.get("object");
   return (
@@ -105,11 +108,17 @@ const round: Native = (site, given, digits) => {
   return typeof value === "bigint" ? floatToInt(rounded, site) : rounded;
 };
 
+export function write(stream: "stdout" | "stderr", text: string, site: Site): undefined {
+  site.runtime.budget.step(site.span, WRITE_STEPS + text.length);
+  site.runtime.environment.write(stream, text);
+}
+
 const print: Native = (site, values, separator, end, file) => {
-  const parts = toArray(values, site).map((value) => toText(value, site));
-  const text = parts.join(toStr(separator ?? " ", site)) + toStr(end ?? "\n", site);
+  const between = toStr(separator ?? " ", site);
+  const line = joinTexts(toArray(values, site), between, site, (value) => toText(value, site));
+  const text = line + toStr(end ?? "\n", site);
   if (file === null) {
-    site.runtime.environment.write("stdout", text);
+    write("stdout", text, site);
     return null;
   }
   return call(getAttribute(file, "write", site), [text], site);
@@ -122,7 +131,7 @@ export const exit: Native = (site, code) => {
 
 const FUNCTIONS: Natives = {
   "print(*values, sep?, end?, file?, flush?)": print,
-  "len(value)": (site, value) => BigInt(sizeOf(value, site)),
+  "len(value)": (site, value) => floatToInt(sizeOf(value, site), site),
   "abs(value)": abs,
   "round(number, ndigits?)": round,
   "pow(base, exponent)": (site, base, exponent) => binary("**", base, exponent, site),

@@ -4,8 +4,8 @@ import { MATH_FUNCTIONS } from "../../../ir/arithmetic.ts";
 import { PyModule } from "../runtime/classes.ts";
 import { raise } from "../runtime/errors.ts";
 import { type Native, type Natives, natives } from "../runtime/functions.ts";
-import { metered, toArray } from "../runtime/iteration.ts";
-import { floatToInt } from "../runtime/numbers.ts";
+import { toArray } from "../runtime/iteration.ts";
+import { floatToInt, meteredInt } from "../runtime/numbers.ts";
 import { binary, toFloat, toInt } from "../runtime/operators.ts";
 import type { PyValue, Site } from "../runtime/values.ts";
 
@@ -34,9 +34,10 @@ function rounding(round: (value: number) => number): Native {
   return (site, x) => (typeof x === "bigint" ? x : floatToInt(round(toFloat(x, site)), site));
 }
 
-function gcd(a: bigint, b: bigint): bigint {
-  if (b !== 0n) {
-    return gcd(b, a % b);
+function gcd(first: bigint, second: bigint, site: Site): bigint {
+  let [a, b] = [first, second];
+  while (b !== 0n) {
+    [a, b] = [b, meteredInt(a, site) % b];
   }
   return a < 0n ? -a : a;
 }
@@ -45,7 +46,7 @@ function gcd(a: bigint, b: bigint): bigint {
 function falling(n: PyValue, count: PyValue, site: Site): PyValue {
   let result: PyValue = 1n;
   for (let index = 0n; index < toInt(count, site); index++) {
-    site.runtime.budget.step(site.span);
+    site.runtime.budget.step(site.span, 10);
     result = binary("*", result, toInt(n, site) - index, site);
   }
   return result;
@@ -83,11 +84,11 @@ const FUNCTIONS: Natives = {
   "gcd(*values)": (site, values) =>
     toArray(values, site)
       .map((value) => toInt(value, site))
-      .reduce(gcd, 0n),
+      .reduce((a, b) => gcd(a, b, site), 0n),
   "factorial(n)": (site, n) => falling(n, n, site),
   "comb(n, k)": (site, n, k) => binary("//", falling(n, k, site), falling(k, k, site), site),
   "prod(values)": (site, values) =>
-    [...metered(values, site)].reduce((a, b) => binary("*", a, b, site), 1n),
+    toArray(values, site).reduce((a, b) => binary("*", a, b, site), 1n),
 };
 
 export function mathModule(): PyModule {

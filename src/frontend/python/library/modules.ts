@@ -18,7 +18,7 @@ import { PyIterator, toArray } from "../runtime/iteration.ts";
 import { binary, toStr, unary } from "../runtime/operators.ts";
 import { PyList, PyTuple } from "../runtime/sequences.ts";
 import type { Keywords, Operator, PyValue, Site } from "../runtime/values.ts";
-import { exit } from "./builtins.ts";
+import { exit, write } from "./builtins.ts";
 import { datetimeModule, timeitModule, timeModule } from "./clocks.ts";
 import { halideModule, imageModule } from "./halide-module.ts";
 import { mathModule } from "./math.ts";
@@ -117,7 +117,7 @@ function operatorModule(): PyModule {
 function sysModule({ runtime }: Site): PyModule {
   const stream = (name: "stdout" | "stderr"): PyModule =>
     moduleOf(name, {
-      "write(text)": (site, text) => void runtime.environment.write(name, toStr(text, site)),
+      "write(text)": (site, text) => write(name, toStr(text, site), site),
       "flush()": () => null,
     });
   const values = {

@@ -1,26 +1,26 @@
 // The module `random`, for making test data. The numbers are repeatable, but they are not CPython's.
 
-import { nth } from "../../../ir/assert.ts";
 import { PyModule } from "../runtime/classes.ts";
 import { raise } from "../runtime/errors.ts";
-import { type Native, type Natives, natives } from "../runtime/functions.ts";
-import { setItem, toArray } from "../runtime/iteration.ts";
-import { toCount, toFloat } from "../runtime/operators.ts";
+import { type Native, type Natives, native, natives } from "../runtime/functions.ts";
+import { getItem, setItem, sizeOf, toArray } from "../runtime/iteration.ts";
+import { floatToInt } from "../runtime/numbers.ts";
+import { toCount, toFloat, toInt } from "../runtime/operators.ts";
 import { RandomStream } from "../runtime/random-stream.ts";
-import { PyList } from "../runtime/sequences.ts";
+import { PyList, PyRange } from "../runtime/sequences.ts";
 import type { PyValue, Site } from "../runtime/values.ts";
+import { makeRange, sorted } from "./types.ts";
 
 function generator(seed: number): Natives {
   const stream = new RandomStream(seed);
-  const below = (count: number, site: Site): number =>
-    count > 0
-      ? Math.floor(stream.uniform() * count)
+  const choice = (site: Site, items: PyValue): PyValue => {
+    const count = sizeOf(items, site);
+    return count > 0
+      ? getItem(items, floatToInt(stream.uniform() * count, site), site)
       : raise(site, "ValueError", "There is nothing to choose from.");
+  };
   const shuffled = (items: PyValue, site: Site): PyValue[] =>
-    toArray(items, site)
-      .map((item) => ({ item, place: stream.uniform() }))
-      .sort((a, b) => a.place - b.place)
-      .map(({ item }) => item);
+    sorted(toArray(items, site), native("place(item)", stream.uniform), false, site);
   const gauss: Native = (site, mean, deviation) =>
     toFloat(mean ?? 0, site) + toFloat(deviation ?? 1, site) * stream.normal();
   return {
@@ -31,17 +31,10 @@ function generator(seed: number): Natives {
     "gauss(mu?, sigma?)": gauss,
     "normalvariate(mu?, sigma?)": gauss,
     "randint(a, b)": (site, a, b) =>
-      BigInt(toCount(a, site) + below(toCount(b, site) - toCount(a, site) + 1, site)),
-    "randrange(start, stop?, step?)": (site, first, second, third) => {
-      const start = second === null ? 0 : toCount(first, site);
-      const step = toCount(third ?? 1n, site);
-      const count = step === 0 ? 0 : Math.ceil((toCount(second ?? first, site) - start) / step);
-      return BigInt(start + step * below(count, site));
-    },
-    "choice(seq)": (site, sequence) => {
-      const items = toArray(sequence, site);
-      return nth(items, below(items.length, site));
-    },
+      choice(site, new PyRange(toInt(a, site), toInt(b, site) + 1n, 1n)),
+    "randrange(start, stop?, step?)": (site, start, stop, step) =>
+      choice(site, makeRange(site, start, stop, step)),
+    "choice(seq)": choice,
     "sample(population, k)": (site, population, k) => {
       const [items, count] = [shuffled(population, site), toCount(k, site)];
       return count >= 0 && count <= items.length

@@ -7,20 +7,15 @@ import type { Native, Natives } from "../runtime/functions.ts";
 import { toArray } from "../runtime/iteration.ts";
 import { toCount, toStr } from "../runtime/operators.ts";
 import { PyList, PyTuple } from "../runtime/sequences.ts";
+import { joinTexts, scanned } from "../runtime/text.ts";
 import type { PyValue, Site } from "../runtime/values.ts";
 
 function onText(run: (text: string, site: Site, ...args: PyValue[]) => PyValue): Native {
   return (site, self, ...args) => {
     const text = toStr(self, site);
-    site.runtime.budget.step(site.span, text.length >> 6);
+    site.runtime.budget.step(site.span, text.length);
     return run(text, site, ...args);
   };
-}
-
-function join(parts: readonly string[], separator: string, site: Site): string {
-  const length = parts.reduce((total, part) => total + part.length + separator.length, 0);
-  site.runtime.budget.allocate(site.span, length, parts.length);
-  return parts.join(separator);
 }
 
 function split(text: string, site: Site, separator: PyValue, limit: PyValue): PyValue {
@@ -40,7 +35,9 @@ function split(text: string, site: Site, separator: PyValue, limit: PyValue): Py
 function stripping(left: boolean, right: boolean): Native {
   return onText((text, site, characters) => {
     const isKept = (character: string): boolean =>
-      characters === null ? /\S/.test(character) : !toStr(characters, site).includes(character);
+      characters === null
+        ? /\S/.test(character)
+        : !scanned(toStr(characters, site), site).includes(character);
     const all = [...text];
     const kept = all.slice(
       left ? all.findIndex(isKept) : 0,
@@ -70,11 +67,7 @@ function padding(side: string): Native {
 
 export const STRING_METHODS: Natives = {
   "join(self, parts)": onText((text, site, parts) =>
-    join(
-      toArray(parts, site).map((part) => toStr(part, site)),
-      text,
-      site,
-    ),
+    joinTexts(toArray(parts, site), text, site, (part) => toStr(part, site)),
   ),
   "split(self, sep?, maxsplit?)": onText(split),
   "splitlines(self)": onText(
@@ -89,7 +82,7 @@ export const STRING_METHODS: Natives = {
     ),
   ),
   "replace(self, old, new)": onText((text, site, old, replacement) =>
-    join(text.split(toStr(old, site)), toStr(replacement, site), site),
+    joinTexts(text.split(toStr(old, site)), toStr(replacement, site), site, String),
   ),
   "strip(self, chars?)": stripping(true, true),
   "lstrip(self, chars?)": stripping(true, false),

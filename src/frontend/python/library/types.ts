@@ -12,6 +12,7 @@ import {
   areEqual,
   augmented,
   binary,
+  COMPARISON_STEPS,
   isTrue,
   toCount,
   toFloat,
@@ -29,7 +30,10 @@ export function sorted(
   site: Site,
 ): PyValue[] {
   const sign = isTrue(reverse, site) ? -1 : 1;
-  const isLess = (a: PyValue, b: PyValue): number => Number(isTrue(binary("<", a, b, site), site));
+  const isLess = (a: PyValue, b: PyValue): number => {
+    site.runtime.budget.step(site.span, COMPARISON_STEPS);
+    return Number(isTrue(binary("<", a, b, site), site));
+  };
   return items
     .map((item) => ({ item, rank: key === null ? item : call(key, [item], site) }))
     .sort((a, b) => sign * (isLess(b.rank, a.rank) - isLess(a.rank, b.rank)))
@@ -70,9 +74,11 @@ const LIST_METHODS: Natives = {
       site,
     ),
   ),
-  "pop(self, index?)": onList(
-    (self, site, index) => self.items.splice(toPosition(index ?? -1n, self.size(), site), 1)[0],
-  ),
+  "pop(self, index?)": onList((self, site, index) => {
+    const position = toPosition(index ?? -1n, self.size(), site);
+    site.runtime.budget.step(site.span, (self.size() - position) >> 4);
+    return self.items.splice(position, 1)[0];
+  }),
   "remove(self, value)": onList((self, site, value) =>
     self.replace(Number(indexIn(self, value, site)), 1, [], site),
   ),
@@ -172,13 +178,13 @@ function viaMethod(value: PyValue, name: string, site: Site): PyValue {
   return plain((value instanceof PyInstance ? value.special(name, [], site) : undefined) ?? value);
 }
 
-const makeRange: Native = (site, first, second, third) => {
+export function makeRange(site: Site, first: PyValue, second: PyValue, third: PyValue): PyRange {
   const step = toInt(third ?? 1n, site);
   if (step === 0n) {
     raise(site, "ValueError", "The step of a range cannot be zero.");
   }
   return new PyRange(second === null ? 0n : toInt(first, site), toInt(second ?? first, site), step);
-};
+}
 
 const CONSTRUCTORS: Natives = {
   "int(value?, base?)": (site, given, base) => {

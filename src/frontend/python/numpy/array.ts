@@ -3,7 +3,15 @@
 import { evaluateCast } from "../../../ir/arithmetic.ts";
 import { allocateElements, type Elements, type NdArray } from "../../../ir/array.ts";
 import { nth } from "../../../ir/assert.ts";
-import { isFloat, isInteger, type Scalar, type ScalarType, typeName } from "../../../ir/type.ts";
+import {
+  bytesOf,
+  isBig,
+  isFloat,
+  isInteger,
+  type Scalar,
+  type ScalarType,
+  typeName,
+} from "../../../ir/type.ts";
 import { fromScalar } from "../bridge.ts";
 import { ELLIPSIS } from "../runtime/classes.ts";
 import { raise, unsupported } from "../runtime/errors.ts";
@@ -22,6 +30,9 @@ import {
 } from "../runtime/values.ts";
 import { asArray } from "./convert.ts";
 import { arrayBinary, arrayUnary, scalarBinary } from "./elementwise.ts";
+
+/** What a new array or view costs, beside its elements. */
+const ARRAY_STEPS = 100;
 
 /** Both `np.uint8` and `np.dtype("uint8")`. Calling it converts. */
 export class Dtype extends PyObject {
@@ -111,8 +122,28 @@ export function product(extents: readonly number[]): number {
   return extents.reduce((count, extent) => count * extent, 1);
 }
 
+/** The distance between elements that follow each other in C order, if it is always the same. */
+function evenStep(axes: readonly Axis[]): number | undefined {
+  const moving = axes.filter(({ extent }) => extent > 1);
+  const isEven = moving.every(({ stride }, index) => {
+    const next = moving[index + 1];
+    return next === undefined || stride === next.stride * next.extent;
+  });
+  return isEven ? (moving.at(-1)?.stride ?? 0) : undefined;
+}
+
+/** NumPy's own limit. */
+const MOST_AXES = 32;
+
+function checkAxes(count: number, site: Site): void {
+  if (count > MOST_AXES) {
+    raise(site, "ValueError", `An array has at most ${MOST_AXES} axes, not ${count}.`);
+  }
+}
+
 export class NumpyArray extends PyObject {
   readonly typeName = "ndarray";
+  readonly #step: number | undefined;
 
   /** The axes are in NumPy's order, which is the reverse of Halide's. */
   constructor(
@@ -122,13 +153,21 @@ export class NumpyArray extends PyObject {
     readonly offset = 0,
   ) {
     super();
+    this.#step = evenStep(axes);
   }
 
   static zeros(type: ScalarType, shape: readonly number[], site: Site): NumpyArray {
     if (shape.some((extent) => extent < 0)) {
       raise(site, "ValueError", "An array cannot have a negative size.");
     }
-    site.runtime.budget.allocate(site.span, product(shape), 1);
+    checkAxes(shape.length, site);
+    // An array with no elements still has rows to loop over.
+    site.runtime.budget.allocate(
+      site.span,
+      product(shape.map((extent) => extent || 1)),
+      ARRAY_STEPS,
+    );
+    site.runtime.budget.allocateBytes(site.span, product(shape) * bytesOf(type));
     const axes = shape.map((extent, index) => ({
       extent,
       stride: product(shape.slice(index + 1)),
@@ -142,12 +181,13 @@ export class NumpyArray extends PyObject {
     shape: readonly number[],
     make: (index: number) => Scalar,
     site: Site,
+    elementSteps = isBig(type) ? 8 : 3,
   ): NumpyArray {
     const array = NumpyArray.zeros(type, shape, site);
+    site.runtime.budget.step(site.span, array.elements.length * elementSteps);
     for (let index = 0; index < array.elements.length; index++) {
       array.elements[index] = make(index);
     }
-    site.runtime.budget.step(site.span, array.elements.length >> 4);
     return array;
   }
 
@@ -178,6 +218,9 @@ export class NumpyArray extends PyObject {
 
   /** Where the element with that index in C order lies. */
   placeOf(index: number): number {
+    if (this.#step !== undefined) {
+      return this.offset + index * this.#step;
+    }
     let place = this.offset;
     let rest = index;
     for (let axis = this.axes.length - 1; axis >= 0; axis--) {
@@ -253,6 +296,8 @@ export class NumpyArray extends PyObject {
         offset += toPosition(part, extent, site) * stride;
       }
     }
+    checkAxes(axes.length + rest.length, site);
+    site.runtime.budget.step(site.span, ARRAY_STEPS);
     return this.view([...axes, ...rest], offset);
   }
 
@@ -272,8 +317,8 @@ export class NumpyArray extends PyObject {
     }
     // The copy comes first, since the two may overlap.
     const source = asArray(value, site).broadcast(this.shape, site).converted(this.type, site);
-    for (const [index, element] of source.elements.entries()) {
-      this.elements[this.placeOf(index)] = element;
+    for (let index = 0; index < source.elements.length; index++) {
+      this.elements[this.placeOf(index)] = source.at(index);
     }
   }
 

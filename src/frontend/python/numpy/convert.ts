@@ -67,11 +67,10 @@ export function asArray(value: PyValue, site: Site, wanted?: ScalarType): NumpyA
     return wanted === undefined || wanted === given.type ? given : given.converted(wanted, site);
   }
   if (given instanceof Sequence || given instanceof PyRange) {
-    return stack(
+    const rows = site.runtime.budget.call(site.span, () =>
       toArray(given, site).map((row) => asArray(row, site, wanted)),
-      site,
-      wanted,
     );
+    return stack(rows, site, wanted);
   }
   const number = plain(given);
   if (!isNumeric(number)) {

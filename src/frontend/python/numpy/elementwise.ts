@@ -3,6 +3,7 @@
 import { evaluateCall, evaluateCast, wrap } from "../../../ir/arithmetic.ts";
 import {
   integerRange,
+  isBig,
   isFloat,
   isInteger,
   type Scalar,
@@ -35,11 +36,11 @@ export function commonType(a: PyValue, b: PyValue, site: Site): ScalarType {
     : promote(operandType(a, left, right), operandType(b, right, left));
 }
 
-/** Applies a function to the elements of arrays that are broadcast to one shape. */
+/** Applies a function to the elements of up to three arrays that are broadcast to one shape. */
 export function mapElements(
   type: ScalarType,
   arrays: readonly NumpyArray[],
-  compute: (...elements: Scalar[]) => Scalar,
+  compute: (a: Scalar, b: Scalar, c: Scalar) => Scalar,
   site: Site,
 ): NumpyArray | NumpyScalar {
   const rank = Math.max(...arrays.map((array) => array.axes.length));
@@ -51,12 +52,11 @@ export function mapElements(
         .find((extent) => extent !== 1) ?? 1,
   );
   const views = arrays.map((array) => array.broadcast(shape, site));
-  return NumpyArray.filled(
-    type,
-    shape,
-    (index) => compute(...views.map((view) => view.at(index))),
-    site,
-  ).orScalar();
+  const [a, b = a, c = a] = views;
+  const make = (index: number): Scalar =>
+    compute(a?.at(index) ?? 0, b?.at(index) ?? 0, c?.at(index) ?? 0);
+  const steps = arrays.some((array) => isBig(array.type)) ? 20 : 8;
+  return NumpyArray.filled(type, shape, make, site, steps).orScalar();
 }
 
 function resultType(operator: Operator, operands: ScalarType): ScalarType {
@@ -117,7 +117,7 @@ export function matrixProduct(a: NumpyArray, b: NumpyArray, site: Site): PyValue
   const type = promote(a.type, b.type);
   const columns = b.shape[1] ?? 1;
   const dot = (index: number): Scalar => {
-    site.runtime.budget.step(site.span, depth >> 4);
+    site.runtime.budget.step(site.span, depth * (isBig(type) ? 30 : 10));
     let sum = wrap(type, 0);
     for (let k = 0; k < depth; k++) {
       const term = elementBinary(

@@ -1,7 +1,7 @@
 // What an array can do, either as a method or as a function of NumPy's with the array first.
 
 import { roundToEven, wrap } from "../../../ir/arithmetic.ts";
-import { isFloat, isSigned, type Scalar, type ScalarType } from "../../../ir/type.ts";
+import { isBig, isFloat, isSigned, type Scalar, type ScalarType } from "../../../ir/type.ts";
 import { raise } from "../runtime/errors.ts";
 import type { Native, Natives } from "../runtime/functions.ts";
 import { toArray, toPosition } from "../runtime/iteration.ts";
@@ -22,7 +22,10 @@ function reduction(typeOf: (type: ScalarType) => ScalarType, fold: Fold): Native
     const folded = given.axes.filter((_, index) => chosen === undefined || index === chosen);
     const array = given.view([...kept, ...folded]);
     const length = product(folded.map(({ extent }) => extent));
-    site.runtime.budget.step(site.span, product(given.shape) >> 4);
+    site.runtime.budget.step(
+      site.span,
+      product(given.shape) * (isBig(typeOf(given.type)) ? 15 : 8),
+    );
     const type = typeOf(given.type);
     const make = (index: number): Scalar =>
       wrap(

@@ -173,7 +173,7 @@ function isClose(
 }
 
 function countFalse(array: NumpyArray): number {
-  return array.elements.length - [...array.elements].filter(Boolean).length;
+  return array.elements.length - array.elements.filter(Boolean).length;
 }
 
 function requireAll(matches: NumpyArray, site: Site): undefined {

@@ -1,9 +1,8 @@
 // `object.name`, for every kind of value.
 
-import { suggest } from "../../../ir/suggest.ts";
 import { fromHalide, toHalide } from "../bridge.ts";
 import { PyClass, PyModule } from "./classes.ts";
-import { raise } from "./errors.ts";
+import { raise, suggestAt } from "./errors.ts";
 import { isHalide, PyObject, type PyValue, type Site, typeNameOf } from "./values.ts";
 
 export function typeOf(value: PyValue, site: Site): PyValue {
@@ -61,7 +60,7 @@ export function getAttribute(object: PyValue, name: string, site: Site): PyValue
   if (found !== undefined) {
     return found;
   }
-  const guess = suggest(name, namesOf(object, site));
+  const guess = suggestAt(site, name, namesOf(object, site));
   const what = object instanceof PyModule ? "supported member" : "attribute";
   const message = `${describeOwner(object, site)} has no ${what} named ${name}.`;
   if (guess === undefined) {

@@ -1,5 +1,6 @@
 // Classes, their instances, and modules.
 
+import { OBJECT_STEPS } from "../../../ir/budget.ts";
 import { getAttribute } from "./attributes.ts";
 import { raise } from "./errors.ts";
 import { call, native, Property } from "./functions.ts";
@@ -71,10 +72,7 @@ export class PyClass extends PyObject {
   ) {
     super();
     const ancestors = bases.flatMap((base) => base.lineage);
-    this.lineage = [
-      this,
-      ...ancestors.filter((one, index) => ancestors.lastIndexOf(one) === index),
-    ];
+    this.lineage = [this, ...[...new Set(ancestors.toReversed())].reverse()];
   }
 
   find(name: string, start = 0): PyValue | undefined {
@@ -107,6 +105,7 @@ export class PyClass extends PyObject {
     if (this.hooks.construct !== undefined) {
       return call(this.hooks.construct, args, site, keywords);
     }
+    site.runtime.budget.step(site.span, 2 * OBJECT_STEPS);
     const instance = new PyInstance(this);
     const initialize = this.bound("__init__", instance, site);
     if (initialize !== undefined) {

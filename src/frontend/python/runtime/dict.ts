@@ -1,11 +1,13 @@
 // Dicts and sets. Both keep their order of insertion.
 
+import { OBJECT_STEPS } from "../../../ir/budget.ts";
 import { PyInstance } from "./classes.ts";
 import { raise, unsupported } from "./errors.ts";
 import { toArray } from "./iteration.ts";
+import { meteredInt } from "./numbers.ts";
 import { areEqual } from "./operators.ts";
 import { PyList, PyTuple } from "./sequences.ts";
-import { toRepr } from "./text.ts";
+import { joinTexts, scanned, toRepr } from "./text.ts";
 import {
   isHalide,
   type Operator,
@@ -26,14 +28,22 @@ export function identityOf(object: object, site: Site): number {
 /** Text that is the same for equal keys. */
 export function keyOf(given: PyValue, site: Site): string {
   const value = plain(given);
+  const { budget } = site.runtime;
+  budget.step(site.span, OBJECT_STEPS);
   if (typeof value === "string") {
-    return JSON.stringify(value);
+    return JSON.stringify(scanned(value, site));
+  }
+  if (typeof value === "bigint") {
+    return String(meteredInt(value, site));
   }
   if (typeof value !== "object" || value === null) {
     return String(typeof value === "boolean" ? Number(value) : value);
   }
   if (value instanceof PyTuple) {
-    return `(${value.items.map((item) => keyOf(item, site)).join()})`;
+    return budget.call(
+      site.span,
+      () => `(${joinTexts(value.items, ",", site, (item) => keyOf(item, site))})`,
+    );
   }
   if (value instanceof PyList || value instanceof PyDict || value instanceof PySet) {
     raise(site, "TypeError", `A ${typeNameOf(value)} can change, so it cannot be a key.`);
@@ -67,7 +77,7 @@ export class PyDict extends PyObject {
   }
 
   override setItem(key: PyValue, value: PyValue, site: Site): void {
-    site.runtime.budget.allocate(site.span, this.entries.size + 1, 1);
+    site.runtime.budget.allocate(site.span, this.entries.size + 1, 3 * OBJECT_STEPS);
     this.entries.set(keyOf(key, site), [key, value]);
   }
 
@@ -76,8 +86,13 @@ export class PyDict extends PyObject {
     this.entries.delete(keyOf(key, site));
   }
 
-  override iterate(): Iterable<PyValue> {
-    return [...this.entries.values()].map(([key]) => key);
+  pairs(site: Site): (readonly [PyValue, PyValue])[] {
+    site.runtime.budget.step(site.span, 5 * this.entries.size);
+    return [...this.entries.values()];
+  }
+
+  override iterate(site: Site): Iterable<PyValue> {
+    return this.pairs(site).map(([key]) => key);
   }
 
   override size(): number {
@@ -97,7 +112,7 @@ export class PyDict extends PyObject {
     if (isRight || !(other instanceof PyDict)) {
       return undefined;
     }
-    const pairs = [...this.entries.values()];
+    const pairs = this.pairs(site);
     if (operator === "==" || operator === "!=") {
       const isShared = ([key, value]: readonly [PyValue, PyValue]): boolean =>
         other.has(key, site) && areEqual(value, other.item(key, site), site);
@@ -107,17 +122,16 @@ export class PyDict extends PyObject {
   }
 
   override repr(site: Site): string {
-    const pairs = [...this.entries.values()].map((pair) =>
-      pair.map((part) => toRepr(part, site)).join(": "),
-    );
-    return `{${pairs.join(", ")}}`;
+    const textOf = (pair: readonly PyValue[]): string =>
+      pair.map((part) => toRepr(part, site)).join(": ");
+    return `{${joinTexts(this.pairs(site), ", ", site, textOf)}}`;
   }
 }
 
 /** The entries of a dict, or else the elements as pairs. None has no pairs. */
 export function pairsOf(source: PyValue, site: Site): (readonly [PyValue, PyValue])[] {
   if (source instanceof PyDict) {
-    return [...source.entries.values()];
+    return source.pairs(site);
   }
   return (source === null ? [] : toArray(source, site)).map((pair) => {
     const [key, value, extra] = toArray(pair, site);
@@ -140,8 +154,8 @@ export class PySet extends PyObject {
     return set;
   }
 
-  override iterate(): Iterable<PyValue> {
-    return this.members.iterate();
+  override iterate(site: Site): Iterable<PyValue> {
+    return this.members.iterate(site);
   }
 
   override size(): number {
@@ -161,9 +175,9 @@ export class PySet extends PyObject {
     if (isRight || !(other instanceof PySet)) {
       return undefined;
     }
-    const own = [...this.iterate()];
+    const own = [...this.iterate(site)];
     const onlyOwn = own.filter((value) => !other.has(value, site));
-    const onlyOther = [...other.iterate()].filter((value) => !this.has(value, site));
+    const onlyOther = [...other.iterate(site)].filter((value) => !this.has(value, site));
     switch (operator) {
       case "|":
         return PySet.of([...own, ...onlyOther], site);
@@ -194,14 +208,14 @@ export class PySet extends PyObject {
       return undefined;
     }
     this.members.entries.clear();
-    for (const value of result.iterate()) {
+    for (const value of result.iterate(site)) {
       this.members.setItem(value, null, site);
     }
     return this;
   }
 
   override repr(site: Site): string {
-    const items = [...this.iterate()].map((value) => toRepr(value, site));
-    return items.length === 0 ? "set()" : `{${items.join(", ")}}`;
+    const items = joinTexts([...this.iterate(site)], ", ", site, (value) => toRepr(value, site));
+    return this.size() === 0 ? "set()" : `{${items}}`;
   }
 }

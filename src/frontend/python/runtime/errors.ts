@@ -1,7 +1,9 @@
 // Exceptions. One that nothing catches becomes a diagnostic at the place where it was raised.
 
+import { EXCEPTION_STEPS } from "../../../ir/budget.ts";
 import { type Fix, refuse } from "../../../ir/diagnostic.ts";
 import type { Span } from "../../../ir/source.ts";
+import { suggest } from "../../../ir/suggest.ts";
 import type { PyInstance } from "./classes.ts";
 import { type PyValue, type Site, typeNameOf } from "./values.ts";
 
@@ -46,7 +48,18 @@ export class PythonError extends Error {
   }
 }
 
+/** A similar name, for a message. The search is charged, since a program may catch the error. */
+export function suggestAt(
+  site: Site,
+  name: string,
+  candidates: readonly string[],
+): string | undefined {
+  site.runtime.budget.step(site.span, candidates.length * (100 + name.length));
+  return suggest(name, candidates);
+}
+
 export function raise(site: Site, name: ExceptionName, message: string, fix?: Fix): never {
+  site.runtime.budget.step(site.span, EXCEPTION_STEPS + message.length);
   throw new PythonError(name, message, site.span, fix);
 }
 

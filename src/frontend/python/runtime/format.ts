@@ -1,13 +1,15 @@
 // `%`, `format` and the format specifications of f-strings.
 
-import { formatValue } from "../../printf.ts";
+import { OBJECT_STEPS } from "../../../ir/budget.ts";
+import { type Conversion, formatValue, stepsFor } from "../../printf.ts";
 import { getAttribute } from "./attributes.ts";
 import { PyDict } from "./dict.ts";
 import { raise, unsupported } from "./errors.ts";
-import { floatToInt } from "./numbers.ts";
+import { toArray } from "./iteration.ts";
+import { floatToInt, meteredInt } from "./numbers.ts";
 import { isNumeric, toCount, toFloat, toInt } from "./operators.ts";
 import { PyTuple } from "./sequences.ts";
-import { floatText, toRepr, toText } from "./text.ts";
+import { charactersOf, floatText, joinTexts, toRepr, toText } from "./text.ts";
 import { type PyValue, plain, type Site } from "./values.ts";
 
 const CONVERSION = /%(?:\((\w+)\))?([-+ #0]*)(\d{0,4})(?:\.(\d{0,3}))?l?(.?)/gs;
@@ -19,6 +21,29 @@ export function character(code: PyValue, site: Site): string {
   return point >= 0 && point <= 0x10ffff
     ? String.fromCodePoint(point)
     : raise(site, "ValueError", `No character has the code ${point}.`);
+}
+
+function convert(conversion: Conversion, value: bigint | number | string, site: Site): string {
+  site.runtime.budget.step(site.span, stepsFor(conversion));
+  return formatValue(conversion, typeof value === "bigint" ? meteredInt(value, site) : value);
+}
+
+/** Replaces each match, which is one field of a template. */
+function fillFields(
+  template: string,
+  pattern: RegExp,
+  site: Site,
+  fill: (match: RegExpExecArray) => string,
+): string {
+  let end = 0;
+  site.runtime.budget.step(site.span, OBJECT_STEPS + template.length);
+  const filled = joinTexts([...template.matchAll(pattern)], "", site, (match) => {
+    const before = template.slice(end, match.index);
+    site.runtime.budget.step(site.span, OBJECT_STEPS);
+    end = match.index + match[0].length;
+    return before + fill(match);
+  });
+  return filled + template.slice(end);
 }
 
 function convertForPercent(letter: string, value: PyValue, site: Site): bigint | number | string {
@@ -38,32 +63,21 @@ function convertForPercent(letter: string, value: PyValue, site: Site): bigint |
 }
 
 export function percentFormat(template: string, values: PyValue, site: Site): string {
-  const queue = values instanceof PyTuple ? [...values.items] : [values];
+  const queue = values instanceof PyTuple ? toArray(values, site).reverse() : [values];
   const next = (): PyValue =>
     queue.length > 0
-      ? (queue.shift() ?? null)
+      ? (queue.pop() ?? null)
       : raise(site, "TypeError", "The format string needs more values.");
-  const text = template.replace(
-    CONVERSION,
-    (
-      _,
-      key: string | undefined,
-      flags: string,
-      width: string,
-      digits: string | undefined,
-      letter: string,
-    ) => {
-      if (letter === "%") {
-        return letter;
-      }
-      const value = key !== undefined && values instanceof PyDict ? values.item(key, site) : next();
-      const precision = digits === undefined ? undefined : Number(digits);
-      return formatValue(
-        { flags, width: Number(width), precision, letter },
-        convertForPercent(letter, value, site),
-      );
-    },
-  );
+  const text = fillFields(template, CONVERSION, site, (match) => {
+    const [, key, flags = "", width, digits, letter = ""] = match;
+    if (letter === "%") {
+      return letter;
+    }
+    const value = key !== undefined && values instanceof PyDict ? values.item(key, site) : next();
+    const precision = digits === undefined ? undefined : Number(digits);
+    const conversion = { flags, width: Number(width), precision, letter };
+    return convert(conversion, convertForPercent(letter, value, site), site);
+  });
   if (queue.length > 0 && !(values instanceof PyDict)) {
     raise(site, "TypeError", "The format string is given more values than it uses.");
   }
@@ -78,7 +92,7 @@ function formatNumber(
   site: Site,
 ): string {
   const print = (as: string, number: bigint | number): string =>
-    formatValue({ flags, width: 0, precision, letter: as }, number);
+    convert({ flags, width: 0, precision, letter: as }, number, site);
   if (letter === "%") {
     return `${print("f", Number(value) * 100)}%`;
   }
@@ -99,8 +113,9 @@ function formatNumber(
     : print("g", value).replace(/^[-+ ]?\d+$/, "$&.0");
 }
 
-function align(text: string, side: string, fill: string, width: number): string {
-  const spare = Math.max(0, width - [...text].length);
+function align(text: string, side: string, fill: string, width: number, site: Site): string {
+  const spare = Math.max(0, width - charactersOf(text, site).length);
+  site.runtime.budget.step(site.span, OBJECT_STEPS + spare);
   const before = { "<": 0, ">": spare }[side] ?? Math.floor(spare / 2);
   return fill.repeat(before) + text + fill.repeat(spare - before);
 }
@@ -116,7 +131,13 @@ export function formatWith(value: PyValue, specification: string, site: Site): s
   const precision = digits === undefined ? undefined : Number(digits);
   const own = plain(value);
   if (!isNumeric(own) && (letter ?? "s") === "s") {
-    return align(toText(value, site).slice(0, precision), side ?? "<", fill ?? " ", Number(width));
+    return align(
+      toText(value, site).slice(0, precision),
+      side ?? "<",
+      fill ?? " ",
+      Number(width),
+      site,
+    );
   }
   const number =
     typeof own === "bigint" || typeof own === "boolean" ? BigInt(own) : toFloat(own, site);
@@ -129,14 +150,14 @@ export function formatWith(value: PyValue, specification: string, site: Site): s
       (prefix) => prefix + "0".repeat(Math.max(0, Number(width) - text.length)),
     );
   }
-  return align(text, side ?? ">", fill ?? zero ?? " ", Number(width));
+  return align(text, side ?? ">", fill ?? zero ?? " ", Number(width), site);
 }
 
 /** `str.format`. */
 export function braceFormat(template: string, args: PyTuple, named: PyDict, site: Site): string {
   let next = 0n;
   const fill = (text: string): string =>
-    text.replace(/\{\{|\}\}|\{((?:[^{}]|\{\w*\})*)\}/g, (whole, field: string | undefined) => {
+    fillFields(text, /\{\{|\}\}|\{((?:[^{}]|\{\w*\})*)\}/g, site, ([whole, field]) => {
       if (field === undefined) {
         return whole.charAt(0);
       }

@@ -1,6 +1,7 @@
 // Things that can be called, and the matching of arguments to parameters, which the program's
 // functions and the built-in ones share.
 
+import { OBJECT_STEPS } from "../../../ir/budget.ts";
 import { suggest } from "../../../ir/suggest.ts";
 import { callHalide } from "../bridge.ts";
 import type { PyClass } from "./classes.ts";
@@ -180,6 +181,7 @@ export function call(
   keywords = NO_KEYWORDS,
 ): PyValue {
   if (callee instanceof PyObject && callee.call !== undefined) {
+    site.runtime.budget.step(site.span, OBJECT_STEPS + args.length);
     return callee.call(args, keywords, site);
   }
   return isHalide(callee)

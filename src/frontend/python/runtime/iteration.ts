@@ -1,10 +1,15 @@
 // Looping over values, and indexing them.
 
+import { OBJECT_STEPS } from "../../../ir/budget.ts";
 import { fromHalide, halideItem, setHalideItem } from "../bridge.ts";
 import { type ExceptionName, PythonError, raise, wrongType } from "./errors.ts";
 import { toCount } from "./operators.ts";
 import { PySlice } from "./sequences.ts";
+import { charactersOf } from "./text.ts";
 import { isHalide, PyObject, type PyValue, type Site, typeNameOf } from "./values.ts";
+
+/** What a built-in function spends on each element that it looks at. */
+const ELEMENT_STEPS = 5;
 
 /** Values that are made as they are asked for, and can be taken once. */
 export class PyIterator extends PyObject {
@@ -62,15 +67,20 @@ export function iterate(value: PyValue, site: Site): Iterable<PyValue> {
 /** Charges the budget for each element. */
 export function* metered(value: PyValue, site: Site): Generator<PyValue> {
   for (const item of iterate(value, site)) {
-    site.runtime.budget.step(site.span);
+    site.runtime.budget.step(site.span, ELEMENT_STEPS);
     yield item;
   }
 }
 
 export function toArray(value: PyValue, site: Site): PyValue[] {
+  const elements = iterate(value, site);
+  if (Array.isArray(elements)) {
+    site.runtime.budget.step(site.span, elements.length * ELEMENT_STEPS);
+    return elements.slice();
+  }
   const items: PyValue[] = [];
-  for (const item of iterate(value, site)) {
-    site.runtime.budget.allocate(site.span, items.push(item), 1);
+  for (const item of elements) {
+    site.runtime.budget.allocate(site.span, items.push(item), OBJECT_STEPS);
   }
   return items;
 }
@@ -97,7 +107,10 @@ export function sizeOf(value: PyValue, site: Site): number {
   if (value instanceof PyObject && value.size !== undefined) {
     return value.size(site);
   }
-  return typeof value === "string" || isHalide(value)
+  if (typeof value === "string") {
+    return charactersOf(value, site).length;
+  }
+  return isHalide(value)
     ? [...iterate(value, site)].length
     : wrongType(site, "Something with a length", value);
 }
@@ -116,7 +129,7 @@ export function getItem(object: PyValue, index: PyValue, site: Site): PyValue {
     return object.item(index, site);
   }
   if (typeof object === "string") {
-    const characters = [...object];
+    const characters = charactersOf(object, site);
     const positions =
       index instanceof PySlice
         ? index.positions(characters.length, site)

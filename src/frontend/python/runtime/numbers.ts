@@ -13,11 +13,11 @@ function checkWidth(bits: number, site: Site): void {
 }
 
 /** Work on an int that is wider than a word costs steps by its width. */
-function metered(value: bigint, site: Site): bigint {
+export function meteredInt(value: bigint, site: Site): bigint {
   if (value > WORD || value < NEGATIVE_WORD) {
     const bits = bitLength(value);
     checkWidth(bits, site);
-    site.runtime.budget.step(site.span, bits);
+    site.runtime.budget.step(site.span, bits >> 1);
   }
   return value;
 }
@@ -66,15 +66,15 @@ export function integerBinary(
   b: bigint,
   site: Site,
 ): PyValue | undefined {
-  metered(a, site);
-  metered(b, site);
+  meteredInt(a, site);
+  meteredInt(b, site);
   switch (operator) {
     case "+":
-      return metered(a + b, site);
+      return meteredInt(a + b, site);
     case "-":
-      return metered(a - b, site);
+      return meteredInt(a - b, site);
     case "*":
-      return metered(a * b, site);
+      return meteredInt(a * b, site);
     case "/":
       return floatBinary(operator, Number(a), Number(b), site);
     case "//":
@@ -85,7 +85,7 @@ export function integerBinary(
       return floorModulo(a, b);
     case "**":
       checkWidth((bitLength(a) - 1) * Number(b), site);
-      return b < 0n ? floatBinary(operator, Number(a), Number(b), site) : metered(a ** b, site);
+      return b < 0n ? floatBinary(operator, Number(a), Number(b), site) : meteredInt(a ** b, site);
     case "&":
       return a & b;
     case "|":

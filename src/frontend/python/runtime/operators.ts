@@ -6,6 +6,7 @@ import { raise, wrongType } from "./errors.ts";
 import { percentFormat } from "./format.ts";
 import { metered } from "./iteration.ts";
 import { compareScalars, floatBinary, integerBinary } from "./numbers.ts";
+import { scanned } from "./text.ts";
 import {
   isHalide,
   type Operator,
@@ -18,6 +19,8 @@ import {
 
 /** Halide's objects that stand for a value which is known only when the pipeline runs. */
 const SYMBOLIC = ["Expr", "FuncRef", "FuncTupleElementRef"];
+
+export const COMPARISON_STEPS = 8;
 
 export function isNumeric(value: PyValue): value is boolean | bigint | number {
   return typeof value === "bigint" || typeof value === "number" || typeof value === "boolean";
@@ -73,10 +76,10 @@ function stringBinary(operator: Operator, a: PyValue, b: PyValue, site: Site): P
     return undefined;
   }
   if (operator === "+") {
-    site.runtime.budget.allocate(site.span, text.length + other.length, 1);
+    site.runtime.budget.allocate(site.span, text.length + other.length, 10);
     return text + other;
   }
-  return compareScalars(operator, text, other);
+  return compareScalars(operator, scanned(text, site), other);
 }
 
 function primitiveBinary(
@@ -168,7 +171,7 @@ export function unary(operator: "-" | "+" | "~", value: PyValue, site: Site): Py
 }
 
 export function areEqual(a: PyValue, b: PyValue, site: Site): boolean {
-  site.runtime.budget.step(site.span);
+  site.runtime.budget.step(site.span, COMPARISON_STEPS);
   // Comparing two Vars makes an Expr, so within a container they are equal only if they are one.
   const result = a === b || binary("==", a, b, site);
   return !isHalide(result) && isTrue(result, site);
@@ -176,7 +179,7 @@ export function areEqual(a: PyValue, b: PyValue, site: Site): boolean {
 
 export function contains(container: PyValue, value: PyValue, site: Site): boolean {
   if (typeof container === "string") {
-    return container.includes(toStr(value, site));
+    return scanned(container, site).includes(toStr(value, site));
   }
   if (container instanceof PyObject && container.has !== undefined) {
     return container.has(value, site);

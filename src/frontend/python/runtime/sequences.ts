@@ -4,8 +4,9 @@ import { operatorMethod, type PyClass } from "./classes.ts";
 import { raise } from "./errors.ts";
 import { call } from "./functions.ts";
 import { toArray, toPosition } from "./iteration.ts";
+import { floatToInt } from "./numbers.ts";
 import { areEqual, binary, toCount, toStr } from "./operators.ts";
-import { toRepr } from "./text.ts";
+import { joinTexts, toRepr } from "./text.ts";
 import { type Operator, PyObject, type PyValue, plain, type Site } from "./values.ts";
 
 export class PySlice extends PyObject {
@@ -37,7 +38,7 @@ export class PySlice extends PyObject {
 
   positions(length: number, site: Site): number[] {
     const { start, step, count } = this.resolve(length, site);
-    site.runtime.budget.step(site.span, count);
+    site.runtime.budget.step(site.span, 8 * count);
     return Array.from({ length: count }, (_, index) => start + index * step);
   }
 }
@@ -72,6 +73,7 @@ export abstract class Sequence extends PyObject {
   /** The first elements that differ decide, and otherwise the lengths. */
   #compare(operator: Operator, other: Sequence, site: Site): PyValue {
     const shared = this.items.slice(0, other.items.length);
+    site.runtime.budget.step(site.span, shared.length >> 2);
     const index = shared.findIndex(
       (item, position) => !areEqual(item, other.items[position] ?? null, site),
     );
@@ -93,22 +95,25 @@ export abstract class Sequence extends PyObject {
     const { budget } = site.runtime;
     if (operator === "*" && typeof plain(other) === "bigint") {
       const times = this.items.length === 0 ? 0 : Math.max(0, toCount(other, site));
-      budget.allocate(site.span, this.items.length * times);
-      return this.make(Array.from({ length: times }, () => this.items).flat());
+      const { items } = this;
+      const length = items.length * times;
+      budget.allocate(site.span, length, 6 * length);
+      return this.make(Array.from({ length }, (_, index) => items[index % items.length] ?? null));
     }
     if (isRight || !(other instanceof Sequence) || other.typeName !== this.typeName) {
       return undefined;
     }
     if (operator === "+") {
       budget.allocate(site.span, this.items.length + other.items.length);
-      return this.make([...this.items, ...other.items]);
+      return this.make(this.items.concat(other.items));
     }
-    return COMPARISONS.has(operator) ? this.#compare(operator, other, site) : undefined;
+    return COMPARISONS.has(operator)
+      ? budget.call(site.span, () => this.#compare(operator, other, site))
+      : undefined;
   }
 
   protected joined(site: Site): string {
-    site.runtime.budget.step(site.span, this.items.length);
-    return this.items.map((item) => toRepr(item, site)).join(", ");
+    return joinTexts(this.items, ", ", site, (item) => toRepr(item, site));
   }
 }
 
@@ -160,7 +165,7 @@ export class PyList extends Sequence {
     site.runtime.budget.allocate(
       site.span,
       start + added.length + tail.length,
-      added.length + tail.length,
+      4 * (added.length + tail.length) + (count >> 2),
     );
     for (const item of [...added, ...tail]) {
       this.items.push(item);
@@ -192,6 +197,7 @@ export class PyList extends Sequence {
 
   override deleteItem(index: PyValue, site: Site): void {
     const { length } = this.items;
+    site.runtime.budget.step(site.span, 4 * length);
     const doomed = new Set(
       index instanceof PySlice ? index.positions(length, site) : [toPosition(index, length, site)],
     );
@@ -240,12 +246,12 @@ export class PyRange extends PyObject {
   }
 
   override item(index: PyValue, site: Site): PyValue {
-    const at = (position: number): bigint => this.start + BigInt(position) * this.step;
+    const at = (position: number): bigint => this.start + floatToInt(position, site) * this.step;
     if (!(index instanceof PySlice)) {
       return at(toPosition(index, this.size(), site));
     }
     const { start, step, count } = index.resolve(this.size(), site);
-    return new PyRange(at(start), at(start + step * count), this.step * BigInt(step));
+    return new PyRange(at(start), at(start + step * count), this.step * floatToInt(step, site));
   }
 
   override repr(): string {

@@ -1,5 +1,7 @@
-// `str` and `repr`.
+// `str` and `repr`, and the work on strings that takes time by their length.
 
+import { OBJECT_STEPS } from "../../../ir/budget.ts";
+import { meteredInt } from "./numbers.ts";
 import { isHalide, type PyValue, type Site, typeNameOf } from "./values.ts";
 
 const ESCAPES: ReadonlyMap<string, string> = new Map([
@@ -21,9 +23,39 @@ export function floatText(value: number): string {
   return text.includes(".") ? text : `${text}.0`;
 }
 
-function quoted(text: string): string {
+export function charactersOf(text: string, site: Site): string[] {
+  site.runtime.budget.step(site.span, text.length);
+  return [...text];
+}
+
+/** Charges for one quick pass over a text, as in a search or a copy. */
+export function scanned(text: string, site: Site): string {
+  site.runtime.budget.step(site.span, text.length >> 1);
+  return text;
+}
+
+/** Refuses a result that is too long as soon as its parts are. */
+export function joinTexts<T>(
+  items: readonly T[],
+  separator: string,
+  site: Site,
+  textOf: (item: T) => string,
+): string {
+  let length = 0;
+  const parts = items.map((item) => {
+    const part = textOf(item);
+    length += part.length + separator.length;
+    site.runtime.budget.allocate(site.span, length, 5 + ((part.length + separator.length) >> 2));
+    return part;
+  });
+  return parts.join(separator);
+}
+
+function quoted(text: string, site: Site): string {
   const quote = text.includes("'") && !text.includes('"') ? '"' : "'";
-  const escaped = [...text].map((character) => ESCAPES.get(character) ?? character).join("");
+  const escaped = charactersOf(text, site)
+    .map((character) => ESCAPES.get(character) ?? character)
+    .join("");
   return quote + escaped.replaceAll(quote, `\\${quote}`) + quote;
 }
 
@@ -31,18 +63,22 @@ export function toRepr(value: PyValue, site: Site): string {
   if (value === null) {
     return "None";
   }
+  const { budget } = site.runtime;
+  budget.step(site.span, OBJECT_STEPS);
   switch (typeof value) {
     case "boolean":
       return value ? "True" : "False";
     case "bigint":
-      return String(value);
+      return String(meteredInt(value, site));
     case "number":
       return floatText(value);
     case "string":
-      return quoted(value);
+      return quoted(value, site);
     default: {
-      const text = isHalide(value) ? site.runtime.halide.toText(value) : value.repr?.(site);
-      site.runtime.budget.allocate(site.span, text?.length ?? 0, 1);
+      const text = budget.call(site.span, () =>
+        isHalide(value) ? site.runtime.halide.toText(value) : value.repr?.(site),
+      );
+      budget.allocate(site.span, text?.length ?? 0);
       return text ?? `<${typeNameOf(value)}>`;
     }
   }
