@@ -87,14 +87,22 @@ function guessExtents(output: BufferArgument, inputs: Arrays): readonly number[]
   });
 }
 
-function splitArguments(args: readonly string[]): Map<string, string> {
+/** A name may itself hold `=`, so the longest of the `known` ones that fits wins. */
+function splitArguments(
+  args: readonly string[],
+  known: ReadonlyMap<string, unknown>,
+): Map<string, string> {
+  const longestFirst = [...known.keys()].sort((a, b) => b.length - a.length);
   const values = new Map<string, string>();
   for (const argument of args) {
-    const [, name, value] = /^([^=]+)=(.*)$/s.exec(argument) ?? [];
-    if (name === undefined || value === undefined) {
+    const name =
+      longestFirst.find((each) => argument.startsWith(`${each}=`)) ??
+      /^[^=]+(?==)/.exec(argument)?.[0];
+    if (name === undefined) {
       throw misuse(`"${argument}" is not of the form name=value`);
     }
-    values.set(name, value);
+    findNamed("input or output", name, known);
+    values.set(name, argument.slice(name.length + 1));
   }
   return values;
 }
@@ -110,17 +118,13 @@ export function readRunArguments(
   extentFlags: readonly string[],
   fill = randomArray,
 ): RunArguments {
-  const values = splitArguments(args);
   const scalars = scalarsByName(pipeline);
   const inputs = byName(bufferInputs(pipeline));
   const outputs = byName(signatureOf(pipeline).outputs);
-  for (const name of values.keys()) {
-    findNamed(
-      "input or output",
-      name,
-      new Map<string, unknown>([...inputs, ...scalars, ...outputs]),
-    );
-  }
+  const values = splitArguments(
+    args,
+    new Map<string, unknown>([...inputs, ...scalars, ...outputs]),
+  );
 
   const { params, extents } = resolveGiven(
     pipeline,

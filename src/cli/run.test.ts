@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { decodeNpy } from "../driver/data/npy.ts";
@@ -37,6 +37,32 @@ test("runs on files and parameters, and saves each element of a Tuple", async ()
   await succeeds(offload(folder, "run", "a.cpp", "--on", "reference", ...args));
   expect(valuesIn(folder, "a.npy")).toEqual([2, 4, 144]);
   expect(valuesIn(folder, "b.npy")).toEqual([-1.5, -1.5, -1.5]);
+});
+
+test("a source, a Generator and its arguments may have any names", async () => {
+  const file = "a*\\ $(touch x) '\"\n%n größe.py";
+  const source = `import halide as hl
+@hl.generator(name="../x */ $(touch x)")
+class G:
+    a = hl.InputBuffer(hl.UInt(8), 1)
+    out = hl.OutputBuffer(hl.UInt(8), 1)
+    def generate(self):
+        self.out[hl._] = self.a[hl._]`;
+  const folder = folderWith({
+    ...FILES,
+    [file]: source,
+    "b.cpp": SOURCE.replace('"input"', '"gain=a"'),
+  });
+  await succeeds(offload(folder, "compile", file, "-o", "p"));
+  const written = readdirSync(join(folder, "p"), { recursive: true, withFileTypes: true });
+  expect(written.map(({ name }) => name)).toContain("x_touch_x.h");
+  for (const { parentPath, name } of written.filter((entry) => entry.isFile())) {
+    expect(readFileSync(join(parentPath, name), "utf8")).not.toContain("größe.py");
+  }
+  await succeeds(
+    offload(folder, "run", "b.cpp", "gain=a=in.npy", "gain=3", "negate=0", "out.0=a.npy"),
+  );
+  expect(valuesIn(folder, "a.npy")).toEqual([3, 6, 88]);
 });
 
 test("random inputs are those of the generated program", async () => {

@@ -43,45 +43,6 @@ describe("box_blur", () => {
   });
 });
 
-test("hostile names stay text", async () => {
-  const names = [
-    "a*/",
-    "$(touch x)",
-    "../x",
-    "kernel",
-    "größe",
-    "__proto__",
-    'q\\"??/',
-    "%s%n\\\\",
-    "context",
-    "run",
-    "a\\nb",
-    "A=b",
-    "min",
-  ];
-  const source = `
-    Var x("global"), y("y0"), xi("float4"), yi("barrier");
-    Expr sum = 0;
-    ${names.map((name) => `sum += ImageParam(Int(32), 1, "${name}")(x + 1);`).join("\n")}
-    Param<int> limit("'\`x\`", 1, 0, 5);
-    Func first("/*\\\\"), second("clamp"), out("finish");
-    first(x, y) = sum / limit;
-    second(x, y) = first(x, y) + first(x, y + 1);
-    out(x, y) = second(x, y) + second(x, y + 1);
-    out.gpu_tile(x, y, xi, yi, 4, 4);
-    second.compute_at(out, x).gpu_threads(x, y);
-    first.compute_root().parallel(y);
-  `;
-  const options = await compiled(source);
-  for (const path of buildProject(options).keys()) {
-    expect(path).toMatch(/^(\w+\/)*\w[\w.]*$/);
-  }
-  const folder = new ProjectFolder(options);
-  expect(folder.succeed(`make -s check CFLAGS='${STRICT} -O0'`)).toMatch(PASSES);
-  expect(folder.succeed("./pipeline --help")).toContain("größe=FILE");
-  expect(folder.run("test -e x").status).toBe(1);
-});
-
 test("a pipeline with no kernel runs without a device, in the layout that it asks for", async () => {
   const folder = new ProjectFolder(
     await compiled(`

@@ -39,11 +39,15 @@ test("a name that is legal as it stands is not displaced", () => {
   expect(Object.fromEntries(names)).toEqual({ "out.0": "out_0_2", out_0: "out_0" });
 });
 
+test("a name from a family of the C library's gets a prefix, since no suffix would do", () => {
+  expect(new Namer().declareGlobal("pthread_x")).toBe("v_pthread_x");
+});
+
 test("file scope keeps clear of the C library and of the command-line program", () => {
   const headers = ["pipeline.h", "process.h"].map((name) =>
     readFileSync(new URL(`../../runtime/tools/${name}`, import.meta.url), "utf8"),
   );
-  const declarations = headers.join("").matchAll(/^(?:[a-z][\w ]* \*?|\} )(\w+)(?:\(|\[\]|;)/gm);
+  const declarations = headers.join("").matchAll(/^(?:[a-zF][\w ,]* \*?|\} )(\w+)(?:\(|\[\]|;)/gm);
   const names = ["gamma", "read", ...[...declarations].map((match) => match[1])];
   expect(names).toContain("read_npy");
   for (const name of names) {

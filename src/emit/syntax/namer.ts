@@ -47,9 +47,14 @@ export class Namer {
     return this.#ownerOf(identifier) === undefined;
   }
 
-  #first(name: string, owner: string | undefined, isAllowed: (name: string) => boolean): string {
+  #first(
+    name: string,
+    owner: string | undefined,
+    isBarred: (name: string) => boolean,
+    avoided?: ReadonlySet<string>,
+  ): string {
     const isUsable = (candidate: string): boolean =>
-      this.isFree(candidate) && !isReserved(candidate) && isAllowed(candidate);
+      this.isFree(candidate) && !isBarred(candidate) && !avoided?.has(candidate);
     const base = legalName(name);
     if (isUsable(base)) {
       this.#taken.set(base, owner ?? "");
@@ -65,7 +70,7 @@ export class Namer {
       candidates.push(legalName(`${prefix}_${base}`));
     }
     // No suffix can take a name out of a reserved family such as `cl_`.
-    const stem = isReserved(`${base}_2`) ? `v_${base}` : base.replace(/_$/, "");
+    const stem = isBarred(`${base}_2`) ? `v_${base}` : base.replace(/_$/, "");
     if (this.isFree(base)) {
       candidates.push(stem, `${stem}_`);
     }
@@ -79,12 +84,16 @@ export class Namer {
 
   /** If another owner has the name, this `owner`'s goes in front, before a number is tried. */
   declare(name: string, owner?: string, avoided?: ReadonlySet<string>): string {
-    return this.#first(name, owner, (candidate) => !avoided?.has(candidate));
+    return this.#first(name, owner, isReserved, avoided);
   }
 
   /** For file scope, where the C library's names are taken too. */
   declareGlobal(name: string, owner?: string): string {
-    return this.#first(name, owner, (candidate) => !isLibraryName(candidate));
+    return this.#first(
+      name,
+      owner,
+      (candidate) => isReserved(candidate) || isLibraryName(candidate),
+    );
   }
 
   /** Names that are legal as they stand are served first, so that no other name displaces them. */

@@ -22,7 +22,8 @@ const MACROS = words(`
   NULL EOF NAN INFINITY MAXFLOAT HUGE BUFSIZ DOMAIN SING OVERFLOW UNDERFLOW TLOSS PLOSS TRY TRY_CL
   TRY_CU CUresult CUdevice CUdeviceptr CUcontext CUstream CUmodule CUfunction CUevent
   BIG_ENDIAN LITTLE_ENDIAN PDP_ENDIAN BYTE_ORDER NFDBITS WIN32 WIN64 WINNT NDEBUG LITTLE BIG
-  errno stdin stdout stderr linux unix i386 sun assert offsetof math_errhandling`);
+  errno stdin stdout stderr linux unix i386 sun assert offsetof math_errhandling
+  EXIT_FAILURE EXIT_SUCCESS MB_CUR_MAX`);
 
 /** A variable of one of these names would hide a function that generated code calls. */
 const CALLED = words(`
@@ -76,11 +77,12 @@ const LIBRARY = words(`
   setbuf setjmp shutdown signal signbit signgam sleep snprintf socket splice sprintf srand sscanf
   stat std strcat strchr strcmp strcpy strcspn strdup strerror strlen strncmp strrchr strspn strstr
   strtod strtof strtol swab sync syscall sysconf syslog system tee time times tmpfile tolower toupper
-  truncate ungetc unlink va_list vfprintf vsnprintf wait warn write`);
+  truncate ungetc unlink va_list vfprintf vsnprintf wait warn write aligned_alloc backtrace clock_gettime dlopen
+  dlsym getpid popen realpath setenv strtok strtoll strtoul strtoull umask uname usleep vprintf`);
 
 /** A header of one of these names would hide the system's, or clash in the project's folder. */
 const HEADERS = words(`
-  ctype endian features fenv inttypes limits locale malloc math memory offload pthread sched stdarg
+  ctype endian features fenv inttypes limits locale malloc math memory offload png pthread sched stdarg
   stdbool stddef stdint stdio stdlib string strings threads unistd wchar aux con nul prn`);
 
 /** What the files of ./pipeline declare, beside which a pipeline's functions are linked. */
@@ -92,7 +94,8 @@ const TOOLS = words(`
   parse_variant picture pipeline_argument_count pipeline_arguments pipeline_call
   pipeline_constrain_extents pipeline_lay_out pipeline_name print_profiles quit quit_on_failure
   read_buffer read_npy read_png read_pnm read_text row_bytes scalar SCALAR_INPUT the_context time_calls
-  timing tune write_buffer write_npy write_png write_pnm`);
+  timing tune open_file pipeline_has_variants pipeline_is_hybrid FOR_EACH_ARGUMENT NOT_CHOSEN
+  write_buffer write_npy write_png write_pnm`);
 
 const LIBRARY_NAMES: ReadonlySet<string> = new Set([
   ...[...LIBRARY_MATH, ...CALLED_MATH].flatMap((name) => [name, `${name}f`, `${name}l`]),
@@ -103,5 +106,8 @@ const LIBRARY_NAMES: ReadonlySet<string> = new Set([
 
 /** A local variable may hide these harmlessly, but nothing at file scope may have their names. */
 export function isLibraryName(name: string): boolean {
-  return LIBRARY_NAMES.has(name) || /^pthread_|_t$/.test(name);
+  return (
+    LIBRARY_NAMES.has(name) ||
+    /^pthread_|^png_(create|destroy|get|init|read|set|write)_|_t$/.test(name)
+  );
 }

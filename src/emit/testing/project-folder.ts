@@ -1,7 +1,7 @@
 // Writes generated projects to temporary folders, and runs commands in them.
 
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, expect } from "vitest";
@@ -37,6 +37,10 @@ export class ProjectFolder {
   write(name: string, contents: string | Uint8Array) {
     mkdirSync(dirname(join(this.path, name)), { recursive: true });
     writeFileSync(join(this.path, name), contents);
+  }
+
+  has(name: string) {
+    return existsSync(join(this.path, name));
   }
 
   read(name: string) {

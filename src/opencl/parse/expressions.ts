@@ -5,7 +5,6 @@ import { refuse } from "../../ir/diagnostic.ts";
 import type { Span } from "../../ir/source.ts";
 import type { Scalar } from "../../ir/type.ts";
 import { PRECEDENCE } from "../../preprocessor/condition.ts";
-import { unquote } from "../../preprocessor/literals.ts";
 import type { Token } from "../../preprocessor/tokens.ts";
 import { BUILTIN_NAMES, checkBuiltin, checkFault } from "../check/builtins.ts";
 import { expectArgumentCount } from "../check/call.ts";
@@ -28,7 +27,7 @@ import {
 } from "../types.ts";
 import { expectComplete, parseTypeName } from "./declarators.ts";
 import { parseInitializer } from "./initializers.ts";
-import { characterLiteral, numberLiteral } from "./literals.ts";
+import { characterLiteral, numberLiteral, stringText } from "./literals.ts";
 import type { Parser } from "./parser.ts";
 import { isIdentifier, startsType } from "./specifiers.ts";
 
@@ -240,7 +239,7 @@ function parseString({ cursor }: Parser): Expr {
   const start = cursor.peek().span;
   let text = "";
   while (cursor.peek().kind === "string") {
-    text += unquote(cursor.next().text);
+    text += stringText(cursor.next().text);
   }
   return { kind: "string", type: STRING, text, span: cursor.spanFrom(start) };
 }

@@ -54,3 +54,13 @@ export function characterLiteral({ text, span }: Token): Expr {
   }
   return constant(INT, (character.charCodeAt(0) << 24) >> 24, span);
 }
+
+/** A run of escaped bytes beyond ASCII, or any other escape. */
+const ESCAPED_BYTES = /((?:\\(?:[23][0-7]{2}|x[89a-f][\da-f]))+)|\\./gi;
+
+/** Escaped bytes are read as UTF-8, which is how a terminal shows what a device prints. */
+export function stringText(literal: string): string {
+  const decode = (run: string): string =>
+    new TextDecoder().decode(Uint8Array.from(unquote(`"${run}"`), (byte) => byte.charCodeAt(0)));
+  return unquote(literal.replace(ESCAPED_BYTES, (all, run?: string) => (run ? decode(run) : all)));
+}
