@@ -3,9 +3,9 @@
 import { encode as encodePng } from "fast-png";
 import { expect, test } from "vitest";
 import { encodeNpy } from "../../emit/npy.ts";
+import { rawNpy } from "../../emit/testing/raw-npy.ts";
 import { denseArray } from "../../ir/array.ts";
 import { controlsOf } from "./controls.ts";
-import { decodeNpy } from "./npy.ts";
 import { sceneOf } from "./survey.ts";
 import { BLUR, extentsOf, subjectOf, valueAt } from "./testing/subject.ts";
 import { readUpload } from "./upload.ts";
@@ -127,39 +127,9 @@ test.for([
   expect([origin, objections]).toEqual(["sample data", [expect.stringContaining(message)]]);
 });
 
-/** Holds the bytes 0 to 5, under the shape (2, 3). */
-function rawNpy(version, order, descr = "|u1") {
-  const header = `{'descr': '${descr}', 'fortran_order': ${order}, 'shape': (2, 3), }`.padEnd(116);
-  const length = version === 1 ? [118, 0] : [116, 0, 0, 0];
-  const text = Buffer.from(version === 1 ? `${header} \n` : header);
-  return Uint8Array.from([
-    0x93,
-    ...Buffer.from("NUMPY"),
-    version,
-    0,
-    ...length,
-    ...text,
-    0,
-    1,
-    2,
-    3,
-    4,
-    5,
-  ]);
-}
-
-test.for([1, 2, 3])("version %i of .npy loads in both orders", (version) => {
-  const load = (order) => decodeNpy("a.npy", rawNpy(version, order));
-  expect([...load("False").elements]).toEqual([0, 1, 2, 3, 4, 5]);
-  expect([...load("True").elements]).toEqual([0, 2, 4, 1, 3, 5]);
-  expect(load("True").dims).toEqual(load("False").dims);
-});
-
 test.for([
-  ["a.npy", rawNpy(4, "False"), "version 4 of the .npy format"],
-  ["a.npy", rawNpy(1, "False", ">u2"), "not a little-endian"],
-  ["a.npy", rawNpy(1, "False").slice(0, -1), "holds 5 elements"],
-  ["a.png", rawNpy(1, "False"), "a.png cannot be read as PNG"],
+  ["a.npy", rawNpy({ type: ">u2" }), "a.npy is big-endian"],
+  ["a.png", rawNpy(), "a.png cannot be read as PNG"],
   ["a.gif", new Uint8Array(), "not named as a PNG, JPEG or .npy file"],
 ])("%s is refused by name (%#)", async ([name, bytes, message]) => {
   await expect(readUpload(name, bytes)).rejects.toThrow(message);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../internal.h"
 #include "pipeline.h"
 
 enum { MAGIC_BYTES = 6, MAX_HEADER_BYTES = 1 << 16 };
@@ -70,19 +71,32 @@ static void parse_shape(const char *text, const char *path, const argument *use,
   }
 }
 
+static bool is_in_fortran_order(const char *header, const char *path) {
+  const char *value = value_of(header, "fortran_order", path);
+  if (!after(value, "True") && !after(value, "False")) quit(EXIT_REFUSED, "%s has a damaged header.", path);
+  return after(value, "True") != NULL;
+}
+
+// Makes the last dimension vary fastest.
+static void reverse_strides(offload_buffer *buffer) {
+  for (int d = buffer->dimensions - 1; d >= 0; d--) {
+    buffer->dim[d].stride = d + 1 == buffer->dimensions ? 1 : offload_stride_after(buffer, d + 1);
+  }
+}
+
 offload_buffer read_npy(const char *path, const argument *use) {
   FILE *file = open_file(path, "rb", use->name);
   const char *header = read_header(file, path);
   check_type(value_of(header, "descr", path), path, use);
-  if (!after(value_of(header, "fortran_order", path), "False")) {
-    quit(EXIT_REFUSED, "%s is in Fortran order. Save it with numpy.ascontiguousarray.", path);
-  }
   int32_t extents[OFFLOAD_MAX_DIMENSIONS];
   parse_shape(value_of(header, "shape", path), path, use, extents);
 
   offload_buffer buffer = offload_dense_buffer(NULL, use->type, use->dimensions, extents);
-  allocate_host(&buffer, path, 0);
+  quit_on_failure(offload_check_buffer(the_context(), &buffer, path));
+  if (is_in_fortran_order(header, path)) reverse_strides(&buffer);
+  // Nothing fills the memory first, so a short file with a huge shape costs none.
   const size_t count = element_count(&buffer);
+  buffer.host = allocate(count * offload_type_size(use->type));
   read_bytes(file, path, buffer.host, count * offload_type_size(use->type));
   fclose(file);
   if (use->type == OFFLOAD_BOOL) {

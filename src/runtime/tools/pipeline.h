@@ -85,7 +85,7 @@ void fill_random(const offload_buffer *buffer, uint32_t seed);
 
 // ---- image.c
 
-// Reads a file of any format as a dense buffer with the argument's type and number of dimensions.
+// Reads a file of any format as a buffer with the argument's type and number of dimensions.
 offload_buffer read_buffer(const char *path, const argument *use);
 void write_buffer(const char *path, const argument *output);
 

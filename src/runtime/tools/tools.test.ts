@@ -4,6 +4,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { encodeNpy } from "../../emit/npy.ts";
 import { compiled } from "../../emit/testing/compile.ts";
 import { ProjectFolder, STRICT } from "../../emit/testing/project-folder.ts";
+import { rawNpy } from "../../emit/testing/raw-npy.ts";
 import { denseArray } from "../../ir/array.ts";
 import { SCALAR_TYPES, typeName } from "../../ir/type.ts";
 import { randomArray } from "../../validate/problem/random.ts";
@@ -58,6 +59,13 @@ test("it reads and writes .npy files, takes scalars and defaults, and names its 
   expect([...new BigUint64Array(savedElements("b.npy", 24))]).toEqual([1n, 1n, 1n]);
 });
 
+test.each([1, 2, 3])("version %i of .npy loads in Fortran order", (version) => {
+  const data = new Uint8Array(Float32Array.of(0, 1, 2, 3, 4, 5).buffer);
+  folder.write("in.npy", rawNpy({ version, type: "<f4", order: "True", data }));
+  folder.succeed(`./pipeline input=in.npy gain=1 ${SCALARS} out.0=a.npy`);
+  expect([...new Float32Array(savedElements("a.npy", 24))]).toEqual([0, 2, 4, 1, 3, 5]);
+});
+
 test("it times the pipeline, from any working directory", () => {
   const text = folder.succeed(
     `cd / && ${folder.path}/pipeline ${RANDOM} --benchmarks=all --benchmark_min_time=0`,
@@ -72,7 +80,11 @@ test.each([
   ["input=bad.npy", (bytes: Buffer) => bytes.subarray(1), "not an .npy file"],
   ["input=bad.npy", replacing("<f4", "<i4"), "input must hold float32, but bad.npy holds int32"],
   ["input=bad.npy", replacing("<f4", ">f4"), "big-endian"],
-  ["input=bad.npy", replacing("False", "True "), "Fortran order"],
+  ["input=bad.npy", replacing("False", "Maybe"), "damaged header"],
+  ["input=bad.npy", replacing("NUMPY\x01", "NUMPY\x04"), "version 4"],
+  ["input=bad.npy", () => rawNpy({ type: "<f4", shape: "(20000,20000)" }), "bad.npy is truncated"],
+  ["input=bad.npy", () => rawNpy({ type: "<f4", shape: "(65536,65536)" }), "bad.npy is too large"],
+  ["input=runtime", (bytes: Buffer) => bytes, "Cannot read runtime"],
   ["input=bad.npy", replacing("(3,5)", "(15,)"), "input must have 2 dimensions, but bad.npy has 1"],
   ["input=bad.npy", replacing("(3,5)", "(3,x)"), "damaged shape"],
   ["'input=random:0:[65536,65536]'", (bytes: Buffer) => bytes, "input is too large"],
