@@ -1,5 +1,5 @@
 // Puts a project on disk, as a folder or a zip. A manifest of hashes tells our files from the
-// user's edits, and all is written aside before anything is moved into place.
+// user's edits, and all is written aside before anything is moved into place. A move that fails undoes the others.
 
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
@@ -72,6 +72,23 @@ function createFolder(folder: string, project: Project): void {
   });
 }
 
+/** Moves all or none. Each pair is a path and where it goes. */
+function moveAll(moves: readonly (readonly [string, string])[]): void {
+  const done: (readonly [string, string])[] = [];
+  try {
+    for (const [from, to] of moves) {
+      fs.mkdirSync(dirname(to), { recursive: true });
+      fs.renameSync(from, to);
+      done.unshift([from, to]);
+    }
+  } catch (error) {
+    for (const [from, to] of done) {
+      fs.renameSync(to, from);
+    }
+    throw error;
+  }
+}
+
 function updateFolder(folder: string, project: Project, force: boolean): void {
   const recorded = recordedHashes(readIfThere(join(folder, MANIFEST)));
   const found = new Map<string, string>();
@@ -86,25 +103,24 @@ function updateFolder(folder: string, project: Project, force: boolean): void {
 
   // Files that stay the same keep their times, so that `make` has less to do.
   const changed = new Map([...project].filter(([path, bytes]) => found.get(path) !== hash(bytes)));
-  const conflicts = [...changed.keys()].filter(isUsers);
+  // The user's edit of a file that is no longer needed can stay, unless `make` would still build it.
+  const obsolete = [...found.keys()].filter(
+    (path) => !project.has(path) && (!isUsers(path) || /^runtime\/.*\.c$/.test(path)),
+  );
+  const displaced = [...[...changed.keys()].filter((path) => found.has(path)), ...obsolete];
+  const conflicts = displaced.filter(isUsers);
   if (conflicts.length > 0 && !force) {
     refuseToOverwrite(conflicts.map((path) => join(folder, path)));
   }
 
   withStaging(folder, (staging) => {
-    writeFiles(staging, changed);
-    for (const path of changed.keys()) {
-      fs.mkdirSync(dirname(join(folder, path)), { recursive: true });
-    }
-    for (const path of changed.keys()) {
-      fs.renameSync(join(staging, path), join(folder, path));
-    }
+    const [fresh, old] = [join(staging, "new"), join(staging, "old")];
+    writeFiles(fresh, changed);
+    moveAll([
+      ...displaced.map((path) => [join(folder, path), join(old, path)] as const),
+      ...[...changed.keys()].map((path) => [join(fresh, path), join(folder, path)] as const),
+    ]);
   });
-  for (const path of found.keys()) {
-    if (!project.has(path) && !isUsers(path)) {
-      fs.rmSync(join(folder, path));
-    }
-  }
 }
 
 function isUntouchedZip(zip: Uint8Array): boolean {
