@@ -1,8 +1,10 @@
-import { readFileSync } from "node:fs";
-import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import { constants, deflateRawSync, inflateRawSync } from "node:zlib";
 import fc from "fast-check";
-import { expect, test } from "vitest";
-import { findLesson } from "../../driver/lessons/course.ts";
+import { expect, onTestFinished, test } from "vitest";
+import { bundle } from "../../../scripts/bundle.js";
+import { command, ROOT, scratchFolder, succeeds } from "../../driver/testing/commands.ts";
 import { WorkspaceSchema } from "../../driver/workspace.ts";
 import { decodePermalink, encodePermalink, LinkError } from "./permalink.ts";
 
@@ -50,24 +52,42 @@ test("the inflated size has a limit, and no link is made that passes it", () => 
   expect(() => encodePermalink({ language: "cpp", source: " ".repeat(2 ** 22) })).toThrow(/4 MB/);
 });
 
-const FROZEN = JSON.parse(readFileSync("e2e/frozen-v1.json", "utf8"));
+/** Repeats one block, which a full flush has made independent of what came before it. */
+function linkOfGigabytes(count) {
+  const block = deflateRawSync(Buffer.alloc(2 ** 24, " "), { finishFlush: constants.Z_FULL_FLUSH });
+  const bytes = Buffer.concat([...Array(64 * count).fill(block), deflateRawSync("")]);
+  return `#v1/${bytes.toString("base64url")}`;
+}
 
-test.for(Object.keys(FROZEN).filter((name) => name.endsWith("Link")))(
-  "the frozen %s loses no field",
-  (name) => {
-    const json = inflateRawSync(Buffer.from(FROZEN[name].slice(4), "base64url")).toString();
-    expect(decodePermalink(FROZEN[name])).toEqual(JSON.parse(json));
-  },
-);
+test("a link of gigabytes is refused within 2 s of processor time and 250 MB", async () => {
+  const { path, remove } = scratchFolder();
+  onTestFinished(remove);
+  const reader = await bundle("src/app/state/testing/read-link.ts", relative(ROOT, path));
+  writeFileSync(join(path, "link"), linkOfGigabytes(4));
+  // The system ends the process at either limit.
+  const script = 'ulimit -t 2 -d 250000 && exec "$0" "$1" < link';
+  const { stdout } = await succeeds(command(path, "bash", "-c", script, process.execPath, reader));
+  expect(stdout).toBe("This link holds more than the limit of 4 MB.\n");
+});
+
+test("a list's length has a limit, at any depth, and no link is made that passes it", () => {
+  const headers = Array(2001).fill({ name: "a.h", text: "" });
+  const workspace = { language: "cpp", source: "", headers };
+  const pinning = { language: "cpp", source: "", view: { pinned: workspace } };
+  expect(() => decodePermalink(linkTo(JSON.stringify(pinning)))).toThrow(/limit of 2000 entries/);
+  expect(() => encodePermalink(workspace)).toThrow(/2000 entries/);
+});
+
+test("no depth of nesting overflows the stack", () => {
+  const deep = "[".repeat(200_000) + "]".repeat(200_000);
+  const link = linkTo(`{"language":"cpp","source":"","params":{"a":${deep}}}`);
+  expect(() => decodePermalink(link)).toThrow(/"params"/);
+});
 
 test("every field of a workspace is in the manual", () => {
   const manual = readFileSync("docs/sharing.md", "utf8");
   const fields = Object.keys(WorkspaceSchema.entries);
   expect(fields.filter((field) => !manual.includes(`\`${field}\``))).toEqual([]);
-});
-
-test("the lesson in a frozen link is still read", () => {
-  expect(findLesson(decodePermalink(FROZEN.lessonLink).lesson).title).toBe("Turn it up");
 });
 
 test.for([

@@ -8,6 +8,8 @@ import { ViewSchema } from "./view.ts";
 
 const PREFIX = "#v1/";
 const MAX_MEGABYTES = 4;
+/** Of one list or table. The page draws something for each header, setting or trial. */
+const MAX_ENTRIES = 2000;
 /** Deflate expands about a thousandfold at most, so one step cannot overshoot the limit by much. */
 const INFLATE_STEP = 1024;
 
@@ -22,7 +24,26 @@ export function isPermalink(hash: string): boolean {
   return /^#v\d+\//.test(hash);
 }
 
+/** With a stack of its own, as a link's JSON may nest to any depth. */
+function hasTooManyEntries(json: unknown): boolean {
+  const waiting = [json];
+  while (waiting.length > 0) {
+    const value = waiting.pop();
+    const entries = value instanceof Object ? Object.values(value) : [];
+    if (entries.length > MAX_ENTRIES) {
+      return true;
+    }
+    waiting.push(...entries);
+  }
+  return false;
+}
+
 export function encodePermalink(linked: Linked): string {
+  if (hasTooManyEntries(linked)) {
+    throw new LinkError(
+      `This work has a list of more than the ${MAX_ENTRIES} entries that a link may hold.`,
+    );
+  }
   const json = strToU8(JSON.stringify(linked));
   if (json.length > MAX_MEGABYTES * 2 ** 20) {
     throw new LinkError(`This work is larger than the ${MAX_MEGABYTES} MB that a link may hold.`);
@@ -63,7 +84,11 @@ export function decodePermalink(hash: string): Linked {
   if (!hash.startsWith(PREFIX)) {
     throw new LinkError("This link was made by a later version of Offload Explorer.");
   }
-  const parsed = v.safeParse(LinkSchema, unpack(hash.slice(PREFIX.length)));
+  const json = unpack(hash.slice(PREFIX.length));
+  if (hasTooManyEntries(json)) {
+    throw new LinkError(`This link holds a list of more than the limit of ${MAX_ENTRIES} entries.`);
+  }
+  const parsed = v.safeParse(LinkSchema, json, { abortEarly: true });
   if (!parsed.success) {
     const field = v.getDotPath(parsed.issues[0]) ?? "content";
     throw new LinkError(`This link is damaged: its "${field}" is missing or not valid.`);

@@ -9,7 +9,7 @@ import { IconButton } from "./Pane.tsx";
 
 interface Setting {
   readonly text: string;
-  readonly removal: Partial<Workspace>;
+  readonly remove: () => void;
 }
 
 const TABLES = [
@@ -22,18 +22,19 @@ function settingsOf(workspace: Workspace, pipelineCount: number): Setting[] {
   const { func, pipeline = -1 } = workspace;
   const settings: Setting[] = [];
   if (func !== undefined) {
-    settings.push({ text: `Output ${func}`, removal: { func: undefined } });
+    settings.push({ text: `Output ${func}`, remove: () => edit({ func: undefined }) });
   }
   // The picker cannot show a choice that the program no longer offers.
   if (pipeline >= pipelineCount) {
-    settings.push({ text: `Number ${pipeline + 1}`, removal: { pipeline: undefined } });
+    settings.push({ text: `Number ${pipeline + 1}`, remove: () => edit({ pipeline: undefined }) });
   }
   for (const [field, kind] of TABLES) {
     const table = Object.entries(workspace[field] ?? {});
     for (const [name, value] of table) {
       settings.push({
         text: `${kind} ${name} = ${Array.isArray(value) ? value.join("×") : value}`,
-        removal: { [field]: Object.fromEntries(table.filter(([other]) => other !== name)) },
+        remove: () =>
+          edit({ [field]: Object.fromEntries(table.filter(([other]) => other !== name)) }),
       });
     }
   }
@@ -67,10 +68,10 @@ export function Choices(): ReactElement | undefined {
   return (
     <div className="choices">
       {hasSeveral && <Picker names={report.pipelines} chosen={report.chosen} />}
-      {settings.map(({ text, removal }) => (
+      {settings.map(({ text, remove }) => (
         <span key={text} className="chip">
           {text}
-          <IconButton icon={X} label={`Remove ${text}`} onClick={() => edit(removal)} />
+          <IconButton icon={X} label={`Remove ${text}`} onClick={remove} />
         </span>
       ))}
     </div>

@@ -59,3 +59,7 @@ test("the manual lists every lesson and every measure", () => {
   const names = [...COURSE.keys(), ...Object.keys(MEASURES)];
   expect(names.filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });
+
+test("a lesson's length has a limit", () => {
+  expect(() => parseLesson("long.yaml", "#".repeat(20_001))).toThrow(/limit of 20000 characters/);
+});

@@ -127,8 +127,14 @@ function valueIn(document: Document, fileName: string): unknown {
   }
 }
 
+/** A link may bring a lesson, whose YAML and Markdown are read on the page's own thread. */
+const MAX_CHARACTERS = 20_000;
+
 /** Throws a LessonError that gives the file, the line and the field of the first mistake. */
 export function parseLesson(fileName: string, text: string): Lesson {
+  if (text.length > MAX_CHARACTERS) {
+    throw new LessonError(`${fileName} is longer than the limit of ${MAX_CHARACTERS} characters.`);
+  }
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false });
   const mistake = (offset: number, message: string): LessonError =>
