@@ -113,7 +113,8 @@ test("work survives a reload, a damaged link, a good link and an example", async
   await expect(source).toContainText("My inverter");
 });
 
-test("two tabs keep their own work", async ({ explorer, context }) => {
+test("two tabs keep their own work, and each other's progress", async ({ explorer, context }) => {
+  await explorer.switchOffWebGpu();
   await explorer.open();
   await explorer.paste(`// First\n${INVERT}`);
   await expect(explorer.region("Pipeline")).toContainText("First");
@@ -122,13 +123,31 @@ test("two tabs keep their own work", async ({ explorer, context }) => {
   await expect(other.region("Pipeline")).toContainText("First");
   await other.paste(`// Second\n${INVERT}`);
   await expect(other.region("Pipeline")).toContainText("Second");
-
   await explorer.page.reload();
   await expect(explorer.region("Pipeline")).toContainText("First");
-  await explorer.page.close();
-  await other.button("Examples").click();
-  await expect(other.button("First")).toBeVisible();
-  await expect(other.button("Second")).toBeVisible();
+
+  await test.step("one writes over the very draft that the other shows", async () => {
+    await other.button("Examples").click();
+    await other.button("First").click();
+    await other.paste(`// Third\n${INVERT}`);
+    await expect(other.region("Pipeline")).toContainText("Third");
+    await explorer.button("Examples").click();
+    for (const title of ["First", "Second", "Third"]) {
+      await expect(explorer.button(title)).toHaveCount(1);
+    }
+    await explorer.page.keyboard.press("Escape");
+  });
+
+  await explorer.open("#lesson/first-kernel");
+  await other.open("#lesson/copies");
+  for (const tab of [explorer, other]) {
+    await tab.page.getByText("Solution", { exact: true }).click();
+    await tab.button("Load the solution").click();
+    await expect(tab.page.getByRole("heading", { name: "Passed" })).toBeVisible();
+  }
+  await other.page.close();
+  await explorer.button("All lessons").click();
+  await expect(explorer.page.getByRole("img", { name: "passed" })).toHaveCount(2);
 });
 
 const BROKEN_STORAGE = {

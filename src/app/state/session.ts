@@ -17,10 +17,10 @@ export function dropLink(): void {
 }
 
 /** The draft is gone if another tab has edited it, or if storage refused it before a reload. */
-function keepShownWork(): void {
+export function keepShownWork(): void {
   const { workspace, draftKey } = useStore.getState();
   if (draftKey !== undefined && !hasDraft(draftKey)) {
-    saveDraft(workspace);
+    useStore.setState({ draftKey: saveDraft(workspace) });
   }
 }
 

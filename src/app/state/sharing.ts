@@ -4,7 +4,7 @@ import { EXAMPLES } from "../examples/examples.ts";
 import { hasUnstoredDrafts, listDrafts } from "./drafts.ts";
 import { embedHtml, IS_EMBEDDED, pageUrl } from "./embedding.ts";
 import { decodePermalink, encodePermalink, isPermalink, LinkError } from "./permalink.ts";
-import { dropLink, show } from "./session.ts";
+import { dropLink, keepShownWork, show } from "./session.ts";
 import { complain, useStore } from "./store.ts";
 import { type Opened, recallTab, rememberTab } from "./tab.ts";
 import { sharedView } from "./view.ts";
@@ -76,6 +76,7 @@ export function startSession(): void {
     followLink();
   }
   addEventListener("hashchange", followLink);
+  addEventListener("storage", keepShownWork);
   addEventListener("pagehide", rememberTab);
   addEventListener("beforeunload", (event) => hasUnstoredDrafts() && event.preventDefault());
 }

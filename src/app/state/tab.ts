@@ -29,5 +29,9 @@ export function recallTab(): Opened | undefined {
 export function rememberTab(): void {
   const { draftKey, workspace } = useStore.getState();
   const opened: Opened = { key: draftKey, workspace, view: currentView() };
-  tryStorage(() => sessionStorage.setItem(tabKey(), JSON.stringify(opened)));
+  tryStorage(() => {
+    // If there is no room for it, a reload must go to the drafts, and not to an earlier text.
+    sessionStorage.removeItem(tabKey());
+    sessionStorage.setItem(tabKey(), JSON.stringify(opened));
+  });
 }
