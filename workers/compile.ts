@@ -12,6 +12,11 @@ export const api = {
   async compile(workspace: Workspace, preview: (report: Report) => void): Promise<Report> {
     return explore(workspace, await frontendFor(workspace.language), preview);
   },
+
+  /** Compiles for no other reason than to have the engine optimise the compiler. */
+  async rehearse(workspace: Workspace): Promise<void> {
+    await api.compile(workspace, () => undefined);
+  },
 };
 
 export type CompileApi = typeof api;

@@ -1,6 +1,6 @@
 // One Monaco editor that shows one of several documents, each with its own history and position.
 
-import { editor, Range } from "monaco-editor/editor";
+import { editor } from "monaco-editor/editor";
 import type { Position } from "../../ir/source.ts";
 import { isMostlyIn } from "../state/likeness.ts";
 import { acceptOnEnterOnceChosen } from "./assistance.ts";
@@ -8,6 +8,7 @@ import type { EditorLanguage } from "./languages.ts";
 import { EditorLinks } from "./linking.ts";
 import { EDITOR_OPTIONS } from "./monaco.ts";
 import { ScrollPick, scrollToLine } from "./scroll-pick.ts";
+import { changeLines, changeUndoably } from "./text-changes.ts";
 
 export interface Document {
   readonly id: string;
@@ -31,6 +32,8 @@ interface Page {
 
 /** By their documents' ids. They outlive the editors, so that hiding a pane loses no history. */
 const pages = new Map<string, Page>();
+/** Each header that was ever open has one. */
+const MAX_PAGES = 32;
 
 function newPage(): Page {
   const model = editor.createModel("");
@@ -42,25 +45,18 @@ function newPage(): Page {
   return { model, view: null, isWorthKeeping: false };
 }
 
-/** Replaces only the part that differs, as one step of the undo history. */
-function patch(model: editor.ITextModel, text: string): void {
-  const old = model.getValue();
-  const shorter = Math.min(old.length, text.length);
-  let head = 0;
-  let tail = 0;
-  while (head < shorter && old[head] === text[head]) {
-    head++;
+/** The page of that document, which becomes the most recently used. */
+function pageOf(id: string): Page {
+  const page = pages.get(id) ?? newPage();
+  pages.delete(id);
+  pages.set(id, page);
+  for (const [oldId, { model }] of [...pages].slice(0, -MAX_PAGES)) {
+    if (!model.isAttachedToEditor()) {
+      pages.delete(oldId);
+      model.dispose();
+    }
   }
-  while (head + tail < shorter && old.at(-1 - tail) === text.at(-1 - tail)) {
-    tail++;
-  }
-  const range = Range.fromPositions(
-    model.getPositionAt(head),
-    model.getPositionAt(old.length - tail),
-  );
-  model.pushStackElement();
-  model.pushEditOperations([], [{ range, text: text.slice(head, text.length - tail) }], () => null);
-  model.pushStackElement();
+  return page;
 }
 
 export class DocumentEditor {
@@ -114,17 +110,9 @@ export class DocumentEditor {
     }
     this.#isShowing = true;
     if (isNew || (document.isGenerated && !isWorthKeeping)) {
-      // The place that the user was reading still means something in a text that is much the same.
-      const kept = isMostlyIn(text, model.getValue()) ? this.#editor.getScrollTop() : undefined;
-      model.setValue(text);
-      model.setEOL(editor.EndOfLineSequence.LF);
-      if (kept === undefined) {
-        scrollToLine(this.#editor, document.openingLine ?? 1);
-      } else {
-        this.#editor.setScrollTop(kept);
-      }
+      this.#replace(model, text, document.openingLine ?? 1);
     } else {
-      patch(model, text);
+      changeUndoably(model, text);
     }
     this.#isShowing = false;
   }
@@ -144,6 +132,22 @@ export class DocumentEditor {
     this.#editor.dispose();
   }
 
+  #replace(model: editor.ITextModel, text: string, openingLine: number): void {
+    // The place that the user was reading still means something in a text that is much the same.
+    const isAlike = isMostlyIn(text, model.getValue());
+    if (isAlike && changeLines(model, text)) {
+      return;
+    }
+    const top = this.#editor.getScrollTop();
+    model.setValue(text);
+    model.setEOL(editor.EndOfLineSequence.LF);
+    if (isAlike) {
+      this.#editor.setScrollTop(top);
+    } else {
+      scrollToLine(this.#editor, openingLine);
+    }
+  }
+
   #rememberPosition(): void {
     const current = this.#document && pages.get(this.#document.id);
     if (current) {
@@ -152,8 +156,7 @@ export class DocumentEditor {
   }
 
   #turnTo(id: string): Page {
-    const page = pages.get(id) ?? newPage();
-    pages.set(id, page);
+    const page = pageOf(id);
     if (id !== this.#document?.id) {
       this.#rememberPosition();
       this.#editor.setModel(page.model);

@@ -4,14 +4,21 @@
 import { create } from "zustand";
 import { complain, storeReaches } from "../state/store.ts";
 
+const PATIENCE_MS = 2000;
+
 export type Editors = typeof import("./editors.ts");
 
 /** Undefined until they have loaded. */
 export const useEditors = create<Editors | undefined>(() => undefined);
 
+/** A slow program must not keep its editor away. The wait for the network does not count. */
+async function patienceEnds(): Promise<void> {
+  await storeReaches(({ isStale }) => isStale);
+  await new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+}
+
 export async function loadEditors(): Promise<void> {
-  // A program that is slow to compile is soon marked as stale, and so cannot keep its editor away.
-  await storeReaches(({ isCompiling, isStale }) => !isCompiling || isStale);
+  await Promise.race([storeReaches(({ isCompiling }) => !isCompiling), patienceEnds()]);
   await new Promise(requestAnimationFrame);
   try {
     useEditors.setState(await import("./editors.ts"), true);

@@ -10,7 +10,7 @@ import type { Report } from "../../driver/report.ts";
 import type { Workspace } from "../../driver/workspace.ts";
 import { listingText } from "../../ir/listing.ts";
 import { saveFile } from "./save-file.ts";
-import { complain, useStore } from "./store.ts";
+import { complain, storeReaches, useStore } from "./store.ts";
 import { startThread } from "./threads.ts";
 import { WorkerLane } from "./worker-lane.ts";
 
@@ -22,6 +22,9 @@ const PAUSE_MS = 150;
 const PREVIEW_DELAY_MS = 50;
 /** After compiling for this long, the output on the screen is marked as stale. */
 const STALE_MS = 1000;
+/** The compiler's first few runs take several times as long as the later ones. */
+const REHEARSALS = 8;
+const REHEARSAL_DELAY_MS = 300;
 
 const compiler = new WorkerLane<CompileApi>({
   spawn: (onCrash) => startThread("compile", onCrash),
@@ -41,6 +44,7 @@ const validator = validatorLane();
 const downloader = validatorLane();
 let pause: ReturnType<typeof setTimeout> | undefined;
 let staleness: ReturnType<typeof setTimeout> | undefined;
+let compileMs = Infinity;
 let revision = 0;
 
 function showOutcome(outcome: Outcome): void {
@@ -138,9 +142,29 @@ function compile(workspace: Workspace): void {
         }
       };
       const preview = (report: Report): void => void setTimeout(receive, PREVIEW_DELAY_MS, report);
+      const start = performance.now();
       receive(await api.compile(workspace, proxy(preview)));
+      compileMs = performance.now() - start;
     },
     fail: abandon,
+  });
+}
+
+/** Makes the first keystroke as quick as the rest, if the page is idle after its first verdict. */
+async function warmUp(workspace: Workspace): Promise<void> {
+  await storeReaches(({ outcome }) => outcome !== undefined);
+  await new Promise((resolve) => setTimeout(resolve, REHEARSAL_DELAY_MS));
+  if (useStore.getState().workspace !== workspace || compileMs > STALE_MS) {
+    return;
+  }
+  compiler.submit({
+    language: workspace.language,
+    async run(api, isCurrent) {
+      for (let count = 0; count < REHEARSALS && isCurrent(); count++) {
+        await api.rehearse(workspace);
+      }
+    },
+    fail: () => undefined,
   });
 }
 
@@ -159,7 +183,9 @@ export function setUploads(uploads: Uploads): void {
 }
 
 export function startEngine(): void {
-  compile(useStore.getState().workspace);
+  const first = useStore.getState().workspace;
+  compile(first);
+  void warmUp(first);
   useStore.subscribe(({ workspace, isCompiling }, before) => {
     if (workspace === before.workspace) {
       return;

@@ -96,7 +96,7 @@ test.for(["cpp", "python"])("a worker that died in silence is replaced: %s", asy
   await vi.advanceTimersByTimeAsync(200);
   workers[0].isDead = true;
   submit("b", 100, language);
-  await vi.advanceTimersByTimeAsync(1200);
+  await vi.advanceTimersByTimeAsync(3200);
   expect(log).toEqual(["spawn", "a", "kill", "spawn", "b"]);
 });
 

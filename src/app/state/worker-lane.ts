@@ -6,6 +6,9 @@ import type { CommonApi } from "../../../workers/common.ts";
 import type { Language } from "../../frontend/frontend.ts";
 import type { Thread } from "./threads.ts";
 
+/** An idle worker answers at once, even on a busy machine. */
+const SILENCE_MS = 3000;
+
 export interface Job<Api> {
   /** Its front end is loaded first. A slow network is no reason to kill a worker, so that is not timed. */
   readonly language?: Language;
@@ -19,7 +22,7 @@ export interface Job<Api> {
 
 export interface LaneOptions<Api> {
   readonly spawn: (onCrash: (reason: string) => void) => Thread<Api>;
-  /** How long an outdated job may run, or an idle worker be silent. A new one takes time to warm up. */
+  /** How long an outdated job may run. A new worker would take time to warm up. */
   readonly patienceMs: number;
   /** How long any job may run. */
   readonly limitMs: number;
@@ -124,7 +127,7 @@ export class WorkerLane<Api extends CommonApi> {
 
   /** The browser says nothing of a worker that has died or hung between jobs. */
   #expectPulse({ timers }: Attempt<Api>, api: Remote<CommonApi>): void {
-    const timer = setTimeout(() => this.#replaceWorker(), this.#options.patienceMs);
+    const timer = setTimeout(() => this.#replaceWorker(), SILENCE_MS);
     timers.push(timer);
     void api.ping().then(() => clearTimeout(timer));
   }
