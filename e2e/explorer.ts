@@ -4,7 +4,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { deflateRawSync } from "node:zlib";
-import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { test as base, expect, type Locator, type Page, type Worker } from "@playwright/test";
 import { command, scratchFolder, succeeds } from "../src/driver/testing/commands.ts";
 import { startServer } from "../src/driver/testing/server.ts";
 
@@ -15,6 +15,8 @@ export function linkTo(workspace: object): string {
 export class Explorer {
   readonly page: Page;
   readonly url: string;
+  /** What fails the test at its end. A test that provokes some takes them out. */
+  readonly faults: string[] = [];
 
   constructor(page: Page, url: string) {
     this.page = page;
@@ -36,6 +38,16 @@ export class Explorer {
   async open(hash = ""): Promise<void> {
     await this.page.goto(this.url + hash);
     await this.page.locator(".monaco-editor").first().waitFor({ state: "attached" });
+  }
+
+  /** The newest worker in that role. */
+  async worker(role: "compile" | "validate"): Promise<Worker> {
+    for (const worker of this.page.workers().toReversed()) {
+      if ((await worker.evaluate(() => self.name)) === role) {
+        return worker;
+      }
+    }
+    throw new Error(`there is no ${role} worker`);
   }
 
   /** Runs a script first in each validate worker that starts from now on. */
@@ -111,7 +123,8 @@ export const test = base.extend<{ explorer: Explorer; site: string }, { served: 
   ],
   site: ({ served }, use) => use(served),
   explorer: async ({ page, context, site }, use) => {
-    const faults: string[] = [];
+    const explorer = new Explorer(page, site);
+    const { faults } = explorer;
     context.on("weberror", (event) => faults.push(`${event.error().stack}`));
     context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
     context.on("request", (request) => {
@@ -119,7 +132,7 @@ export const test = base.extend<{ explorer: Explorer; site: string }, { served: 
         faults.push(`request for ${request.url()}`);
       }
     });
-    await use(new Explorer(page, site));
+    await use(explorer);
     expect(faults).toEqual([]);
   },
 });

@@ -1,19 +1,22 @@
 // The built site on a plain static host, under a sub-path: online, offline and in a frame.
 
 import { once } from "node:events";
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { expect } from "@playwright/test";
+import { expect, type Route } from "@playwright/test";
 import sirv from "sirv";
 import { DIST, scratchFolder } from "../src/driver/testing/commands.ts";
 import { test as base } from "./explorer.ts";
+import { INVERT } from "./pipelines.ts";
 
 interface Host {
   readonly url: string;
   /** Holds the site. Files may be changed while it is served. */
   readonly folder: string;
+  /** The path of every request so far. */
+  readonly asked: string[];
   isReachable: boolean;
 }
 
@@ -26,9 +29,10 @@ const test = base.extend<{ host: Host }>({
     const server = createServer((request, response) =>
       host.isReachable ? files(request, response) : request.destroy(),
     ).listen(0, "127.0.0.1");
+    server.on("request", ({ url }) => host.asked.push(`${url}`));
     await once(server, "listening");
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/course/tools/`;
-    const host = { url, folder, isReachable: true };
+    const host: Host = { url, folder, asked: [], isReachable: true };
     await use(host);
     server.close();
     remove();
@@ -36,32 +40,88 @@ const test = base.extend<{ host: Host }>({
   site: ({ host }, use) => use(host.url),
 });
 
-test("it works, and fetches Python and the zip writer only on demand", async ({ explorer }) => {
-  const requested: string[] = [];
-  explorer.page.context().on("request", (request) => requested.push(request.url()));
-  await explorer.open();
+test("the first output needs under 1.5 MB, and the rest comes on demand", async ({
+  explorer,
+  host,
+}) => {
+  const { page } = explorer;
+  const requested = new Set<string>();
+  page.context().on("request", (request) => requested.add(request.url().replace(host.url, "")));
+  const assets = () => [...requested].filter((name) => name.startsWith("assets/"));
+  const compressedSize = (name: string) =>
+    statSync(join(host.folder, name.endsWith(".woff2") ? name : `${name}.gz`)).size;
+  const editorsAsked = new Promise<Route>((resolve) => page.route(/editors-.*\.js$/, resolve));
+
+  await page.goto(host.url);
+  await expect(explorer.region("Kernels")).toContainText("__kernel");
   await explorer.expectPassOnWebGpu();
-  expect(requested.filter((url) => /python.*wasm|download/.test(url))).toEqual([]);
+  const needed = assets().filter((name) => !name.includes("editors-"));
+  expect(needed.map(compressedSize).reduce((a, b) => a + b)).toBeLessThan(1_500_000);
 
+  await (await editorsAsked).continue();
+  await explorer.paste(INVERT);
+  await expect(explorer.region("Kernels")).toContainText("inverted");
+  expect(assets().filter((name) => /python.*wasm|download|Panel/.test(name))).toEqual([]);
   await explorer.withDownload(async () => undefined);
-  expect(requested.filter((url) => /download/.test(url))).toHaveLength(1);
+  expect(assets().filter((name) => /download/.test(name))).toHaveLength(1);
 });
 
-test("its policy allows only its own scripts, and no eval", async ({ explorer }) => {
-  await explorer.open();
-  await expect(explorer.page.locator("meta[http-equiv=Content-Security-Policy]")).toHaveAttribute(
-    "content",
-    /^default-src 'none'; script-src 'self';/,
-  );
-});
+/** Runs in the page or a worker. Tries each thing, and lists the directives that refused. */
+async function breach([elsewhere, count]: readonly [string, number]) {
+  const refusals: string[] = [];
+  const allRefused = new Promise((resolve) => {
+    addEventListener("securitypolicyviolation", ({ effectiveDirective, blockedURI }) => {
+      const what = blockedURI.replace(/^(\w+):.*/, "$1");
+      if (refusals.push(`${effectiveDirective} ${what}`) === count) {
+        resolve(refusals.sort());
+      }
+    });
+  });
+  const attempts: (() => unknown)[] = [
+    () => fetch(elsewhere),
+    () => import(elsewhere),
+    () => import("data:text/javascript,self.isBreached=true"),
+  ];
+  if (self.document) {
+    const append = (tag: string, fields: object) =>
+      document.body.append(Object.assign(document.createElement(tag), fields));
+    attempts.push(
+      // The debugger's own calls may evaluate text, so the page's timer does it.
+      () => setTimeout(setTimeout, 0, "self.isBreached = true"),
+      () => append("script", { text: "self.isBreached = true" }),
+      () => append("p", { innerHTML: `<img src="${elsewhere}" onerror="isBreached = true">` }),
+    );
+  }
+  await Promise.allSettled(attempts.map(async (attempt) => attempt()));
+  return [await allRefused, "isBreached" in self];
+}
 
-test("without WebGPU, the simulator gives the verdict", async ({ explorer }) => {
+test("with no headers, policies bind the page and its workers", async ({ explorer, host }) => {
   await explorer.switchOffWebGpu();
   await explorer.open();
-  await expect(explorer.region("Kernels")).toContainText("__kernel");
   await explorer.expectVerdict("exact");
   await expect(explorer.status).toHaveAttribute("data-device", "simulator");
   await expect(explorer.status).toContainText("no WebGPU");
+  expect(explorer.faults).toEqual([]);
+
+  // The same server, but another origin.
+  const elsewhere = `${host.url.replace("127.0.0.1", "localhost")}elsewhere.js`;
+  const inWorkers = ["connect-src http", "script-src-elem data", "script-src-elem http"];
+  const inPage = [
+    ...inWorkers,
+    ...["img-src http", "script-src eval", "script-src-attr inline", "script-src-elem inline"],
+  ].sort();
+  const pageBreach = await explorer.page.evaluate(breach, [elsewhere, inPage.length] as const);
+  expect(pageBreach).toEqual([inPage, false]);
+  for (const role of ["compile", "validate"] as const) {
+    const worker = await explorer.worker(role);
+    const workerBreach = await worker.evaluate(breach, [elsewhere, inWorkers.length] as const);
+    expect(workerBreach).toEqual([inWorkers, false]);
+    expect(await worker.evaluate("typeof Worker")).toBe("undefined");
+  }
+  expect(host.asked.filter((path) => path.includes("elsewhere"))).toEqual([]);
+  await explorer.page.close();
+  explorer.faults.length = 0;
 });
 
 test("frames in a course page keep their own work, and lead to the full page", async ({
