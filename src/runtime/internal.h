@@ -110,7 +110,7 @@ void offload_pool_give_back(offload_context *context, const void *memory);
 void *offload_pool_reuse(offload_context *context, const offload_block *wanted);
 offload_status offload_pool_add(offload_context *context, const offload_block *block);
 
-// The link to the memory's block, or the null link that ends the list.
+// The link to the memory's block, or the null link that ends the list. In a parallel loop, hold the lock.
 offload_block **offload_pool_find(offload_context *context, const void *memory);
 
 // ---- core_files.c

@@ -29,6 +29,8 @@ export const HOST_WORDS = table({
     "Loads kernels.ptx on first use, finds this kernel, and checks that the device allows the launch.",
   offload_cuda_add_shared:
     "Adds an array to the launch's shared memory, and gives its offset there.",
+  offload_cuda_next_part:
+    "Moves on to the rest of a grid that has more blocks in y or z than one launch may have.",
   offload_cuda_end_launch: "Marks the kernel's end, if a profile is being recorded.",
   offload_cl_get_kernel:
     "Builds kernels.cl on first use, finds this kernel, and checks that the device allows its group size.",
@@ -79,7 +81,8 @@ export const PTX_WORDS = table({
   bar: "Waits until every thread of the block is here, so that each sees what the others wrote.",
   red: "Updates the element in one indivisible step.",
   cas: "Stores the new value only if the element still holds the expected one, and gives what it held.",
-  trap: "Ends the kernel with an error.",
+  membar: "Makes this thread's earlier stores visible before anything that it does next.",
+  trap: "Ends the kernel with an error, and the CUDA context with it.",
 });
 
 const KERNEL_WORDS = table({

@@ -24,6 +24,9 @@ static source open_input(argument *input) {
     }
     result.seed = (uint32_t)seed;
     parse_list(end + 1, input, input->extents);
+    for (int d = 0; d < input->dimensions; d++) {
+      if (input->extents[d] < 0) quit(EXIT_USAGE, "%s=%s has a negative size.", input->name, input->file);
+    }
   } else {
     result.contents = read_buffer(input->file, input);
     for (int d = 0; d < input->dimensions; d++) input->extents[d] = result.contents.dim[d].extent;

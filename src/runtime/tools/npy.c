@@ -43,6 +43,7 @@ static const char *value_of(const char *header, const char *key, const char *pat
 }
 
 static void check_type(const char *description, const char *path, const argument *use) {
+  if (description[0] == '[') quit(EXIT_REFUSED, "%s must hold numbers, but %s holds records.", use->name, path);
   const int length = (int)strcspn(description, "'\"");
   offload_type type = OFFLOAD_BOOL;
   while (type <= OFFLOAD_FLOAT64 && !(length == 3 && after(description + 1, codes[type]))) type++;

@@ -79,6 +79,7 @@ test.each([
   ["input=bad.npy", (bytes: Buffer) => bytes.subarray(0, 20), "bad.npy is truncated"],
   ["input=bad.npy", (bytes: Buffer) => bytes.subarray(1), "not an .npy file"],
   ["input=bad.npy", replacing("<f4", "<i4"), "input must hold float32, but bad.npy holds int32"],
+  ["input=bad.npy", replacing("'<f4'", "[('a'"), "bad.npy holds records"],
   ["input=bad.npy", replacing("<f4", ">f4"), "big-endian"],
   ["input=bad.npy", replacing("False", "Maybe"), "damaged header"],
   ["input=bad.npy", replacing("NUMPY\x01", "NUMPY\x04"), "version 4"],
@@ -105,6 +106,7 @@ function replacing(before: string, after: string) {
 
 test.each([
   [SCALARS, "The input input is missing"],
+  [`${RANDOM} 'input=random:0:[-5,3]'`, "has a negative size"],
   [`${RANDOM} typo=1`, "typo=1 names no argument"],
   [`${RANDOM} --typo`, "no flag --typo"],
   [`${RANDOM} salt=-1`, "salt has type uint64"],
