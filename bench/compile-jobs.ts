@@ -14,8 +14,9 @@ import { Simulator } from "../src/simulator/simulator.ts";
 import { chooseProblem } from "../src/validate/problem/choose.ts";
 import { validate } from "../src/validate/validate.ts";
 
-const WARM_UP_ROUNDS = 20;
-const TIMED_ROUNDS = 15;
+/** The engine is still optimising after 30 rounds, and has settled by 60. */
+const WARM_UP_ROUNDS = 60;
+const TIMED_ROUNDS = 25;
 const SCALING_ROUNDS = 3;
 const IMAGE_WIDTH = 1000;
 
