@@ -1,17 +1,20 @@
-// Checks random pipelines with random schedules, by seed.
-// Usage: node scripts/fuzz.js project|halide FIRST END
+// Runs random pipelines against a peer, or damaged inputs through one of our readers, by seed.
 
-import { build } from "vite";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { bundle } from "./bundle.js";
 
-const [peer, ...seeds] = process.argv.slice(2);
-if (!["project", "halide"].includes(peer) || seeds.length !== 2) {
-  console.error("Usage: node scripts/fuzz.js project|halide FIRST END");
+const RANDOM = "src/lower/testing/random/campaign.ts";
+const DAMAGED = "src/driver/testing/fuzz/campaign.ts";
+
+const CAMPAIGNS = new Map([
+  ...["project", "halide"].map((peer) => [peer, RANDOM]),
+  ...["cpp", "python", "opencl", "link"].map((reader) => [reader, DAMAGED]),
+]);
+
+const [name, ...seeds] = process.argv.slice(2);
+if (!CAMPAIGNS.has(name) || seeds.length !== 2) {
+  console.error(`Usage: node scripts/fuzz.js ${[...CAMPAIGNS.keys()].join("|")} FIRST END`);
   process.exit(2);
 }
-await build({
-  configFile: false,
-  publicDir: false,
-  logLevel: "error",
-  build: { ssr: "src/lower/testing/random/campaign.ts", outDir: "dist/fuzz" },
-});
-await import("../dist/fuzz/campaign.js");
+await import(pathToFileURL(await bundle(CAMPAIGNS.get(name), join("dist/fuzz", name))));

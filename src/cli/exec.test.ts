@@ -51,3 +51,22 @@ print(f.realize([5])[4])
 `;
   expect(await exec("a.py", script)).toEqual({ status: 0, stdout: "16\n", stderr: "" });
 });
+
+test("an endless loop is refused at its line, and --steps sets the limit", async () => {
+  const folder = folderWith({ "a.py": "\nwhile True: pass" });
+  const usual = await offload(folder, "exec", "a.py");
+  expect(usual.status).toBe(1);
+  expect(usual.stderr).toMatch(/^a\.py:2:\d+: error: .* 100,000,000 evaluation steps/);
+  const { stderr } = await offload(folder, "exec", "a.py", "--steps", "5000");
+  expect(stderr).toContain("5,000 evaluation steps");
+});
+
+test("a source and its header may be saved as Windows saves them", async () => {
+  const saved = (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`;
+  const folder = folderWith({
+    "a.cpp": saved('#include "a.h"\nprintf("%d", größe());\nwrong();'),
+    "a.h": saved("void wrong() { b; } // é\nint größe() { return __LINE__; }"),
+  });
+  const { stdout, stderr } = await offload(folder, "exec", "a.cpp");
+  expect([stdout, stderr]).toEqual(["2", expect.stringMatching(/^a\.h:1:16: error/)]);
+});

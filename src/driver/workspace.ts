@@ -14,14 +14,19 @@ function table<Value>(value: v.GenericSchema<Value>): v.GenericSchema<Record<str
   );
 }
 
+/** The editor shows no byte-order mark, so one must not count in columns. */
+const FileText = v.pipe(
+  v.string(),
+  v.transform((text) => text.replace(/^\ufeff/, "")),
+);
 const Setting = v.union([v.string(), v.number(), v.boolean()]);
 const Count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
 export const WorkspaceSchema = v.object({
   language: v.picklist(["cpp", "python"]),
-  source: v.string(),
+  source: FileText,
   /** The local headers that the source may include. */
-  headers: v.optional(v.array(v.object({ name: v.string(), text: v.string() }))),
+  headers: v.optional(v.array(v.object({ name: v.string(), text: FileText }))),
   func: v.optional(v.string()),
   generatorParams: v.optional(table(Setting)),
   offload: v.optional(v.picklist(["none", "parallel"])),
@@ -38,7 +43,7 @@ export const WorkspaceSchema = v.object({
   params: v.optional(table(Setting)),
   extents: v.optional(table(v.array(Count))),
   /** Edited text that stands in for the generated kernels. */
-  kernels: v.optional(v.string()),
+  kernels: v.optional(FileText),
   /** The generated text that `kernels` began as. */
   kernelsBase: v.optional(v.string()),
   /** The lesson whose exercise this is. One from outside the course brings its file's text. */

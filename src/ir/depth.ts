@@ -1,8 +1,13 @@
-// Expressions are walked by recursion, so one that is about a thousand operations deep fills
-// JavaScript's stack. That is the program's limit, not our bug.
+// Expressions are walked by recursion, so their depth has a limit. Inlining can make one deep enough
+// to fill JavaScript's stack all the same. That is the program's limit too, not our bug.
 
-import { refuseLimit } from "./limits.ts";
+import type { Expr } from "./expr.ts";
+import { LIMITS, refuseLimit } from "./limits.ts";
 import type { Span } from "./source.ts";
+import { operandsOf } from "./traverse.ts";
+
+/** Walks are quickest down the left of a chain such as `a + b + c`. Other nesting counts more. */
+const NESTING_LEVELS = 4;
 
 /** Engines differ in the error's class, but each names the stack or recursion. */
 export function isStackOverflow(error: unknown): boolean {
@@ -16,4 +21,32 @@ export function refuseDeepExpr(span: Span): never {
     advice:
       "Write a long sum as a reduction over an RDom, or give some Funcs of a long chain compute_root().",
   });
+}
+
+/** `nodes` has operands before their users. */
+export function checkDepth(nodes: ReadonlySet<Expr>, span: Span): void {
+  const { most } = LIMITS.exprDepth;
+  const depths = new Map<Expr, number>();
+  for (const node of nodes.size * NESTING_LEVELS > most ? nodes : []) {
+    const depth = operandsOf(node).reduce((deepest, operand, index) => {
+      const levels = node.kind === "binary" && index === 0 ? 1 : NESTING_LEVELS;
+      return Math.max(deepest, levels + (depths.get(operand) ?? 0));
+    }, 0);
+    if (depth > most) {
+      refuseDeepExpr(span);
+    }
+    depths.set(node, depth);
+  }
+}
+
+/** Runs work on expressions that may be too deep for the stack. */
+export function withinStack<T>(span: Span, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (isStackOverflow(error)) {
+      refuseDeepExpr(span);
+    }
+    throw error;
+  }
 }

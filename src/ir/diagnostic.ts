@@ -1,6 +1,6 @@
 // Messages about the user's program.
 
-import { positionAt, type SourceFile, type Span } from "./source.ts";
+import { linesOf, positionAt, type SourceFile, type Span } from "./source.ts";
 
 /** An edit that resolves a diagnostic. */
 export interface Fix {
@@ -38,7 +38,7 @@ export function formatDiagnostic(diagnostic: Diagnostic, files: readonly SourceF
   const { severity, message, span } = diagnostic;
   const { name, text } = files[span.file] ?? { name: "<input>", text: "" };
   const { line, column } = positionAt(text, span.start);
-  const sourceLine = (text.split("\n")[line - 1] ?? "").trimEnd();
+  const sourceLine = (linesOf(text)[line - 1] ?? "").trimEnd();
   const indent = sourceLine.slice(0, column - 1).replace(/[^\t]/g, " ");
   return `${name}:${line}:${column}: ${severity}: ${message}\n${sourceLine}\n${indent}^`;
 }

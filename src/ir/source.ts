@@ -18,7 +18,11 @@ export interface Position {
   readonly column: number;
 }
 
+export function linesOf(text: string): string[] {
+  return text.split(/\r\n?|\n/);
+}
+
 export function positionAt(text: string, offset: number): Position {
-  const lines = text.slice(0, offset).split("\n");
+  const lines = linesOf(text.slice(0, offset));
   return { line: lines.length, column: (lines.at(-1) ?? "").length + 1 };
 }

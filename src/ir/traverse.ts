@@ -74,11 +74,47 @@ export function mapOperands(expr: Expr, change: (operand: Expr) => Expr): Expr {
     : build.setOrigin(rebuilt, expr.span ?? rebuilt.span, expr.label);
 }
 
+/** How far a memoised walk recurses before it works from the bottom up. */
+const DEEPEST_DESCENT = 200;
+
+/** Keeps a memoised walk within JavaScript's stack, however deep its expression is. */
+export class Descent {
+  #depth = 0;
+
+  /** Before `walk` recurses into the node. */
+  enter(expr: Expr, walk: (expr: Expr) => unknown): void {
+    if (++this.#depth > DEEPEST_DESCENT) {
+      const depth = this.#depth;
+      this.#depth = 0;
+      for (const landing of landingsUnder(expr)) {
+        walk(landing);
+      }
+      this.#depth = depth;
+    }
+  }
+
+  leave(): void {
+    this.#depth--;
+  }
+}
+
+/** Nodes at intervals along the path through the largest operands, deepest first. */
+function landingsUnder(expr: Expr): Expr[] {
+  const path: Expr[] = [];
+  for (let operands = operandsOf(expr); operands.length > 0; ) {
+    const largest = operands.reduce((a, b) => (b.size > a.size ? b : a));
+    path.push(largest);
+    operands = operandsOf(largest);
+  }
+  return path.filter((_, index) => index % (DEEPEST_DESCENT / 4) === 0).reverse();
+}
+
 /** Makes a recursive function on expressions that computes each node's result once. */
 export function memoize<T>(
   compute: (expr: Expr, recur: (expr: Expr) => T) => T,
 ): (expr: Expr) => T {
   let results: Map<Expr, T> | undefined;
+  const descent = new Descent();
   const recur = (expr: Expr): T => {
     // Constants are many and short-lived, and cheaper to compute than to look up.
     if (expr.kind === "const") {
@@ -89,7 +125,9 @@ export function memoize<T>(
     if (known !== undefined) {
       return known;
     }
+    descent.enter(expr, recur);
     const result = compute(expr, recur);
+    descent.leave();
     results.set(expr, result);
     return result;
   };
@@ -102,6 +140,7 @@ export function rewriter(
   enters?: (expr: Expr) => boolean,
 ): (expr: Expr) => Expr {
   let results: Map<Expr, Expr> | undefined;
+  const descent = new Descent();
   const rewrite = (expr: Expr): Expr => {
     if (enters && !enters(expr)) {
       return expr;
@@ -112,7 +151,9 @@ export function rewriter(
     results ??= new Map();
     let result = results.get(expr);
     if (!result) {
+      descent.enter(expr, rewrite);
       result = change(mapOperands(expr, rewrite));
+      descent.leave();
       results.set(expr, result);
     }
     return result;
@@ -177,6 +218,7 @@ function smallTreeHolds(expr: Expr, test: (expr: Expr) => boolean): boolean {
 /** Makes a function that says whether an expression holds a node that passes the test. */
 export function finder(test: (expr: Expr) => boolean): (expr: Expr) => boolean {
   let results: Map<Expr, boolean> | undefined;
+  const descent = new Descent();
   const holds = (expr: Expr): boolean => {
     if (expr.size <= SMALL_TREE) {
       return smallTreeHolds(expr, test);
@@ -184,7 +226,9 @@ export function finder(test: (expr: Expr) => boolean): (expr: Expr) => boolean {
     results ??= new Map();
     let result = results.get(expr);
     if (result === undefined) {
+      descent.enter(expr, holds);
       result = test(expr) || operandsOf(expr).some(holds);
+      descent.leave();
       results.set(expr, result);
     }
     return result;

@@ -1,6 +1,6 @@
 // Lowers a Pipeline to a Module. What the schedule does not allow is thrown as a DiagnosticError.
 
-import { isStackOverflow, refuseDeepExpr } from "../ir/depth.ts";
+import { withinStack } from "../ir/depth.ts";
 import type { Diagnostic } from "../ir/diagnostic.ts";
 import type { Module } from "../ir/module.ts";
 import type { Pipeline } from "../ir/pipeline.ts";
@@ -87,12 +87,5 @@ function runPasses(pipeline: Pipeline, options: LowerOptions): Lowered {
 }
 
 export function lower(pipeline: Pipeline, options: LowerOptions): Lowered {
-  try {
-    return runPasses(pipeline, options);
-  } catch (error) {
-    if (isStackOverflow(error)) {
-      refuseDeepExpr(pipeline.span);
-    }
-    throw error;
-  }
+  return withinStack(pipeline.span, () => runPasses(pipeline, options));
 }

@@ -17,11 +17,12 @@ const CURLY_QUOTES: ReadonlyMap<string, string> = new Map([
   ["\u2019", "'"],
 ]);
 
+/** A carriage return stays only where a line feed follows it. */
 export function withPlainSpaces(text: string): string {
-  return text.replace(ODD_SPACE, " ");
+  return text.replace(ODD_SPACE, " ").replace(/\r(?!\n)/g, "\n");
 }
 
-/** Turns odd spaces and Markdown fences into plain spaces. Carriage returns stay. */
+/** Turns odd spaces and Markdown fences into plain spaces. */
 export function cleanSource(text: string, file: number): string {
   const { most } = LIMITS.sourceLength;
   checkLimit("sourceLength", text.length, { file, start: most, end: most }, "The file is too long");

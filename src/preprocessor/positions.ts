@@ -2,10 +2,11 @@
 
 import { defined } from "../ir/assert.ts";
 import type { SourceFile, Span } from "../ir/source.ts";
+import { withPlainSpaces } from "./clean.ts";
 import type { Token } from "./tokens.ts";
 
 /** The line of each offset. */
-function linesOf(text: string): Uint32Array {
+function lineNumbers(text: string): Uint32Array {
   let line = 1;
   return new Uint32Array(text.length).map((_, offset) => (text[offset] === "\n" ? line++ : line));
 }
@@ -17,7 +18,7 @@ export function replacePositions(
 ): Token[] {
   const lines = new Map<number, Uint32Array>();
   function lineAt({ file, start }: Span): number | undefined {
-    const known = lines.get(file) ?? linesOf(defined(files.get(file)).text);
+    const known = lines.get(file) ?? lineNumbers(withPlainSpaces(defined(files.get(file)).text));
     lines.set(file, known);
     return known[start];
   }

@@ -90,7 +90,8 @@ describe("failures of the program's own", () => {
 describe("what is not supported", () => {
   refuses([
     ["int main() { $goto end; end: return 0; }", "goto"],
-    ["$union U { int a; float b; };", "union"],
+    ["union U { int a; $Func f; }; U u;", "only numbers"],
+    ["struct A { $union { int a; float b; }; };", "anonymous union"],
     ["struct A { int a $: 3; };", "bit-field"],
     ['struct A { $~A() { puts("x"); } };', "destructor"],
     ["struct A {}; struct B $: virtual A {};", "Virtual"],

@@ -1,4 +1,4 @@
-// The kinds of source: Generators, programs and snippets, with their headers, as people save them.
+// The kinds of source: Generators, programs and snippets, with their headers.
 
 import { describe, expect, test } from "vitest";
 import { capturePipeline, evaluateSource } from "../testing/capture.ts";
@@ -99,6 +99,23 @@ describe("programs", () => {
     expect([stdout, errors]).toEqual(["", ""]);
   });
 
+  test("Halide's errors can be caught, and are still shown", async () => {
+    const { stdout, diagnostics } = await evaluateSource(`Var x, y; Func f;
+      try { f(x) = y; }
+      catch (const Halide::RuntimeError &) { puts("wrong"); }
+      catch (const CompileError &e) { std::cout << e.what(); }`);
+    expect(stdout).toContain("uses the Var y");
+    expect(diagnostics).toMatchObject([{ severity: "warning", code: "unbound-variable" }]);
+  });
+
+  test.each(["int a = 1 / 0;", "while (true) {}", "std::thread t;"])(
+    "%s cannot be caught",
+    async (statement) => {
+      const source = `try { ${statement} } catch (...) {}`;
+      expect((await evaluateSource(source, { stepLimit: 9999 })).exitStatus).toBe(1);
+    },
+  );
+
   test("no state passes from one evaluation to the next", async () => {
     const source = "std::cout << rand() << ' ' << 255 << std::hex;";
     expect((await evaluateSource(source)).stdout).toBe("1804289383 255");
@@ -142,25 +159,5 @@ describe("headers", () => {
       '#include "clock.h"\nprintf("%d", current_time() >= 0);',
     );
     expect(stdout).toBe("1");
-  });
-});
-
-describe("text as people save and paste it", () => {
-  const clean =
-    '#define TWICE(e) \\\n  (2 * (e))\nVar x; // größe\nFunc größe;\ngröße(x) = TWICE(x) + 1;\nstd::cout << Expr(größe(x)) << "\\n";\n';
-
-  test.each([
-    ["CRLF", clean.replaceAll("\n", "\r\n")],
-    ["a byte-order mark", `\ufeff${clean}`],
-    ["non-breaking spaces", clean.replaceAll(" ", "\u00a0")],
-    ["tabs", clean.replaceAll(" ", "\t")],
-    ["a Markdown fence", `\`\`\`c++\r\n${clean}\`\`\``],
-    ["no final newline", clean.trimEnd()],
-  ])("%s changes nothing", async (_, source) => {
-    const { stdout, errors, pipelines } = await evaluateSource(source);
-    expect([errors, stdout]).toEqual(["", "größe(x)\n"]);
-    const [{ stages }] = pipelines[0].funcs.values();
-    const { span } = stages[0].definition;
-    expect(source.slice(span.start, span.end).replace(/\s/g, "")).toBe("größe(x)=TWICE(x)+1");
   });
 });

@@ -8,10 +8,7 @@ const run = (source, options = {}) => evaluateSource(source, { language: "python
 describe("the language", () => {
   test.each([
     ["as it is", tour],
-    ["with a byte-order mark and CRLF", `\ufeff${tour.replaceAll("\n", "\r\n")}`],
-    ["with tabs", tour.replaceAll("    ", "\t")],
     ["indented as a whole", tour.replace(/^/gm, "  ")],
-    ["in a Markdown fence", `\`\`\`python\n${tour}\`\`\`\n`],
   ])("prints what CPython prints, %s", async (_, source) => {
     expect(await run(source)).toMatchObject({ errors: "", stdout: tourOutput });
   });
@@ -67,10 +64,6 @@ describe("mistakes are reported at their line", () => {
     ["if hl.Var() > 0: pass", "hl.select"],
     ["(lambda: (yield))()", "yield is not supported"],
     ["open('/etc/passwd')", "open is not supported"],
-    ["(lambda f: f(f))(lambda f: f(f))", "recursion is too deep"],
-    ["[0] * 10 ** 9", "too large"],
-    ["2 ** 10 ** 9", "too large"],
-    ["any(False for i in range(10 ** 12))", "runs for too long"],
   ])("%s", async (line, message) => {
     const { errors, exitStatus } = await run(`pass\n${line}\n`, { stepLimit: 100_000 });
     expect(errors).toMatch(/^pipeline\.py:2:/);

@@ -2,6 +2,7 @@
 
 import { nth } from "../../ir/assert.ts";
 import * as build from "../../ir/build.ts";
+import { checkDepth } from "../../ir/depth.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Definition } from "../../ir/pipeline.ts";
 import { memoryReadsOf, nodesOf, variablesOf } from "../../ir/traverse.ts";
@@ -216,8 +217,9 @@ export function addStage(func: FuncObject, definition: Definition): StageObject 
       func.session.funcOf(node.source).firstReader ??= func;
     }
   }
-  const steps = DEFINITION_STEPS + NODE_STEPS * nodesOf(expressionsOf(definition)).size;
-  func.session.options.budget.step(definition.span, steps);
+  const nodes = nodesOf(expressionsOf(definition));
+  func.session.options.budget.step(definition.span, DEFINITION_STEPS + NODE_STEPS * nodes.size);
+  checkDepth(nodes, definition.span);
   const stage = StageObject.of(func, definition);
   func.stages.push(stage);
   func.session.host.observer?.defined(func, definition.span);

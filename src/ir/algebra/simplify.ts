@@ -5,7 +5,7 @@ import { binary, bool, div, int, mod } from "../build.ts";
 import { equal } from "../equal.ts";
 import type { Binary, Compare, Expr, Variable } from "../expr.ts";
 import { notesOf, type Version } from "../notes.ts";
-import { inheritOrigin, mapOperands } from "../traverse.ts";
+import { Descent, inheritOrigin, mapOperands } from "../traverse.ts";
 import { isFloat } from "../type.ts";
 import { Facts } from "./facts.ts";
 import { fold } from "./fold.ts";
@@ -62,6 +62,7 @@ function costOf({ terms }: Linear): number {
 export class Simplifier {
   readonly facts = new Facts();
   readonly #aliases = new Map<Variable, Expr>();
+  readonly #descent = new Descent();
   readonly #keepsClamps: boolean;
 
   /** Until bounds are inferred, even a clamp that does nothing may be all that bounds an index. */
@@ -81,7 +82,9 @@ export class Simplifier {
     if (notes.simplified && notes.simplifiedVersion === version) {
       return notes.simplified;
     }
+    this.#descent.enter(expr, this.simplify);
     const result = inheritOrigin(this.#simplifyNode(mapOperands(expr, this.simplify)), expr);
+    this.#descent.leave();
     noteSimplified(expr, result, version);
     if (result !== expr && result.kind !== "const") {
       noteSimplified(result, result, version);

@@ -4,7 +4,7 @@
 
 import { wrap } from "../../ir/arithmetic.ts";
 import { messageValues } from "../../ir/build.ts";
-import type { Expr } from "../../ir/expr.ts";
+import type { Binary, Expr } from "../../ir/expr.ts";
 import { finder, operandsOf } from "../../ir/traverse.ts";
 import { literal } from "../../javascript/scalars.ts";
 import type { Script } from "../../javascript/script.ts";
@@ -80,7 +80,21 @@ class ExpressionWriter {
     return name;
   }
 
+  /** Computes the left of a chain such as `a + b + c` from its start, with no deep recursion. */
+  #computeChain(expr: Binary): void {
+    const links: Expr[] = [];
+    for (let link = expr.a; link.kind === "binary" && !this.#copies.has(link); link = link.a) {
+      links.push(link);
+    }
+    for (const link of links.reverse()) {
+      this.compute(link);
+    }
+  }
+
   #expand(expr: Expr): string {
+    if (expr.kind === "binary") {
+      this.#computeChain(expr);
+    }
     if (expr.kind === "select") {
       // A condition that is neither 0 nor 1 is undecided, and needs both arms.
       const condition = this.compute(expr.condition);

@@ -2,6 +2,7 @@
 
 import type { NdArray } from "../../ir/array.ts";
 import { defined, nth } from "../../ir/assert.ts";
+import { withinStack } from "../../ir/depth.ts";
 import type { Buffer, FuncId } from "../../ir/expr.ts";
 import type { Pipeline } from "../../ir/pipeline.ts";
 import { Script } from "../../javascript/script.ts";
@@ -45,7 +46,9 @@ export function compileEvaluator<T>(
   );
   const entries = algorithmFuncs(pipeline).map((func) => {
     const coordinates = func.variables.map((_, dimension) => `at[${dimension}]`).join(", ");
-    const readers = writer.declareFunc(func).map((name) => `(at) => ${name}(${coordinates})`);
+    const readers = withinStack(pipeline.span, () => writer.declareFunc(func)).map(
+      (name) => `(at) => ${name}(${coordinates})`,
+    );
     return `[${script.capture(func.id)}, [${readers.join(", ")}]]`;
   });
   const readers = new Map(script.instantiate<[FuncId, Reader<T>[]][]>(`[${entries.join(", ")}]`));

@@ -35,6 +35,7 @@ function newClass(name: Name, outer: Scope, origin?: ClassType["origin"]): Class
     origin,
     span: name.span,
     isComplete: false,
+    isUnion: false,
   };
   scope.class = type;
   scope.define(name.text, { kind: "type", type });
@@ -159,7 +160,7 @@ function addMember(type: ClassType, member: Statement): void {
   }
 }
 
-function defineClass(type: ClassType, { bases, members }: ClassSyntax): void {
+function defineClass(type: ClassType, { bases, members, isUnion }: ClassSyntax): void {
   if (members === undefined) {
     return;
   }
@@ -169,6 +170,7 @@ function defineClass(type: ClassType, { bases, members }: ClassSyntax): void {
   for (const member of members) {
     addMember(type, member);
   }
+  type.isUnion = isUnion;
   type.isComplete = true;
 }
 

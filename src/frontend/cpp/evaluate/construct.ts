@@ -93,7 +93,7 @@ function zeroOf(type: Type, site: Site): Value {
   }
 }
 
-function leafOf(type: Type): { leaf: Type; count: number } {
+export function leafOf(type: Type): { leaf: Type; count: number } {
   if (type.kind !== "array") {
     return { leaf: type, count: 1 };
   }
@@ -102,7 +102,12 @@ function leafOf(type: Type): { leaf: Type; count: number } {
 }
 
 /** An array of numbers lies in one block of memory, however many dimensions it has. */
-function arrayOver(type: ArrayType, scalar: ScalarType, memory: Elements, site: Site): CArray {
+export function arrayOver(
+  type: ArrayType,
+  scalar: ScalarType,
+  memory: Elements,
+  site: Site,
+): CArray {
   const { element, length = 0 } = type;
   if (element.kind !== "array") {
     return new CArray(type, new NumberStorage(scalar, memory, length, true));

@@ -29,6 +29,7 @@ import {
   type UserFunction,
 } from "./scope.ts";
 import { isSameType, type Type } from "./types.ts";
+import { initializeUnion, layOutUnion } from "./unions.ts";
 import { Braces, Instance, load, type Operand, type Place, Variable } from "./values.ts";
 
 type Given = readonly Operand[] | Braces;
@@ -42,7 +43,7 @@ function allFields(type: ClassType): Field[] {
   return [...type.bases.flatMap(allFields), ...type.fields];
 }
 
-function fieldType(field: Field): Type {
+export function fieldType(field: Field): Type {
   return resolveType(field.type, field.scope, field.span);
 }
 
@@ -88,6 +89,10 @@ function initialize(instance: Instance, type: ClassType, given: Given, site: Sit
     fail(site, "undeclared", `${type.name} is declared, but not yet defined.`);
   }
   const args = given instanceof Braces ? given.items : given;
+  if (type.isUnion) {
+    initializeUnion(instance, given instanceof Braces ? given : new Braces(args), site);
+    return;
+  }
   const takesList = (candidate: UserFunction): boolean => {
     const parameter = candidate.syntax.parameters[0]?.type;
     const type = parameter?.kind === "reference" ? parameter.to : parameter;
@@ -240,6 +245,10 @@ export function copyInstance(source: Instance, type: ClassType, site: Site): Ins
 }
 
 function copyFields(source: Instance, target: Instance, type: ClassType, site: Site): void {
+  if (source.bytes !== undefined) {
+    layOutUnion(target, site).set(source.bytes);
+    return;
+  }
   target.base = copyValue(source.base, site);
   for (const field of allFields(type)) {
     site.machine.budget.step(site.span, OBJECT_STEPS);
@@ -260,6 +269,10 @@ export function assignInstance(
   site: Site,
 ): void {
   const source = convert(value, type, site);
+  if (source instanceof Instance && source.bytes !== undefined) {
+    target.bytes?.set(source.bytes);
+    return;
+  }
   if (source instanceof Instance && type.foreignBase !== undefined) {
     target.base = source.base;
   }

@@ -90,6 +90,7 @@ export interface ClassType {
     | undefined;
   readonly span: Span;
   isComplete: boolean;
+  isUnion: boolean;
 }
 
 export type Entity =

@@ -140,6 +140,8 @@ export class Instance extends Compound {
   readonly fields = new Map<Field, Place>();
   /** The part that it inherits from a class of Halide's or the library's. */
   base: Value;
+  /** The memory that the members of a union share. */
+  bytes: Uint8Array | undefined;
 
   constructor(readonly type: ClassType) {
     super();

@@ -237,6 +237,7 @@ type StatementBody =
       readonly kind: "class";
       readonly name: Name;
       readonly bases: readonly Name[];
+      readonly isUnion: boolean;
       /** Undefined if the class is only declared. */
       readonly members?: readonly Statement[];
     }

@@ -93,7 +93,7 @@ function dropIgnored(tokens: readonly Token[], pairs: ReadonlyMap<number, number
 function isSpecifierPlace(tokens: readonly Token[], index: number): boolean {
   const textAt = (offset: number): string => tokens[index + offset]?.text ?? "";
   const followsMethod = [")", "const", "noexcept", "override", "final"].includes(textAt(-1));
-  const followsClass = ["class", "struct"].includes(textAt(-2));
+  const followsClass = ["class", "struct", "union"].includes(textAt(-2));
   return (
     (followsMethod || followsClass) && ["{", ";", ":", "override", "final"].includes(textAt(1))
   );

@@ -24,11 +24,10 @@ export function readDeclaration(reader: Reader, node: SyntaxNode): Statement[] {
       return readDeclarators(reader, node);
     case "class_specifier":
     case "struct_specifier":
+    case "union_specifier":
       return [readClass(reader, node)];
     case "enum_specifier":
       return childIn(node, "body") ? [readEnum(reader, node)] : [];
-    case "union_specifier":
-      return reader.unsupported(node, "A union");
     case "alias_declaration": {
       const name = readName(reader, reader.child(node, "name"));
       return [{ kind: "alias", name, type: readType(reader, reader.child(node, "type")), span }];
@@ -112,6 +111,13 @@ function readDeclarators(reader: Reader, node: SyntaxNode): Statement[] {
     reader.unsupported(bitField, "A bit-field");
   }
   const typeNode = childIn(node, "type");
+  if (
+    typeNode?.type === "union_specifier" &&
+    !childIn(typeNode, "name") &&
+    !childIn(node, "declarator")
+  ) {
+    reader.unsupported(typeNode, "An anonymous union");
+  }
   const base = typeNode && readType(reader, typeNode);
   const statements = typeNode && childIn(typeNode, "body") ? readDeclaration(reader, typeNode) : [];
   for (const declarator of childrenIn(node, "declarator")) {
@@ -231,6 +237,7 @@ function readClass(reader: Reader, node: SyntaxNode): Statement {
   const body = childIn(node, "body");
   return {
     kind: "class",
+    isUnion: node.type === "union_specifier",
     name: readTagName(reader, node),
     bases: bases.map((base) => readName(reader, base)),
     members: body && readBody(reader, body),

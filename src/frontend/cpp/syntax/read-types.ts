@@ -98,10 +98,9 @@ export function readType(reader: Reader, node: SyntaxNode): TypeSyntax {
       return readType(reader, reader.lastChild(node));
     case "class_specifier":
     case "struct_specifier":
+    case "union_specifier":
     case "enum_specifier":
       return { kind: "named", name: readTagName(reader, node) };
-    case "union_specifier":
-      return reader.unsupported(node, "A union");
     default:
       return { kind: "named", name: readName(reader, node) };
   }

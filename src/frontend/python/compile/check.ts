@@ -34,11 +34,11 @@ function refuseError(error: SyntaxNode, text: string): never {
 /** The width of the space before a statement that starts its line. */
 function indentOf(node: SyntaxNode, text: string): number | undefined {
   let start = node.start;
-  while (/[^\S\n]|[\u200b\u2060]/.test(text.charAt(start - 1))) {
+  while (/[^\S\r\n]|[\u200b\u2060]/.test(text.charAt(start - 1))) {
     start--;
   }
   const space = text.slice(start, node.start).replace(/[\ufeff\u200b\u2060]/g, "");
-  const startsLine = start === 0 || text[start - 1] === "\n";
+  const startsLine = /^[\r\n]?$/.test(text.charAt(start - 1));
   return startsLine ? space.replaceAll("\t", " ".repeat(8)).length : undefined;
 }
 
