@@ -112,7 +112,12 @@ export class DocumentEditor {
     if (isNew || (document.isGenerated && !isWorthKeeping)) {
       this.#replace(model, text, document.openingLine ?? 1);
     } else {
-      changeUndoably(model, text);
+      const isEdit = isMostlyIn(model.getValue(), text);
+      const end = changeUndoably(model, text);
+      // What a fix or Tune has written comes into sight.
+      if (isEdit) {
+        this.#editor.revealPosition(end, editor.ScrollType.Immediate);
+      }
     }
     this.#isShowing = false;
   }

@@ -2,7 +2,7 @@
 // colour and draw again.
 
 import { diffLines } from "diff";
-import { type editor, Range } from "monaco-editor/editor";
+import { type editor, type IPosition, Range } from "monaco-editor/editor";
 
 /** With more, setting the whole text is as quick. */
 const MAX_CHANGED_LINES = 100;
@@ -13,8 +13,8 @@ function rangeOf(model: editor.ITextModel, start: number, end: number): Range {
   return Range.fromPositions(model.getPositionAt(start), model.getPositionAt(end));
 }
 
-/** As one step of the undo history. */
-export function changeUndoably(model: editor.ITextModel, text: string): void {
+/** As one step of the undo history. Gives where the change ends. */
+export function changeUndoably(model: editor.ITextModel, text: string): IPosition {
   const old = model.getValue();
   const shorter = Math.min(old.length, text.length);
   let head = 0;
@@ -29,6 +29,7 @@ export function changeUndoably(model: editor.ITextModel, text: string): void {
   model.pushStackElement();
   model.pushEditOperations([], [{ range, text: text.slice(head, text.length - tail) }], () => null);
   model.pushStackElement();
+  return model.getPositionAt(text.length - tail);
 }
 
 /** Leaves no history. It does nothing, and says so, where the whole text is better set. */

@@ -34,8 +34,9 @@ const PANES: Readonly<Record<PaneName, ReactElement>> = {
 
 const MIN_WIDTH = 180;
 const MIN_HEIGHT = 36;
-/** A pane's head and six lines. */
-const CRAMPED_HEIGHT = 140;
+/** Less than six lines of text. */
+const CRAMPED_HEIGHT = 100;
+const ROOMY_PERCENT = 70;
 
 function subscribeToResize(onResize: () => void): () => void {
   addEventListener("resize", onResize);
@@ -62,7 +63,12 @@ function percentsOf(shares: readonly number[]): number[] {
 function Split({ orientation, parts }: SplitProps): ReactElement {
   const isRow = orientation === "horizontal";
   const names = parts.map(({ name }) => name);
-  const [picked, pick] = usePickAbout("paneShares", names.join(isRow ? " beside " : " above "));
+  // Heights that suit the whole window may leave too few lines above a panel, so each has its own.
+  const hasPanel = useLayout(({ panel }) => panel !== undefined);
+  const about = isRow
+    ? names.join(" beside ")
+    : [...names, ...(hasPanel ? ["a panel"] : [])].join(" above ");
+  const [picked, pick] = usePickAbout("paneShares", about);
   const percents = percentsOf(
     picked?.length === parts.length ? picked : parts.map(({ share }) => share),
   );
@@ -85,12 +91,18 @@ function Split({ orientation, parts }: SplitProps): ReactElement {
       pick(ids.map((each) => defined(resized[each])));
     }
   };
-  /** A cramped pane whose text is being used trades heights with the tallest of its column. */
+  /** A pane whose cramped text is being used takes most of its column. */
   const makeRoom = ({ target, currentTarget }: SyntheticEvent<HTMLElement>): void => {
-    const isInText = (target as Element).closest(".monaco-editor") !== null;
-    if (!isRow && isInText && currentTarget.offsetHeight < CRAMPED_HEIGHT) {
-      const [own, most] = [ids.indexOf(currentTarget.id), Math.max(...percents)];
-      pick(percents.with(percents.indexOf(most), nth(percents, own)).with(own, most));
+    const text = (target as Element).closest(".monaco-editor");
+    const own = ids.indexOf(currentTarget.id);
+    if (
+      !isRow &&
+      text &&
+      text.clientHeight < CRAMPED_HEIGHT &&
+      nth(percents, own) < ROOMY_PERCENT
+    ) {
+      const rest = (100 - ROOMY_PERCENT) / (ids.length - 1);
+      pick(ids.map((_, index) => (index === own ? ROOMY_PERCENT : rest)));
     }
   };
   return (

@@ -47,6 +47,17 @@ function Reading(props: Values & { cut: Cut; textAt: (offset: number) => string 
   return <code>{texts.join(", ")}</code>;
 }
 
+/** A narrow figure shows only "device" of "on the device". */
+function Origin({ text }: { readonly text: string }): ReactElement {
+  const [lead = ""] = /^\w+ the /.exec(text) ?? [];
+  return (
+    <>
+      <span className="lead">{lead}</span>
+      {text.slice(lead.length)}
+    </>
+  );
+}
+
 interface ValueProps extends Props {
   readonly values: Values;
   /** What sets the scale, so that two figures can share one. */
@@ -69,7 +80,9 @@ export function ValueFigure({ values, gauge, link, origin, ...labels }: ValuePro
       footer={
         <>
           <Reading actual={actual} standings={standings} cut={link} textAt={textAt} />
-          <span title={`${origin ? `${origin}; ` : ""}${range}`}>{origin ?? range}</span>
+          <span title={`${origin ? `${origin}; ` : ""}${range}`}>
+            {origin === undefined ? range : <Origin text={origin} />}
+          </span>
         </>
       }
     />
