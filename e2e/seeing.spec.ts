@@ -141,7 +141,10 @@ test("the panels show the data's flow, the kernel, the passes and a change", asy
     );
     await expect(row(panel, /To host blur/)).toContainText(/2 KiB.* ms.*is an output/);
     await expect(row(panel, /Launch compute_blur/)).toContainText("Grid of 2×2");
-    await expect(panel).toContainText(/Build.*s once.*Copies.*ms.*Kernel time.*1 launch.*WebGPU/);
+    await expect(row(panel, /Allocate blur/)).toContainText(/2 KiB.* ms/);
+    await expect(panel).toContainText(
+      /Build.*s once.*Allocations.*ms.*Copies.*ms.*Kernel time.*1 launch.*WebGPU/,
+    );
     await panel.getByRole("button", { name: "rows, stage on the device" }).click();
     await lit(explorer.region("Pipeline")).toContain("rows.compute_at");
   });
@@ -188,6 +191,31 @@ test("the panels show the data's flow, the kernel, the passes and a change", asy
     await page.keyboard.press("Control+Space");
     await expect(page.getByRole("option", { name: /^gpu_tile/ })).toBeVisible();
   });
+});
+
+/** Makes all work seem slow, and holds back the counters until the page releases them. */
+const HOLD_COUNTING = `
+  let skew = 0;
+  const now = performance.now.bind(performance);
+  performance.now = () => now() + (skew += 1000);
+  const released = new Promise((resolve) => (new BroadcastChannel("release").onmessage = resolve));
+  const post = MessagePort.prototype.postMessage;
+  MessagePort.prototype.postMessage = function (message, ...rest) {
+    const send = () => post.call(this, message, ...rest);
+    message?.value?.answer?.outputElements ? released.then(send) : send();
+  };`;
+
+test("the Kernel card shows its shape, and progress, until the counters come", async ({
+  explorer,
+}) => {
+  await explorer.patchValidator(`delete WorkerNavigator.prototype.gpu; ${HOLD_COUNTING}`);
+  await explorer.open(LINK);
+  const panel = await openPanel(explorer, "Kernel card");
+  await expect(panel).toContainText(/Work-group16×9.*Local memory576 B.*Barriers…/);
+  await expect(panel).toContainText("Simulating compute_blur (kernel 1 of 1), work-group 4 of 4");
+  await explorer.page.evaluate(() => new BroadcastChannel("release").postMessage(""));
+  await expect(panel).toContainText(/Barriers1.*Global loads/);
+  await expect(panel).not.toContainText("Simulating");
 });
 
 test("the frame fits its code, and works from the keyboard", async ({ explorer }) => {
@@ -251,6 +279,10 @@ test("the frame fits its code, and works from the keyboard", async ({ explorer }
     const panel = page.getByRole("tabpanel", { name: "Passes" });
     await expect(panel).toContainText("arguments: Check what the source declares");
     const loops = explorer.region("Loop nest");
+    await page.getByRole("separator", { name: "Resize Loop nest, height" }).press("ArrowDown");
+    for (let step = 0; step < 3; step++) {
+      await page.keyboard.press("ArrowDown");
+    }
     for (const pane of [loops, source]) {
       expect((await box(pane)).height).toBeLessThan(140);
       await pane.locator(".monaco-editor").click();
