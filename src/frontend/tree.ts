@@ -11,7 +11,7 @@ export interface SyntaxNode {
   readonly type: string;
   /** The name of its role in its parent. */
   readonly field: string | undefined;
-  /** False for keywords and punctuators. */
+  /** False for keywords and punctuators, which have no children. */
   readonly isNamed: boolean;
   /** Whether the parser made it up to get past an error. */
   readonly isMissing: boolean;
@@ -42,6 +42,7 @@ export async function loadParser(
   ]);
   await Parser.init({ wasmBinary });
   const parser = new Parser().setLanguage(await Language.load(language));
+  const rules = new Map<number, Rule>();
   return (text, spanAt) => {
     let [steps, offset] = [0, 0];
     const progressCallback = ({ currentOffset }: ParseState): boolean => {
@@ -57,7 +58,7 @@ export async function loadParser(
     }
     const cursor = tree.walk();
     try {
-      return copyTree(cursor, tree.rootNode.hasError, spanAt);
+      return copyTree(cursor, rules, tree.rootNode.hasError, spanAt);
     } finally {
       cursor.delete();
       tree.delete();
@@ -65,8 +66,22 @@ export async function loadParser(
   };
 }
 
+type Rule = Pick<SyntaxNode, "type" | "isNamed">;
+
+/** Each question to the cursor crosses into WebAssembly, so what a rule settles is asked once. */
+function ruleAt(cursor: TreeCursor, rules: Map<number, Rule>): Rule {
+  const id = cursor.nodeTypeId;
+  let rule = rules.get(id);
+  if (!rule) {
+    rule = { type: cursor.nodeType, isNamed: cursor.nodeIsNamed };
+    rules.set(id, rule);
+  }
+  return rule;
+}
+
 function copyTree(
   cursor: TreeCursor,
+  rules: Map<number, Rule>,
   hasError: boolean,
   spanAt: (offset: number) => Span,
 ): SyntaxTree {
@@ -74,10 +89,11 @@ function copyTree(
 
   function copy(depth: number): SyntaxNode {
     const children: SyntaxNode[] = [];
+    const { type, isNamed } = ruleAt(cursor, rules);
     const node: SyntaxNode = {
-      type: cursor.nodeType,
+      type,
       field: cursor.currentFieldName ?? undefined,
-      isNamed: cursor.nodeIsNamed,
+      isNamed,
       isMissing: hasError && cursor.nodeIsMissing,
       start: cursor.startIndex,
       end: cursor.endIndex,
@@ -86,7 +102,7 @@ function copyTree(
     if (depth > LIMITS.nesting.most) {
       refuseLimit("nesting", spanAt(node.start), { what: "The code is nested too deeply" });
     }
-    if (cursor.gotoFirstChild()) {
+    if ((isNamed || hasError) && cursor.gotoFirstChild()) {
       do {
         children.push(copy(depth + 1));
       } while (cursor.gotoNextSibling());

@@ -63,7 +63,7 @@ export function isHalideError(diagnostic: Diagnostic): boolean {
 }
 
 /** Thrown through the front end when the Host answers `stop`. It is not an error. */
-export class StopEvaluation extends Error {}
+export class StopEvaluation {}
 
 export type ArithmeticOperator = "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "<<" | ">>";
 

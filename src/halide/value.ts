@@ -55,7 +55,9 @@ export interface Foreign {
 
 /** Anything of Halide's: an instance, an enum member, a function, a class or a namespace. */
 export abstract class HalideObject {
-  readonly kind = "halide";
+  get kind(): "halide" {
+    return "halide";
+  }
   /** Such as `Func` or `Expr`; for the rest `function`, `class` or `namespace`. */
   abstract readonly className: string;
 }

@@ -1,5 +1,7 @@
 // Halide's scalar types, and the JavaScript values that stand for them.
 
+import { defined } from "./assert.ts";
+
 export const SCALAR_TYPES = [
   "bool",
   "i8",
@@ -15,6 +17,14 @@ export const SCALAR_TYPES = [
 ] as const;
 
 export type ScalarType = (typeof SCALAR_TYPES)[number];
+
+/** How many lanes a vector may have. */
+export const VECTOR_WIDTHS = [2, 3, 4, 8, 16] as const;
+
+/** Those of a vector that can be aligned, widest first. */
+export const ALIGNABLE_WIDTHS: readonly number[] = VECTOR_WIDTHS.filter(
+  (width) => width !== 3,
+).reverse();
 
 /** A `bigint` for i64 and u64, 0 or 1 for bool, and otherwise a `number` that the type can hold. */
 export type Scalar = number | bigint;
@@ -83,10 +93,16 @@ export function toUnsigned(type: ScalarType): ScalarType {
   return isSigned(type) ? (findType("uint", bitsOf(type)) ?? type) : type;
 }
 
-/** The least and greatest value of an integer type or bool. */
-export function integerRange(type: ScalarType): readonly [bigint, bigint] {
+function computeRange(type: ScalarType): readonly [bigint, bigint] {
   const count = 1n << BigInt(bitsOf(type));
   return isSigned(type) ? [-count / 2n, count / 2n - 1n] : [0n, count - 1n];
+}
+
+const INTEGER_RANGES = new Map(SCALAR_TYPES.map((type) => [type, computeRange(type)]));
+
+/** The least and greatest value of an integer type or bool. */
+export function integerRange(type: ScalarType): readonly [bigint, bigint] {
+  return defined(INTEGER_RANGES.get(type));
 }
 
 /** The name that Halide's messages use, such as `uint8` or `float32`. */

@@ -1,7 +1,7 @@
 // OpenCL C's types and their layout in memory, as on a 64-bit little-endian device.
 
 import { unreachable } from "../ir/assert.ts";
-import { bytesOf, isInteger, SCALAR_TYPES, type ScalarType } from "../ir/type.ts";
+import { bytesOf, isInteger, SCALAR_TYPES, type ScalarType, VECTOR_WIDTHS } from "../ir/type.ts";
 
 export type Space = "private" | "local" | "global" | "constant";
 
@@ -48,8 +48,6 @@ export interface StructType {
 }
 
 export type Type = { readonly kind: "void" } | NumberType | PointerType | ArrayType | StructType;
-
-export const VECTOR_WIDTHS = [2, 3, 4, 8, 16] as const;
 
 export function numberType(scalar: ScalarType, lanes = 1): NumberType {
   return { kind: "number", scalar, lanes };

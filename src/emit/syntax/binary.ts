@@ -3,13 +3,20 @@
 import { unreachable } from "../../ir/assert.ts";
 import { and, binary, cast, constant, ne, vector } from "../../ir/build.ts";
 import type { Binary, BinaryOp, Const, Expr } from "../../ir/expr.ts";
-import { bitsOf, isFloat, isSigned, type ScalarType, toUnsigned } from "../../ir/type.ts";
+import {
+  bitsOf,
+  integerRange,
+  isFloat,
+  isSigned,
+  type ScalarType,
+  toUnsigned,
+} from "../../ir/type.ts";
 import { type Code, called, infix, type Operator, prefixed, stripped } from "./code.ts";
 import { isNarrow, promoted } from "./dialect.ts";
 import type { HelperName } from "./helpers.ts";
 import { printLogical } from "./logic.ts";
 import type { Printer } from "./printer.ts";
-import { binaryRange, fits, fullRange, includes, isWithin, wrapped } from "./range.ts";
+import { binaryRange, fits, includes, isWithin, wrapped } from "./range.ts";
 
 const OPERATORS = {
   add: "+",
@@ -105,7 +112,7 @@ function negatedOperand({ op, a, b }: Binary): Expr | undefined {
 function printSimple(printer: Printer, op: InfixOp, expr: Binary): Code {
   const { a, b, type } = expr;
   const right = constantOf(b)?.value ?? 0;
-  const canNegate = right < 0 && (isFloat(type) || right > fullRange(type)[0]);
+  const canNegate = right < 0 && (isFloat(type) || right > integerRange(type)[0]);
   if (canNegate && (op === "add" || op === "sub")) {
     return printer.loose(binary(op === "add" ? "sub" : "add", a, constantLike(b, -right)));
   }

@@ -3,12 +3,12 @@
 import { nth } from "../../ir/assert.ts";
 import { cast, sub } from "../../ir/build.ts";
 import type { Call, Expr } from "../../ir/expr.ts";
-import { isFloat, isSigned, toUnsigned } from "../../ir/type.ts";
+import { integerRange, isFloat, isSigned, toUnsigned } from "../../ir/type.ts";
 import { type Code, called, literal, prefixed, stripped } from "./code.ts";
 import { mathName, promoted } from "./dialect.ts";
 import { convertVector, maskType, printLogicalNot, truth } from "./logic.ts";
 import type { Printer } from "./printer.ts";
-import { fullRange, wrapped } from "./range.ts";
+import { wrapped } from "./range.ts";
 
 const BIT_COUNTS = { popcount: "count_ones", clz: "leading_zeros", ctz: "trailing_zeros" } as const;
 
@@ -58,7 +58,7 @@ function printClassification(printer: Printer, name: string, value: Expr): Code 
   if (value.lanes > 1) {
     return called(name, [operand], maskType(value.type));
   }
-  const test = called(name, [operand], "i32", fullRange("bool"));
+  const test = called(name, [operand], "i32", integerRange("bool"));
   // C promises only that true is not 0.
   return printer.dialect === "c" ? truth("!=", test, literal("0", "i32")) : test;
 }

@@ -8,7 +8,7 @@ import { type Code, called, prefixed, stripped } from "./code.ts";
 import { isNarrow } from "./dialect.ts";
 import { convertVector } from "./logic.ts";
 import type { Printer } from "./printer.ts";
-import { fits, fullRange, wrapped } from "./range.ts";
+import { fits, wrapped } from "./range.ts";
 
 /** Bounds that constants in the text put on a float. They are infinite if it may be NaN. */
 function evidentBounds(expr: Expr): readonly [number, number] {
@@ -41,7 +41,7 @@ function printFloatToInteger(printer: Printer, { value, type, lanes }: Cast): Co
 function printVectorCast(printer: Printer, { value, type, lanes }: Cast): Code {
   const operand = printer.loose(value);
   const isMask = value.type === "bool";
-  const number = isMask ? prefixed("-", operand, operand.type, fullRange("bool")) : operand;
+  const number = isMask ? prefixed("-", operand, operand.type, integerRange("bool")) : operand;
   return { ...convertVector(printer, number, type, lanes), range: wrapped(number.range, type) };
 }
 

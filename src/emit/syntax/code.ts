@@ -2,9 +2,9 @@
 // its compilers ask for.
 
 import { defined } from "../../ir/assert.ts";
-import type { ScalarType } from "../../ir/type.ts";
+import { integerRange, type ScalarType } from "../../ir/type.ts";
 import { callDoc, chain, concat, type Doc, stack } from "./doc.ts";
-import { fullRange, type Range } from "./range.ts";
+import type { Range } from "./range.ts";
 
 const PRECEDENCE = {
   "?": 1,
@@ -54,7 +54,7 @@ function newCode(
   doc: Doc,
   form: Form,
   type: ScalarType,
-  range: Range = fullRange(type),
+  range: Range = integerRange(type),
   terms?: readonly Doc[],
 ): Code {
   return { doc, form, type, range, terms, bare: undefined };

@@ -1,7 +1,13 @@
 // How C99 and OpenCL C spell types and constants.
 
-import { bitsOf, isFloat, type Scalar, type ScalarType, shortestText } from "../../ir/type.ts";
-import { fullRange } from "./range.ts";
+import {
+  bitsOf,
+  integerRange,
+  isFloat,
+  type Scalar,
+  type ScalarType,
+  shortestText,
+} from "../../ir/type.ts";
 
 export type Dialect = "c" | "opencl";
 
@@ -59,7 +65,7 @@ function spellFloat(type: ScalarType, value: number): string {
 
 function spellInteger(dialect: Dialect, type: ScalarType, value: bigint, digits: string): string {
   // C reads the least value as the negation of one that does not fit.
-  const isLeast = value === fullRange(type)[0];
+  const isLeast = value === integerRange(type)[0];
   switch (type) {
     case "i32":
       return isLeast ? { c: "INT32_MIN", opencl: "INT_MIN" }[dialect] : digits;

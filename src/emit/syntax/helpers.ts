@@ -159,11 +159,9 @@ const HELPERS = {
 
 export type HelperName = keyof typeof HELPERS;
 
-const TYPE_SUFFIX = /(_(to_)?(u?(char|short|int|long)|float|double)\d*)+$/;
+const TYPE_SUFFIX = /(_(to_)?(u?(char|short|int|long)|float|double)\d*)*$/;
 
-export function isHelperName(name: string): boolean {
-  return Object.hasOwn(HELPERS, name.replace(TYPE_SUFFIX, ""));
-}
+export const HELPER_NAME = new RegExp(`^(${Object.keys(HELPERS).join("|")})${TYPE_SUFFIX.source}`);
 
 function suffix(dialect: Dialect, type: ScalarType, lanes: number): string {
   return `_${spellType(dialect, type, lanes).replace(/_t$/, "")}`;

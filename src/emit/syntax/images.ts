@@ -4,12 +4,11 @@ import { nth } from "../../ir/assert.ts";
 import { cast } from "../../ir/build.ts";
 import type { Expr, Load } from "../../ir/expr.ts";
 import type { Store } from "../../ir/stmt.ts";
-import { isFloat, isSigned, type ScalarType } from "../../ir/type.ts";
+import { integerRange, isFloat, isSigned, type ScalarType } from "../../ir/type.ts";
 import { atom, type Code } from "./code.ts";
 import { storedType } from "./dialect.ts";
 import { callDoc, concat, type Doc } from "./doc.ts";
 import type { Printer } from "./printer.ts";
-import { fullRange } from "./range.ts";
 
 /** The suffix of the built-ins for a type of pixel, and the type in which they pass it. */
 function familyOf(type: ScalarType): { suffix: string; passed: ScalarType } {
@@ -30,7 +29,11 @@ function position(printer: Printer, indices: readonly Expr[]): Doc {
 export function printImageLoad(printer: Printer, { buffer, indices, type }: Load): Code {
   const { suffix, passed } = familyOf(type);
   const args = [printer.bufferName(buffer), position(printer, indices)];
-  const channel = atom(concat(callDoc(`read_image${suffix}`, args), ".x"), passed, fullRange(type));
+  const channel = atom(
+    concat(callDoc(`read_image${suffix}`, args), ".x"),
+    passed,
+    integerRange(type),
+  );
   return printer.convert(channel, storedType(type));
 }
 

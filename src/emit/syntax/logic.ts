@@ -5,7 +5,7 @@ import { evaluateCompare } from "../../ir/arithmetic.ts";
 import { defined } from "../../ir/assert.ts";
 import { and, cast, compare, not, or } from "../../ir/build.ts";
 import type { Compare, CompareOp, Expr, Select } from "../../ir/expr.ts";
-import { bitsOf, findType, isFloat, type ScalarType } from "../../ir/type.ts";
+import { bitsOf, findType, integerRange, isFloat, type ScalarType } from "../../ir/type.ts";
 import { operands } from "./binary.ts";
 import {
   type Code,
@@ -19,7 +19,7 @@ import {
 } from "./code.ts";
 import { promoted } from "./dialect.ts";
 import type { Printer } from "./printer.ts";
-import { fullRange, union } from "./range.ts";
+import { union } from "./range.ts";
 
 const COMPARISONS: Readonly<Record<CompareOp, Operator>> = {
   eq: "==",
@@ -46,7 +46,7 @@ export function convertVector(printer: Printer, code: Code, type: ScalarType, la
 
 /** A scalar test. C gives it the type int. */
 export function truth(operator: Operator, a: Code, b: Code): Code {
-  return infix(operator, a, b, "i32", fullRange("bool"));
+  return infix(operator, a, b, "i32", integerRange("bool"));
 }
 
 /** The result of a comparison with a constant, if the other side's range decides it. */
@@ -91,7 +91,7 @@ export function printLogicalNot(printer: Printer, value: Expr): Code {
   const operand = printer.loose(value);
   return value.lanes > 1
     ? prefixed("~", operand, operand.type)
-    : prefixed("!", operand, "i32", fullRange("bool"));
+    : prefixed("!", operand, "i32", integerRange("bool"));
 }
 
 export function printSelect(printer: Printer, expr: Select): Code {

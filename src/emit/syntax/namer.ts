@@ -102,7 +102,7 @@ export class Namer {
       legalName(nameOf(item)) === nameOf(item) &&
       !isReserved(nameOf(item)) &&
       this.isFree(nameOf(item));
-    const ordered = [...items.filter(isLegal), ...items.filter((item) => !isLegal(item))];
+    const ordered = [...new Set([...items.filter(isLegal), ...items])];
     return new Map(ordered.map((item) => [item, this.declare(nameOf(item))]));
   }
 }

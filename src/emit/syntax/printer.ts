@@ -6,7 +6,7 @@
 
 import { defined, unreachable } from "../../ir/assert.ts";
 import type { Buffer, Const, Expr, Load, Variable } from "../../ir/expr.ts";
-import { isFloat, isInteger, type ScalarType } from "../../ir/type.ts";
+import { integerRange, isFloat, isInteger, type ScalarType } from "../../ir/type.ts";
 import { printBinary } from "./binary.ts";
 import { printCall } from "./calls.ts";
 import { printCast, printReinterpret } from "./casts.ts";
@@ -16,7 +16,7 @@ import { concat, type Doc } from "./doc.ts";
 import { Helpers } from "./helpers.ts";
 import { printImageLoad } from "./images.ts";
 import { printCompare, printSelect } from "./logic.ts";
-import { fits, fullRange, wrapped } from "./range.ts";
+import { fits, wrapped } from "./range.ts";
 import { printLane, printVector, printVectorLoad } from "./vectors.ts";
 
 export class Printer {
@@ -166,6 +166,6 @@ export class Printer {
       return printImageLoad(this, expr);
     }
     const element = this.element(expr.buffer, expr.indices);
-    return atom(element, storedType(expr.type), fullRange(expr.type));
+    return atom(element, storedType(expr.type), integerRange(expr.type));
   }
 }

@@ -2,30 +2,22 @@
 // out casts, masks and guards that would change nothing.
 
 import type { BinaryOp } from "../../ir/expr.ts";
-import { integerRange, SCALAR_TYPES, type ScalarType } from "../../ir/type.ts";
+import { integerRange, type ScalarType } from "../../ir/type.ts";
 
 /** Both ends are included. */
 export type Range = readonly [bigint, bigint];
-
-const FULL_RANGES = Object.fromEntries(
-  SCALAR_TYPES.map((type) => [type, integerRange(type)]),
-) as Readonly<Record<ScalarType, Range>>;
-
-export function fullRange(type: ScalarType): Range {
-  return FULL_RANGES[type];
-}
 
 export function isWithin(inner: Range, outer: Range): boolean {
   return inner === outer || (inner[0] >= outer[0] && inner[1] <= outer[1]);
 }
 
 export function fits(range: Range, type: ScalarType): boolean {
-  return isWithin(range, fullRange(type));
+  return isWithin(range, integerRange(type));
 }
 
 /** The range after wrapping into the type. */
 export function wrapped(range: Range, type: ScalarType): Range {
-  return fits(range, type) ? range : fullRange(type);
+  return fits(range, type) ? range : integerRange(type);
 }
 
 export function includes(range: Range, value: bigint): boolean {

@@ -1,7 +1,7 @@
 // The names that generated code must not declare. One list serves C, C++ and OpenCL C, so that a
 // value has the same name in the header, in host.c and in kernels.cl.
 
-import { isHelperName } from "./helpers.ts";
+import { HELPER_NAME } from "./helpers.ts";
 
 function words(text: string): string[] {
   return text.trim().split(/\s+/);
@@ -46,6 +46,7 @@ const RESERVED_FAMILY = new RegExp(
     "^(u?int(_least|_fast)?(8|16|32|64|ptr|max)|s?size|ptrdiff|wchar|char\\d+|float|double)_t$",
     "^(image\\w+|sampler|event|queue|ndrange|clk_event|reserve_id)_t$",
     "^(as|convert)_(u?(char|short|int|long)|float|double|half)",
+    HELPER_NAME.source,
     "^(vload|vstore)\\d*$",
     "^atom(ic)?_(add|sub|min|max|and|or|xor|cmpxchg)$",
     "^get_(local|group)_id$",
@@ -56,7 +57,7 @@ const RESERVED_FAMILY = new RegExp(
 );
 
 export function isReserved(name: string): boolean {
-  return RESERVED.has(name) || RESERVED_FAMILY.test(name) || isHelperName(name);
+  return RESERVED.has(name) || RESERVED_FAMILY.test(name);
 }
 
 const LIBRARY_MATH = words(`

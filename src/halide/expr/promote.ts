@@ -33,7 +33,7 @@ export function canRepresent(type: ScalarType, from: ScalarType): boolean {
   if (isFloat(type)) {
     return bitsOf(from) < bitsOf(type);
   }
-  return integerRange(from).every((limit) => holdsValue(type, limit));
+  return type === from || integerRange(from).every((limit) => holdsValue(type, limit));
 }
 
 /** The integer type of a width, signed or not. */

@@ -142,11 +142,7 @@ class Analysis {
     ) {
       return expr;
     }
-    const other = respell(
-      expr,
-      this.#context.simplifier.facts,
-      (atom) => !pointOf(this.boundsOf(atom)),
-    );
+    const other = respell(expr, (atom) => !pointOf(this.boundsOf(atom)));
     this.#respellingsLeft -= other ? 1 : 0;
     return other ?? expr;
   }

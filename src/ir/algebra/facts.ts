@@ -1,12 +1,12 @@
 // What is known at one point of a program: the values of lets, the ranges of loops, and the
 // conditions that hold. A pass feeds it while walking the statements in order.
 
-import { add, sub } from "../build.ts";
+import { add, int, sub } from "../build.ts";
 import { equal } from "../equal.ts";
 import type { Compare, CompareOp, Expr, Variable } from "../expr.ts";
 import { notesOf, type Version } from "../notes.ts";
 import type { Interval } from "../stmt.ts";
-import { memoize, operandsOf } from "../traverse.ts";
+import { operandsOf } from "../traverse.ts";
 import { addScaled, constantOf, isIndex, type Linear, linearOf } from "./linear.ts";
 import { nodeRange, type Range, typeRange } from "./range.ts";
 import { ANY_RESIDUE, atomResidue, formResidue, type Residue } from "./residue.ts";
@@ -19,10 +19,13 @@ interface Entry {
   interval: Interval | undefined;
   range: Range;
   residue: Residue | undefined;
+  support: number | undefined;
 }
 
-/** A tree of up to this many nodes is quicker to rank again than to look up. */
+/** A tree of up to this many nodes is quicker to walk again than to look up. */
 const SMALL_TREE = 16;
+/** Beyond these, variables share bits, which only makes a search go on for longer. */
+const SUPPORT_BITS = 30;
 
 export const NEGATED: Readonly<Record<CompareOp, CompareOp>> = {
   eq: "ne",
@@ -33,13 +36,20 @@ export const NEGATED: Readonly<Record<CompareOp, CompareOp>> = {
   ge: "lt",
 };
 
+function lastOf(min: Expr, extent: Expr): Expr {
+  if (min.kind === "const" && extent.kind === "const") {
+    return int(Number(min.value) + Number(extent.value) - 1);
+  }
+  return sub(constantOf(min) === 0 ? extent : add(min, extent), 1);
+}
+
 export class Facts {
-  readonly linearOf = linearOf;
   readonly #entries = new Map<Variable, Entry>();
   readonly #conditions: { condition: Expr; holds: boolean }[] = [];
   readonly #undo: (() => void)[] = [];
   #boundCount = 0;
-  #bits: Map<Variable, number> | undefined;
+  #bitCount = 0;
+  #supports: Map<Expr, number> | undefined;
   #residues: Map<Expr, Residue> | undefined;
   #ranks: Map<Expr, number> | undefined;
   #version: Version = {};
@@ -59,19 +69,20 @@ export class Facts {
   }
 
   /** A bit set over the variables behind an expression. Disjoint sets cannot cancel each other. */
-  readonly supportOf = memoize<number>((expr, recur) => {
-    if (expr.kind !== "var") {
-      return operandsOf(expr).reduce((support, operand) => support | recur(operand), 0);
+  supportOf(expr: Expr): number {
+    if (expr.kind === "var") {
+      const entry = this.#entryOf(expr.variable);
+      entry.support ??= this.#variableSupport(entry);
+      return entry.support;
     }
-    const { value, interval } = this.#entryOf(expr.variable);
-    if (value) {
-      return recur(value);
+    if (expr.size <= SMALL_TREE) {
+      return this.#operandSupport(expr);
     }
-    this.#bits ??= new Map();
-    const bit = this.#bits.get(expr.variable) ?? 1 << (this.#bits.size % 31);
-    this.#bits.set(expr.variable, bit);
-    return interval ? bit | recur(interval.min) | recur(interval.max) : bit;
-  });
+    this.#supports ??= new Map();
+    const support = this.#supports.get(expr) ?? this.#operandSupport(expr);
+    this.#supports.set(expr, support);
+    return support;
+  }
 
   /** Changes whenever earlier conclusions may no longer be the best, or may no longer hold. */
   get version(): Version {
@@ -90,20 +101,21 @@ export class Facts {
     return notes.range;
   };
 
-  readonly residueOf = (expr: Expr): Residue => {
+  residueOf(expr: Expr): Residue {
     this.#residues ??= new Map();
     let residue = this.#residues.get(expr);
     if (!residue) {
-      residue = formResidue(linearOf(expr), this.#atomResidue);
+      residue = formResidue(linearOf(expr), (atom) => this.#atomResidue(atom));
       this.#residues.set(expr, residue);
     }
     return residue;
-  };
+  }
 
-  readonly #atomResidue = (atom: Expr): Residue =>
-    atom.kind === "var"
+  #atomResidue(atom: Expr): Residue {
+    return atom.kind === "var"
       ? (this.#entries.get(atom.variable)?.residue ?? this.#letResidue(atom.variable))
-      : atomResidue(atom, this.residueOf);
+      : atomResidue(atom, (operand) => this.residueOf(operand));
+  }
 
   /** Few lets are ever asked for their remainder, so it is not worked out when they are defined. */
   #letResidue(variable: Variable): Residue {
@@ -134,7 +146,7 @@ export class Facts {
   }
 
   enterLoop(variable: Variable, min: Expr, extent: Expr): void {
-    const max = sub(add(min, extent), 1);
+    const max = lastOf(min, extent);
     const range = { low: this.rangeOf(min).low, high: this.rangeOf(max).high };
     this.#bind(variable, undefined, { min, max }, range);
   }
@@ -239,11 +251,37 @@ export class Facts {
     return rank;
   }
 
+  #variableSupport({ value, interval }: Entry): number {
+    if (value) {
+      return this.supportOf(value);
+    }
+    const bit = 1 << (this.#bitCount++ % SUPPORT_BITS);
+    return interval ? bit | this.supportOf(interval.min) | this.supportOf(interval.max) : bit;
+  }
+
+  #operandSupport(expr: Expr): number {
+    if (expr.kind === "binary") {
+      return this.supportOf(expr.a) | this.supportOf(expr.b);
+    }
+    let support = 0;
+    for (const operand of operandsOf(expr)) {
+      support |= this.supportOf(operand);
+    }
+    return support;
+  }
+
   #entryOf(variable: Variable): Entry {
     let entry = this.#entries.get(variable);
     if (!entry) {
       const range = typeRange(variable.type);
-      entry = { rank: 0, value: undefined, interval: undefined, range, residue: undefined };
+      entry = {
+        rank: 0,
+        value: undefined,
+        interval: undefined,
+        range,
+        residue: undefined,
+        support: undefined,
+      };
       this.#entries.set(variable, entry);
     }
     return entry;
@@ -261,6 +299,7 @@ export class Facts {
     const entry = this.#entryOf(variable);
     const isRebound = entry.rank > 0;
     entry.rank = this.#boundCount + 1;
+    entry.support = undefined;
     entry.value = value;
     entry.interval = interval;
     entry.range = range.low <= range.high ? range : typeRange(variable.type);

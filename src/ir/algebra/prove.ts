@@ -11,6 +11,7 @@ import {
   constantOf,
   EPSILON,
   type Linear,
+  linearOf,
   replaceTerm,
   scaled,
   type Term,
@@ -49,7 +50,6 @@ function needOf({ atom, coefficient }: Term, facts: Facts): Need | undefined {
 /** For an atom that has some. */
 function replacementsOf({ atom, coefficient }: Term, facts: Facts): Linear[] {
   const isRising = coefficient > 0;
-  const { linearOf } = facts;
   if (atom.kind === "var") {
     const interval = facts.intervalOf(atom.variable);
     const replacement = facts.valueOf(atom.variable) ?? (isRising ? interval?.max : interval?.min);
@@ -90,81 +90,95 @@ function termBound({ atom, coefficient }: Term, facts: Facts): number {
   return coefficient * (coefficient > 0 ? range.high : range.low);
 }
 
-/** Whether some term is unbounded, and shares no variable with any that could cancel it. */
-function isHopeless({ terms }: Linear, facts: Facts): boolean {
-  return terms.some(
-    (term) =>
-      termBound(term, facts) === Infinity &&
-      term.atom.kind === "var" &&
-      facts.rankOf(term.atom) === 0 &&
-      terms.every(
-        (other) =>
-          other === term || (facts.supportOf(other.atom) & facts.supportOf(term.atom)) === 0,
-      ),
-  );
+function canCancel(term: Term, { terms }: Linear, facts: Facts): boolean {
+  for (const other of terms) {
+    if (other !== term && (facts.supportOf(other.atom) & facts.supportOf(term.atom)) !== 0) {
+      return true;
+    }
+  }
+  return false;
 }
 
-function nextElimination(form: Linear, facts: Facts): { term: Term; need: Need } | undefined {
-  let best: { term: Term; need: Need } | undefined;
+/** Whether some term is unbounded, and shares no variable with any that could cancel it. */
+function isHopeless(form: Linear, facts: Facts): boolean {
+  for (const term of form.terms) {
+    const isFree = term.atom.kind === "var" && facts.rankOf(term.atom) === 0;
+    if (isFree && termBound(term, facts) === Infinity && !canCancel(term, form, facts)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+function nextElimination(form: Linear, facts: Facts): Term | undefined {
+  let best: Term | undefined;
   let bestUrgency = -1;
   for (const term of form.terms) {
     const need = needOf(term, facts);
     const urgency = need ? urgencyOf(term, need, facts) : -1;
-    if (need && urgency > bestUrgency) {
-      best = { term, need };
+    if (urgency > bestUrgency) {
+      best = term;
       bestUrgency = urgency;
     }
   }
   return best;
 }
 
-/** An upper bound on a form. With a goal, the search ends as soon as it is met or missed. */
-function search(start: Linear, facts: Facts, goal: number | undefined, steps: number): number {
-  let stepsLeft = steps;
-  const meetsGoal = (value: number): boolean => goal !== undefined && value <= goal;
-  const bound = (form: Linear): number => {
-    let sum = form.constant;
-    for (const term of form.terms) {
-      sum += termBound(term, facts);
-    }
-    // Every form bounds the same integer, so a fraction can be dropped.
-    let best = Math.floor(sum + EPSILON);
-    if (meetsGoal(best) || stepsLeft-- <= 0 || (sum === Infinity && isHopeless(form, facts))) {
-      return best;
-    }
-    const next = nextElimination(form, facts);
-    if (!next) {
-      return best;
-    }
-    let worst = -Infinity;
-    for (const replacement of replacementsOf(next.term, facts)) {
-      const result = bound(replaceTerm(form, next.term, replacement));
-      if (next.need === "any") {
-        best = Math.min(best, result);
-        if (meetsGoal(best)) {
-          break;
-        }
-      } else if (result >= best || (goal !== undefined && result > goal)) {
-        return best;
+interface Search {
+  readonly facts: Facts;
+  /** With a goal, the search ends as soon as it is met or missed. */
+  readonly goal: number | undefined;
+  stepsLeft: number;
+}
+
+function meetsGoal(value: number, { goal }: Search): boolean {
+  return goal !== undefined && value <= goal;
+}
+
+/** An upper bound on a form. */
+function bound(form: Linear, search: Search): number {
+  const { facts, goal } = search;
+  let sum = form.constant;
+  for (const term of form.terms) {
+    sum += termBound(term, facts);
+  }
+  // Every form bounds the same integer, so a fraction can be dropped.
+  let best = Math.floor(sum + EPSILON);
+  if (meetsGoal(best, search) || search.stepsLeft-- <= 0) {
+    return best;
+  }
+  const term = nextElimination(form, facts);
+  if (!term || (sum === Infinity && isHopeless(form, facts))) {
+    return best;
+  }
+  const need = needOf(term, facts);
+  let worst = -Infinity;
+  for (const replacement of replacementsOf(term, facts)) {
+    const result = bound(replaceTerm(form, term, replacement), search);
+    if (need === "any") {
+      best = Math.min(best, result);
+      if (meetsGoal(best, search)) {
+        break;
       }
-      worst = Math.max(worst, result);
+    } else if (result >= best || (goal !== undefined && result > goal)) {
+      return best;
     }
-    return next.need === "all" ? worst : best;
-  };
-  return bound(start);
+    worst = Math.max(worst, result);
+  }
+  return need === "all" ? worst : best;
 }
 
 /** Infinity if no constant bound is found. */
 export function upperBound(expr: Expr, facts: Facts): number {
-  return search(facts.linearOf(expr), facts, undefined, EXTENT_STEPS);
+  return bound(linearOf(expr), { facts, goal: undefined, stepsLeft: EXTENT_STEPS });
 }
 
 export function lowerBound(expr: Expr, facts: Facts): number {
-  return 0 - search(scaled(facts.linearOf(expr), -1), facts, undefined, EXTENT_STEPS);
+  return 0 - bound(scaled(linearOf(expr), -1), { facts, goal: undefined, stepsLeft: EXTENT_STEPS });
 }
 
 /** Whether `a - b <= slack` always holds. False means only that no proof was found. */
 export function provesAtMost(a: Expr, b: Expr, facts: Facts, slack = 0): boolean {
-  const difference = addScaled(facts.linearOf(a), facts.linearOf(b), -1);
-  return search(difference, facts, slack, COMPARISON_STEPS) <= slack;
+  const difference = addScaled(linearOf(a), linearOf(b), -1);
+  return bound(difference, { facts, goal: slack, stepsLeft: COMPARISON_STEPS }) <= slack;
 }

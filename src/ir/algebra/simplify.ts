@@ -19,6 +19,7 @@ import {
   isPositive,
   isSpelled,
   type Linear,
+  linearOf,
   replaceTerm,
   type Term,
 } from "./linear.ts";
@@ -160,7 +161,7 @@ export class Simplifier {
         if (expr.a.kind === "var" && (constantOf(expr.b) ?? 0) > 0) {
           return expr;
         }
-        const form = this.#cancelThroughLets(this.facts.linearOf(expr));
+        const form = this.#cancelThroughLets(linearOf(expr));
         const respelt = isSpelled(expr, form) ? expr : exprOf(form);
         const isBetter = !equal(respelt, expr) && respelt.size <= expr.size;
         return isBetter ? respelt : expr;
@@ -201,7 +202,7 @@ export class Simplifier {
         latest = { term, value };
       }
     }
-    return latest && replaceTerm(form, latest.term, facts.linearOf(latest.value));
+    return latest && replaceTerm(form, latest.term, linearOf(latest.value));
   }
 
   /** Drops the operands of nested mins, or maxes, that can never win. */
@@ -243,7 +244,7 @@ export class Simplifier {
     if (divisor <= 0) {
       return expr;
     }
-    const { terms, constant } = this.facts.linearOf(expr.a);
+    const { terms, constant } = linearOf(expr.a);
     const rest = { terms: terms.filter((term) => term.coefficient % divisor !== 0), constant };
     const multiples = addScaled({ terms, constant }, rest, -1);
     const range = this.facts.rangeOf(exprOf(rest));
@@ -257,9 +258,7 @@ export class Simplifier {
         ? exprOf({ ...rest, constant: constant - quotient * divisor })
         : mod(exprOf(rest), divisor);
     }
-    const part = isDecided
-      ? constantForm(quotient)
-      : this.facts.linearOf(div(exprOf(rest), divisor));
+    const part = isDecided ? constantForm(quotient) : linearOf(div(exprOf(rest), divisor));
     const whole = multiples.terms.map((term) => ({
       ...term,
       coefficient: term.coefficient / divisor,

@@ -1,6 +1,6 @@
 // The checks that open the host program: what the source declares about its arguments.
 
-import { nth } from "../../ir/assert.ts";
+import { defined, nth } from "../../ir/assert.ts";
 import { allOf, and, bool, eq, ge, gt, le, not, or, ref } from "../../ir/build.ts";
 import type { Buffer, Expr, Message } from "../../ir/expr.ts";
 import type {
@@ -49,13 +49,21 @@ function dimChecks(
   constraint: DimConstraint,
   span: Span,
 ): Check[] {
-  return (["min", "extent", "stride"] as const).flatMap((field) => {
+  const constrained = (["min", "extent", "stride"] as const).filter((field) => constraint[field]);
+  return constrained.map((field) => {
     const actual = ref(nth(buffer.dims, dimension)[field]);
-    const wanted = constraint[field];
+    const wanted = defined(constraint[field]);
     const opening = `The ${field} of ${buffer.name} in dimension ${dimension} is `;
-    return wanted
-      ? [check("buffer", span, eq(actual, wanted), opening, actual, ", but must be ", wanted, ".")]
-      : [];
+    return check(
+      "buffer",
+      span,
+      eq(actual, wanted),
+      opening,
+      actual,
+      ", but must be ",
+      wanted,
+      ".",
+    );
   });
 }
 

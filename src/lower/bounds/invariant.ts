@@ -2,7 +2,7 @@
 
 import type { Bounds } from "../../ir/algebra/bounds.ts";
 import type { Facts } from "../../ir/algebra/facts.ts";
-import { exprOf, type Linear } from "../../ir/algebra/linear.ts";
+import { exprOf, type Linear, linearOf } from "../../ir/algebra/linear.ts";
 import { upperBound } from "../../ir/algebra/prove.ts";
 import { openChoice } from "../../ir/algebra/respell.ts";
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
@@ -45,7 +45,7 @@ function cancellingBound(
     return exprOf(form);
   }
   for (const term of depth > 0 ? inner : []) {
-    const choice = openChoice(form, term, facts);
+    const choice = openChoice(form, term);
     if (choice) {
       const [a, b] = [choice.a, choice.b].map((sum) =>
         cancellingBound(sum, loop, facts, depth - 1),
@@ -77,7 +77,7 @@ export function boundOutside(expr: Expr, loop: Variable, simplifier: Simplifier)
   if (constant <= SMALL_BOUND) {
     return int(constant);
   }
-  const form = facts.linearOf(letExpander(loop, facts)(expr));
+  const form = linearOf(letExpander(loop, facts)(expr));
   const bound =
     cancellingBound(form, loop, facts, SEARCH_DEPTH) ??
     (Number.isFinite(constant) ? int(constant) : sweptBounds(expr, loop, simplifier).max);

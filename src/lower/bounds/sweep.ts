@@ -7,7 +7,7 @@ import {
   simplifyBounds,
   union,
 } from "../../ir/algebra/bounds.ts";
-import { addScaled, exprOf, isIndex, scaled } from "../../ir/algebra/linear.ts";
+import { addScaled, exprOf, isIndex, linearOf, scaled } from "../../ir/algebra/linear.ts";
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { defined, nth } from "../../ir/assert.ts";
 import { add, sub } from "../../ir/build.ts";
@@ -98,7 +98,6 @@ export class Sweep {
       return this;
     }
     const { op, a, b } = condition;
-    const { linearOf } = this.#simplifier.facts;
     const [small, large] = op === "gt" || op === "ge" ? [b, a] : [a, b];
     // The condition says that this is at most 0.
     const excess = addScaled(
@@ -124,9 +123,7 @@ export class Sweep {
 
   /** Intervals alone would pair a tile's last start with its longest extent. */
   #tightBounds(expr: Expr): Bounds {
-    return this.boundsOf(
-      isIndex(expr) ? cancelStarts(expr, this.#values, this.#simplifier.facts) : expr,
-    );
+    return this.boundsOf(isIndex(expr) ? cancelStarts(expr, this.#values) : expr);
   }
 
   /** A stencil repeats each coordinate many times, and only the first can widen a footprint. */

@@ -1,6 +1,6 @@
 // Simplifies statements: drops what never runs or always holds, and lets that say nothing.
 
-import { constantOf, exprOf, isIndex } from "../../ir/algebra/linear.ts";
+import { constantOf, exprOf, isIndex, linearOf } from "../../ir/algebra/linear.ts";
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { add, newVariable, not, ref } from "../../ir/build.ts";
 import { copyFor, copyLet } from "../../ir/copy-stmt.ts";
@@ -58,7 +58,7 @@ class BlockSimplifier {
       simplifier.alias(stmt.variable, stmt.value);
       return [];
     }
-    const form = stmt.isCoordinate ? simplifier.facts.linearOf(stmt.value) : undefined;
+    const form = stmt.isCoordinate ? linearOf(stmt.value) : undefined;
     if (!form?.constant) {
       learn(simplifier, stmt);
       return stmt;

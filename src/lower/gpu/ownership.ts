@@ -1,6 +1,7 @@
 // Finds the shared Funcs of which each element is only ever touched by one work-item. They need no
 // barrier, and `store_in(MemoryType::Register)` can give each work-item its own part.
 
+import { linearOf } from "../../ir/algebra/linear.ts";
 import { lowerBound, upperBound } from "../../ir/algebra/prove.ts";
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import { nth } from "../../ir/assert.ts";
@@ -29,7 +30,7 @@ function findPart(
   expand: (expr: Expr) => Expr,
   { facts }: Simplifier,
 ): Part | undefined {
-  const { terms } = facts.linearOf(expand(nth(coordinates, 0)));
+  const { terms } = linearOf(expand(nth(coordinates, 0)));
   const pitch =
     terms.find(({ atom }) => atom.kind === "var" && atom.variable === id)?.coefficient ?? 0;
   if (pitch <= 0) {

@@ -27,6 +27,7 @@ import {
   rewriteBlock,
   someStmt,
 } from "../../ir/traverse-stmt.ts";
+import { VECTOR_WIDTHS } from "../../ir/type.ts";
 import { descend, mapKnowing, simplifierFor } from "../knowing.ts";
 import type { PassContext, Program } from "../program.ts";
 import {
@@ -40,8 +41,6 @@ import {
 import { copyBlock } from "./copy.ts";
 import { Lanes } from "./lanes.ts";
 import { unrolled } from "./unroll.ts";
-
-const VECTOR_WIDTHS = [16, 8, 4, 3, 2];
 
 /** A longer loop becomes several vectors, up to this many elements. */
 const WIDEST_LOOP = 256;
@@ -177,7 +176,7 @@ function vectorize(loop: For, count: number): Block {
       : loop.body;
   const chunks: Stmt[] = [];
   for (let start = 0; start < count; ) {
-    const width = VECTOR_WIDTHS.find((candidate) => candidate <= count - start);
+    const width = VECTOR_WIDTHS.findLast((candidate) => candidate <= count - start);
     const lanes = width ? new Lanes(newVariable("lane"), width) : undefined;
     const value = lanes ? add(add(min, start), ref(lanes.counter)) : add(min, start);
     const chunk = copyBlock([letStmt(origin, variable, value), ...body], new Map());

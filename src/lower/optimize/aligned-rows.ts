@@ -1,7 +1,7 @@
 // Decides whether an index is a multiple of a vector's length in an ordinary call, and gathers the
 // tests that make sure of it.
 
-import { exprOf, type Term } from "../../ir/algebra/linear.ts";
+import { exprOf, linearOf, type Term } from "../../ir/algebra/linear.ts";
 import { remainderOf } from "../../ir/algebra/residue.ts";
 import { and, eq, or } from "../../ir/build.ts";
 import { equal } from "../../ir/equal.ts";
@@ -42,7 +42,7 @@ export class AlignedRows {
   /** An index is a start that the work-group shares, whole rows, and each work-item's own part. */
   #neededMultiples(index: Expr, lanes: number): Expr[] | undefined {
     const { expand, varies, simplifier } = this.#view;
-    const { terms, constant } = simplifier.facts.linearOf(expand(index));
+    const { terms, constant } = linearOf(expand(index));
     const loose = terms.filter(({ coefficient }) => coefficient % lanes !== 0);
     const strides = loose.flatMap((term) => this.#strideIn(term) ?? []);
     const others = loose.filter((term) => !this.#strideIn(term));

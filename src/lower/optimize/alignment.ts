@@ -2,7 +2,7 @@
 // loads take their values from such a vector wherever they would load all of it anyway. Device memory
 // starts at a multiple of the widest vector.
 
-import { constantOf, exprOf } from "../../ir/algebra/linear.ts";
+import { constantOf, exprOf, linearOf } from "../../ir/algebra/linear.ts";
 import { nth } from "../../ir/assert.ts";
 import { allOf, and, lane, load, newVariable, ref, vector } from "../../ir/build.ts";
 import { ExprMap } from "../../ir/equal.ts";
@@ -10,7 +10,7 @@ import type { Buffer, Expr, Load, Source } from "../../ir/expr.ts";
 import type { Block, If, Stmt, Store } from "../../ir/stmt.ts";
 import { inheritOrigin, mapOperands, memoize, nodesOf } from "../../ir/traverse.ts";
 import { exprsOf, mapBlocks, mapExprs } from "../../ir/traverse-stmt.ts";
-import { bytesOf } from "../../ir/type.ts";
+import { ALIGNABLE_WIDTHS, bytesOf } from "../../ir/type.ts";
 import { type Grid, mapKernels } from "../gpu/grid.ts";
 import { descend, mapKnowing } from "../knowing.ts";
 import { copyBlock } from "../loops/copy.ts";
@@ -22,7 +22,6 @@ import { AlignedRows } from "./aligned-rows.ts";
 import { ItemView } from "./item-view.ts";
 import { TypicalCall } from "./typical.ts";
 
-const VECTOR_LENGTHS = [16, 8, 4, 2];
 /** The most that a GPU loads for one work-item in one access. */
 const WIDEST_ACCESS_BYTES = 16;
 
@@ -74,7 +73,7 @@ class Aligner {
 
   #isAligned({ buffer, indices }: Load | Store, lanes: number): boolean {
     return (
-      VECTOR_LENGTHS.includes(lanes) &&
+      ALIGNABLE_WIDTHS.includes(lanes) &&
       this.#isFlatGlobal(buffer, indices) &&
       this.#rows.claim(nth(indices, 0), lanes)
     );
@@ -94,7 +93,7 @@ class Aligner {
         continue;
       }
       const index = simplifier.simplify(expand(nth(node.indices, 0)));
-      const { terms, constant } = simplifier.facts.linearOf(index);
+      const { terms, constant } = linearOf(index);
       const start = load(node.buffer, [exprOf({ terms, constant: 0 })]);
       // An index that is loaded may differ between statements that look alike.
       const run = (index.readsMemory ? undefined : runs.get(start)) ?? new Set();
@@ -125,7 +124,7 @@ class Aligner {
   }
 
   #shifted(index: Expr, distance: number): Expr {
-    const form = this.#view.simplifier.facts.linearOf(index);
+    const form = linearOf(index);
     return exprOf({ ...form, constant: form.constant + distance });
   }
 
@@ -134,7 +133,7 @@ class Aligner {
     const longest = WIDEST_ACCESS_BYTES / bytesOf(buffer.type);
     // A pair is not worth the clutter, unless it is as wide as an access can be.
     const shortest = Math.min(4, longest);
-    for (const length of VECTOR_LENGTHS.filter((each) => each >= shortest && each <= longest)) {
+    for (const length of ALIGNABLE_WIDTHS.filter((each) => each >= shortest && each <= longest)) {
       for (const position of range(0, length)) {
         const isLoaded = range(offset - position, length).every((each) => run.has(each));
         const start = isLoaded ? this.#shifted(index, -position) : undefined;

@@ -2,7 +2,7 @@
 // for the whole work-group, under which the rewritten statements do what the originals do.
 
 import { fold } from "../../ir/algebra/fold.ts";
-import { constantOf, exprOf, isIndex } from "../../ir/algebra/linear.ts";
+import { constantOf, exprOf, isIndex, linearOf } from "../../ir/algebra/linear.ts";
 import { provesAtMost } from "../../ir/algebra/prove.ts";
 import { add, bool, eq, ge, int, le, mul, sub, withLabel } from "../../ir/build.ts";
 import { equal } from "../../ir/equal.ts";
@@ -164,8 +164,8 @@ export class Assumptions {
 
   /** Tests at both ends of a tile share its start, which takes its name from the coordinate. */
   #named(reach: Expr, coordinate: Expr): Expr {
-    const { simplify, facts } = this.#view.simplifier;
-    const { terms, constant } = facts.linearOf(simplify(reach));
+    const { simplify } = this.#view.simplifier;
+    const { terms, constant } = linearOf(simplify(reach));
     const [variable] = variablesOf([coordinate]);
     const start = exprOf({ terms, constant: 0 });
     const label = terms.length > 1 && variable ? `tile_${variable.name}` : undefined;
@@ -177,8 +177,8 @@ export class Assumptions {
     const { facts } = this.#view.simplifier;
     const tight = sub(strong.high, strong.low);
     const loose = sub(weak.high, weak.low);
-    const scales = facts.linearOf(tight).terms.flatMap(({ atom, coefficient }) => {
-      const twin = facts.linearOf(loose).terms.find((term) => equal(term.atom, atom));
+    const scales = linearOf(tight).terms.flatMap(({ atom, coefficient }) => {
+      const twin = linearOf(loose).terms.find((term) => equal(term.atom, atom));
       return twin ? [coefficient / twin.coefficient] : [];
     });
     const [scale = 1] = scales;

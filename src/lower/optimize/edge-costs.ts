@@ -1,10 +1,16 @@
 // Decides whether edges or unaligned vectors cost enough to be worth a second copy of some code.
 
 import { constantOf } from "../../ir/algebra/linear.ts";
-import type { Source } from "../../ir/expr.ts";
+import type { Expr, Source } from "../../ir/expr.ts";
 import type { Block, Stmt } from "../../ir/stmt.ts";
 import { finder, memoryReadsOf } from "../../ir/traverse.ts";
-import { allExprs, blocksOf, memoryAccessesOf, statementsOf } from "../../ir/traverse-stmt.ts";
+import {
+  allExprs,
+  blocksOf,
+  memoryAccessesOf,
+  someStmt,
+  statementsOf,
+} from "../../ir/traverse-stmt.ts";
 import { bytesOf } from "../../ir/type.ts";
 import { isVectorized } from "../statements.ts";
 import type { ItemView } from "./item-view.ts";
@@ -14,11 +20,20 @@ const LEAST_CLAMPED_LOADS = 4;
 /** A word in and a word out. A GPU moves so few bytes singly sooner than it tests their alignment. */
 const MOST_BYTES_MOVED_SINGLY = 8;
 
-export function dropsManyClamps(general: Block, interior: Block, view: ItemView): boolean {
-  const isClamped = finder(
-    (expr) =>
-      expr.kind === "binary" && ["min", "max", "mod"].includes(expr.op) && !view.isUniform(expr),
+function isLimiting(expr: Expr): boolean {
+  return expr.kind === "binary" && (expr.op === "min" || expr.op === "max" || expr.op === "mod");
+}
+
+/** False if none of the tests below can hold, which is known without building the second form. */
+export function mayGainFromInterior(work: Block): boolean {
+  return (
+    someStmt(work, ({ kind }) => kind === "for") ||
+    memoryReadsOf(allExprs(work)).filter(finder(isLimiting)).length >= LEAST_CLAMPED_LOADS
   );
+}
+
+export function dropsManyClamps(general: Block, interior: Block, view: ItemView): boolean {
+  const isClamped = finder((expr) => isLimiting(expr) && !view.isUniform(expr));
   const countIn = (block: Block): number => memoryReadsOf(allExprs(block)).filter(isClamped).length;
   const looped = (block: Block): Block => statementsOf(block).filter(({ kind }) => kind === "for");
   return (

@@ -7,10 +7,9 @@ import type { Expr, Variable } from "../../ir/expr.ts";
 import type { Block, For, Provide } from "../../ir/stmt.ts";
 import { substituter, uses } from "../../ir/traverse.ts";
 import { mapBlocks, replaceEach, statementsOf } from "../../ir/traverse-stmt.ts";
+import { ALIGNABLE_WIDTHS } from "../../ir/type.ts";
 import { readsIn } from "../algorithm/graph.ts";
 import type { Program } from "../program.ts";
-
-const VECTOR_WIDTHS = [2, 4, 8, 16];
 
 /** Whether each step writes the next element of a row, and reads nothing that another step writes. */
 function walksRow(
@@ -30,7 +29,7 @@ function walksRow(
 }
 
 function isGuardedRow({ mode, extent, variable, body }: For): boolean {
-  if (mode !== "unrolled" || !VECTOR_WIDTHS.includes(constantOf(extent) ?? 0)) {
+  if (mode !== "unrolled" || !ALIGNABLE_WIDTHS.includes(constantOf(extent) ?? 0)) {
     return false;
   }
   const statements = statementsOf(body);

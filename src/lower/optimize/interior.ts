@@ -4,7 +4,7 @@
 import type { Simplifier } from "../../ir/algebra/simplify.ts";
 import type { Source } from "../../ir/expr.ts";
 import type { Block, For, Let, Stmt } from "../../ir/stmt.ts";
-import { rewriteBlock, someStmt, statementsOf } from "../../ir/traverse-stmt.ts";
+import { replaceEach, rewriteBlock, someStmt, statementsOf } from "../../ir/traverse-stmt.ts";
 import { type Grid, mapKernels } from "../gpu/grid.ts";
 import { descend, learn } from "../knowing.ts";
 import type { Program } from "../program.ts";
@@ -13,7 +13,12 @@ import { allocatedIn, isBlockLoop } from "../statements.ts";
 
 import { Assumptions } from "./assumptions.ts";
 import { branchOnInterior, type Forms } from "./branch.ts";
-import { dropsGuardsInLoops, dropsManyClamps, movesManyBytesInVectors } from "./edge-costs.ts";
+import {
+  dropsGuardsInLoops,
+  dropsManyClamps,
+  mayGainFromInterior,
+  movesManyBytesInVectors,
+} from "./edge-costs.ts";
 import { ItemView } from "./item-view.ts";
 import { TypicalCall } from "./typical.ts";
 
@@ -43,8 +48,8 @@ class KernelSplitter {
   readonly #simplifier: Simplifier;
   readonly #typical: TypicalCall;
   readonly #arrays: ReadonlySet<Source>;
-  /** Those that have been passed, and that differ between work-items. */
-  readonly #varyingLets: Let[] = [];
+  /** Those that have been passed. */
+  #lets: readonly Let[] = [];
 
   constructor(grid: Grid, simplifier: Simplifier, typical: TypicalCall) {
     this.#grid = grid;
@@ -68,22 +73,22 @@ class KernelSplitter {
 
   /** `work` holds no barrier, and `later` follows it in the same block. */
   #split(work: Block, later: Block): Block {
+    const earlierLets = this.#lets;
+    const general = this.#withoutIdleGuards(work);
+    this.#lets = [...earlierLets, ...general.filter((stmt) => stmt.kind === "let")];
+    if (!mayGainFromInterior(general)) {
+      return work;
+    }
     const view = new ItemView(this.#grid.items);
-    for (const earlier of this.#varyingLets) {
-      view.open(earlier);
+    for (const earlier of earlierLets) {
+      if (!view.isUniform(earlier.value)) {
+        view.open(earlier);
+      }
     }
     const assumptions = new Assumptions(view, this.#typical);
-    const general = this.#withoutIdleGuards(work);
-
-    const interior = general.map((stmt) => {
-      if (stmt.kind === "let" && view.isUniform(stmt.value)) {
-        return stmt;
-      }
-      if (stmt.kind === "let") {
-        this.#varyingLets.push(stmt);
-      }
-      return assumptions.statement(stmt);
-    });
+    const interior = general.map((stmt) =>
+      stmt.kind === "let" && view.isUniform(stmt.value) ? stmt : assumptions.statement(stmt),
+    );
     const movesVectors = movesManyBytesInVectors(interior, this.#arrays);
     const hasCostlyEdge =
       dropsManyClamps(general, interior, view) || dropsGuardsInLoops(general, interior);
@@ -102,7 +107,7 @@ class KernelSplitter {
 
   /** Also takes in the lets, on which the guards and the typical values depend. */
   #withoutIdleGuards(work: Block): Block {
-    return work.flatMap((stmt) => {
+    return replaceEach(work, (stmt) => {
       if (stmt.kind === "if" && this.#simplifier.proves(stmt.condition)) {
         return this.#withoutIdleGuards(stmt.ifTrue);
       }
@@ -114,7 +119,7 @@ class KernelSplitter {
 
 export function separateInteriors(program: Program): Program {
   return mapKernels(program, isBlockLoop, (grid, simplifier) => {
-    if (isFragile(grid.body)) {
+    if (!mayGainFromInterior(grid.body) || isFragile(grid.body)) {
       return grid.body;
     }
     const typical = new TypicalCall(program, simplifier.facts);

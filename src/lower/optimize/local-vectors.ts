@@ -8,7 +8,7 @@ import type { Buffer, Load } from "../../ir/expr.ts";
 import type { Allocate, Block, Store } from "../../ir/stmt.ts";
 import { inheritOrigin, readRewriter } from "../../ir/traverse.ts";
 import { lanesOf, mapExprs, memoryAccessesOf } from "../../ir/traverse-stmt.ts";
-import { bytesOf } from "../../ir/type.ts";
+import { ALIGNABLE_WIDTHS, bytesOf } from "../../ir/type.ts";
 import { type Grid, mapKernels } from "../gpu/grid.ts";
 import { descend, mapKnowing } from "../knowing.ts";
 import type { Program } from "../program.ts";
@@ -20,7 +20,7 @@ function widestVectors(body: Block): Map<Buffer, number> {
   for (const access of memoryAccessesOf(body)) {
     const { buffer } = access;
     const lanes = lanesOf(access);
-    if (lanes > 1 && Number.isInteger(Math.log2(lanes)) && buffer.type !== "bool") {
+    if (ALIGNABLE_WIDTHS.includes(lanes) && buffer.type !== "bool") {
       widest.set(buffer, Math.max(lanes, widest.get(buffer) ?? 1));
     }
   }

@@ -1,6 +1,7 @@
 // Lengthens the rows of a local array where that spreads a warp's accesses over more banks, as it
 // does when work-items walk down a column. Indices stay as they are.
 
+import { linearOf } from "../../ir/algebra/linear.ts";
 import { nth } from "../../ir/assert.ts";
 import type { Expr, Load, Variable } from "../../ir/expr.ts";
 import type { Allocate, Block, Stmt, Store } from "../../ir/stmt.ts";
@@ -33,7 +34,7 @@ function slopeOf(index: Expr, variable: Variable, view: ItemView): number {
     }
     return Number(atom.kind === "var" && atom.variable === variable);
   };
-  const { terms } = view.simplifier.facts.linearOf(index);
+  const { terms } = linearOf(index);
   return terms.reduce((sum, { atom, coefficient }) => sum + coefficient * slopeOfAtom(atom), 0);
 }
 

@@ -1,7 +1,7 @@
 // Refuses loop orders and parallel loops that would change what an update computes.
 
 import { Accumulation } from "../../ir/accumulation.ts";
-import { addScaled, type Linear } from "../../ir/algebra/linear.ts";
+import { addScaled, type Linear, linearOf } from "../../ir/algebra/linear.ts";
 import { provesAtMost } from "../../ir/algebra/prove.ts";
 import { greatestCommonDivisor } from "../../ir/algebra/residue.ts";
 import { Simplifier } from "../../ir/algebra/simplify.ts";
@@ -66,13 +66,13 @@ class IterationPair {
   separates(written: Expr, accessed: Expr, variable: Variable): boolean {
     const { facts } = this.#simplifier;
     const other = this.#inOther(accessed);
-    if (equal(written, accessed) && this.#determines(facts.linearOf(written), variable)) {
+    if (equal(written, accessed) && this.#determines(linearOf(written), variable)) {
       return true;
     }
     if (written.readsMemory || other.readsMemory) {
       return false;
     }
-    const gap = addScaled(facts.linearOf(written), facts.linearOf(other), -1);
+    const gap = addScaled(linearOf(written), linearOf(other), -1);
     const stride = gap.terms.map((term) => term.coefficient).reduce(greatestCommonDivisor, 0);
     const interleaves = stride > 0 && gap.constant % stride !== 0;
     return (

@@ -3,6 +3,7 @@
 import { nth } from "../../ir/assert.ts";
 import { refuse } from "../../ir/diagnostic.ts";
 import type { Span } from "../../ir/source.ts";
+import { VECTOR_WIDTHS } from "../../ir/type.ts";
 import { evaluateConstant } from "../evaluate.ts";
 import type { Expr, Offset, Place } from "../tree.ts";
 import {
@@ -14,7 +15,6 @@ import {
   type Space,
   sizeOf,
   type Type,
-  VECTOR_WIDTHS,
 } from "../types.ts";
 import { convertNumber, expectWholeNumber, promotedType } from "./convert.ts";
 

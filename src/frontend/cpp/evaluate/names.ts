@@ -48,14 +48,18 @@ export function* lookupAll(
     if (own !== undefined) {
       yield own;
     }
-    yield* withHeaders ? current.findImported(name, site) : [];
+    if (withHeaders && current.imports.length > 0) {
+      yield* current.findImported(name, site);
+    }
   }
   const { library, halide } = scope.machine;
   for (const namespace of withHeaders
     ? [library.globals, halideNamespace(halide.root, site)]
     : []) {
     const entity = namespace.find(name, site);
-    yield* entity === undefined ? [] : [entity];
+    if (entity !== undefined) {
+      yield entity;
+    }
   }
 }
 

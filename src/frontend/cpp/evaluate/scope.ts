@@ -211,7 +211,9 @@ export class Scope implements Namespace {
     }
     this.#isSearching = true;
     try {
-      return this.imports.flatMap((namespace) => namespace.find(name, site) ?? []);
+      return this.imports
+        .map((namespace) => namespace.find(name, site))
+        .filter((entity) => entity !== undefined);
     } finally {
       this.#isSearching = false;
     }

@@ -39,8 +39,13 @@ const IGNORED_CALLS: ReadonlySet<string> = new Set(
 const LONGEST_ARGUMENTS = 200;
 
 export function disguise(source: readonly Token[], builtIn: BuiltInTypes): Disguise {
-  const kept = dropIgnored(source, pairBrackets(source));
-  const speller = new Speller(kept, builtIn);
+  const pairs = pairBrackets(source);
+  const kept = dropIgnored(source, pairs);
+  const speller = new Speller(
+    kept,
+    kept.length < source.length ? pairBrackets(kept) : pairs,
+    builtIn,
+  );
   const tokens: Token[] = [];
   const offsets: number[] = [];
   // Statements may stand at the top of a snippet, so the whole text is a function's body.
@@ -105,9 +110,9 @@ class Speller {
   readonly #names: TypeNames;
   readonly #argumentEnds = new Map<number, number | undefined>();
 
-  constructor(tokens: readonly Token[], builtIn: BuiltInTypes) {
+  constructor(tokens: readonly Token[], pairs: ReadonlyMap<number, number>, builtIn: BuiltInTypes) {
     this.#tokens = tokens;
-    this.#pairs = pairBrackets(tokens);
+    this.#pairs = pairs;
     this.#names = new TypeNames(tokens, this.#pairs, builtIn);
     // From the right, so that nested arguments are known before those around them.
     for (let index = tokens.length - 1; index > 0; index--) {

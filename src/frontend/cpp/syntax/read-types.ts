@@ -29,8 +29,8 @@ export function readName(reader: Reader, node: SyntaxNode): Name {
     case "template_function":
     case "template_method": {
       const args = namedChildren(reader.child(node, "arguments"));
-      const name = readName(reader, reader.child(node, "name"));
-      return { ...name, args: args.map((arg) => readTemplateArgument(reader, arg)) };
+      const { text, span, qualifiers } = readName(reader, reader.child(node, "name"));
+      return { text, span, qualifiers, args: args.map((arg) => readTemplateArgument(reader, arg)) };
     }
     case "qualified_identifier":
     case "nested_namespace_specifier": {
