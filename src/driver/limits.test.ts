@@ -89,9 +89,9 @@ test("a repeated run prints again, though it is answered from a copy", () => {
   expect(report.console).toEqual([{ stream: "stdout", text: "0\n1\n".repeat(3) }]);
 });
 
-test("a sum of 3,000 terms compiles and is validated", async () => {
+test("a sum of 2,500 terms compiles and is validated", async () => {
   const source = `Var x, xi; ImageParam in(Float(32), 1); Expr sum = 0.0f;
-    for (int i = 0; i < 3000; i++) sum += in(x + i % 3);
+    for (int i = 0; i < 2500; i++) sum += in(x + i % 3);
     lambda(x, sum).gpu_tile(x, xi, 8);`;
   const workspace = { language: "cpp", source, extents: { lambda: [8] } };
   const { verdict } = await check(workspace, frontend, () =>

@@ -28,7 +28,7 @@ export const LIMITS = {
   stages: { most: 2_000, unit: "stages" },
   splits: { most: 200, unit: "splits, fuses and renames" },
   specializations: { most: 200, unit: "specializations" },
-  exprDepth: { most: 4_000, unit: "levels in an Expr" },
+  exprDepth: { most: 3_000, unit: "levels in an Expr" },
   inlining: { most: 20_000, unit: "inlined copies" },
   unrolling: { most: 200_000, unit: "unrolled operations" },
 

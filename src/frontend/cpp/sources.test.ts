@@ -116,6 +116,13 @@ describe("programs", () => {
     },
   );
 
+  test("an argument list can be sized first, and filled afterwards", async () => {
+    const { inputs } = await capturePipeline(`Param<int> a, b; Func f; f() = a + b;
+      std::vector<Argument> args(2); args[0] = b; args[1] = a;
+      f.compile_to_file("f", args, "f");`);
+    expect(inputs.map(({ variable }) => variable.name)).toEqual(["b", "a"]);
+  });
+
   test("no state passes from one evaluation to the next", async () => {
     const source = "std::cout << rand() << ' ' << 255 << std::hex;";
     expect((await evaluateSource(source)).stdout).toBe("1804289383 255");

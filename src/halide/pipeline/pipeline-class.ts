@@ -13,6 +13,7 @@ import { exprText } from "../expr/text.ts";
 import { convertsToFunc, type FuncObject, toFunc } from "../func/func.ts";
 import { requireInvariant } from "../func/rdom.ts";
 import { type ClassSpec, Instance, instanceMembers, type Methods, sameFor } from "../object.ts";
+import type { AssignmentOperator } from "../protocol.ts";
 import { TargetObject } from "../target.ts";
 import { hostBool, hostInt, list, type Value } from "../value.ts";
 import { type Argument, buildPipeline, capture, type Request } from "./capture.ts";
@@ -179,14 +180,25 @@ export const MODULE_CLASS: ClassSpec = {
   members: instanceMembers(ModuleObject, { compile: () => undefined }),
 };
 
+function toArgumentObject(value: Value, call: Call): Instance {
+  return value instanceof Instance && asArgument(value) !== undefined
+    ? value
+    : call.expected("a Param, an ImageParam or a Buffer", value);
+}
+
+/** `Argument()`, which waits for an input to be assigned to it. */
+class BlankArgument extends Instance {
+  readonly className = "Argument";
+
+  override assign(operator: AssignmentOperator, value: Value, call: Call): Instance | undefined {
+    return operator === "=" ? toArgumentObject(value, call) : undefined;
+  }
+}
+
 /** An element of an argument list is simply the input itself. */
 export const ARGUMENT_CLASS: ClassSpec = {
   name: "Argument",
-  construct: (call) => {
-    const [first] = call.args;
-    return first instanceof Instance && asArgument(first) !== undefined
-      ? first
-      : call.expected("a Param, an ImageParam or a Buffer", first);
-  },
+  construct: (call) =>
+    call.args.length === 0 ? new BlankArgument() : toArgumentObject(call.args[0], call),
   accepts: (value) => asArgument(value) !== undefined,
 };
