@@ -42,7 +42,7 @@ export class Scheduler {
   constructor(source: Source, expected: Expected = {}) {
     this.#source = source;
     this.#template = new Template(source);
-    this.graph = analyse(this.#template.pipeline, this.#template.names, source.language, expected);
+    this.graph = analyse({ ...this.#template, language: source.language }, expected);
   }
 
   /** The cost model's choice. */

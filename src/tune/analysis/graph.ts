@@ -2,19 +2,28 @@
 // may be placed without changing a result or asking more of an input.
 
 import type { Language } from "../../frontend/frontend.ts";
+import type { Range } from "../../ir/algebra/range.ts";
 import { defined, nth } from "../../ir/assert.ts";
-import { allEqual } from "../../ir/equal.ts";
-import type { Expr, Source, Variable } from "../../ir/expr.ts";
+import type { FuncId, Source, Variable } from "../../ir/expr.ts";
 import type { Func, Pipeline } from "../../ir/pipeline.ts";
 import { finder } from "../../ir/traverse.ts";
 import { bytesOf } from "../../ir/type.ts";
 import { outputOf, realizationOrder } from "../../lower/algorithm/graph.ts";
 import { withRedirections } from "../../lower/algorithm/redirect.ts";
-import { expressionsOf } from "../../validate/reference/layers.ts";
 import type { Names } from "../source/names.ts";
 import { type Copy, withCopies } from "./copies.ts";
+import { expressionsIn, type Freedom, Pinning } from "./pinning.ts";
 import { type Expected, expectedSizes, fixedSizes, lengthOf, Regions } from "./regions.ts";
-import { type Access, type Axis, analyseStage, type StageFacts } from "./stage.ts";
+import { type Axis, analyseStage, type StageFacts } from "./stage.ts";
+
+/** What is known of a source once its schedule is taken out. */
+export interface Algorithm {
+  readonly language: Language;
+  readonly pipeline: Pipeline;
+  readonly names: Names;
+  /** The Funcs that the old schedule computed at the root. */
+  readonly storedAsWritten: ReadonlySet<FuncId>;
+}
 
 export interface Node {
   readonly func: Func;
@@ -28,10 +37,9 @@ export interface Node {
   readonly copy: Copy | undefined;
   /** The stages of other Funcs that read it. */
   readonly readers: StageFacts[];
-  /** Whether it prints, checks or leaves out a value wherever it is evaluated. */
-  hasEffects: boolean;
-  /** Whether it must be left unscheduled. */
-  isPinned: boolean;
+  /** Whether its own definitions print or check. */
+  readonly hasEffects: boolean;
+  freedom: Freedom;
 }
 
 export interface Graph {
@@ -59,6 +67,15 @@ function finiteOr(length: number, fallback: number): number {
   return Number.isFinite(length) ? length : fallback;
 }
 
+function axisOf(variable: Variable, likely: Range, always: Range): Axis {
+  return {
+    variable,
+    extent: finiteOr(lengthOf(always), finiteOr(lengthOf(likely), UNKNOWN_EXTENT)),
+    isFixed: Number.isFinite(lengthOf(always)),
+    hasFixedStart: Number.isFinite(always.low),
+  };
+}
+
 function makeNode(
   pipeline: Pipeline,
   func: Func,
@@ -66,19 +83,14 @@ function makeNode(
   fixed: Regions,
   copy?: Copy,
 ): Node {
-  const axisOf = (variable: Variable, length: number, always: number): Axis => ({
-    variable,
-    extent: finiteOr(always, finiteOr(length, UNKNOWN_EXTENT)),
-    isFixed: Number.isFinite(always),
-  });
   const [likely, always] = [expected.boxOf(func.id), fixed.boxOf(func.id)];
   const axes = func.variables.map((variable, index) =>
-    axisOf(variable, lengthOf(nth(likely, index)), lengthOf(nth(always, index))),
+    axisOf(variable, nth(likely, index), nth(always, index)),
   );
   const stages = func.stages.map(({ definition }, index) => {
     const bounds = fixed.domainOf(definition);
     const domain = [...expected.domainOf(definition)].map(([variable, range]) =>
-      axisOf(variable, lengthOf(range), lengthOf(defined(bounds.get(variable)))),
+      axisOf(variable, range, defined(bounds.get(variable))),
     );
     const sites = definition.args.map((arg) => lengthOf(fixed.anywhere(arg)));
     return {
@@ -96,85 +108,13 @@ function makeNode(
     isOutput,
     copy,
     readers: [],
-    hasEffects: false,
-    isPinned: false,
+    hasEffects: expressionsIn(func).some(finder(({ kind }) => kind === "effect")),
+    freedom: "free",
   };
 }
 
-/** Finds the Funcs that storing over a whole box would harm. Producers must be asked about first. */
-class Pinning {
-  readonly #regions: Regions;
-  /** Those of which a larger region needs a larger region of some input. */
-  readonly #leaking = new Set<Source>();
-  /** Those whose box needs parts of an input that its points need not, as `in(x + y)` does. */
-  readonly #skewed = new Set<Source>();
-  readonly #effectful = new Set<Source>();
-  readonly #hasEffect = finder(({ kind }) => kind === "effect");
-  readonly #hasUndef = finder(({ kind }) => kind === "undef");
-
-  constructor(regions: Regions) {
-    this.#regions = regions;
-  }
-
-  #isBounded(index: Expr): boolean {
-    return Number.isFinite(lengthOf(this.#regions.anywhere(index)));
-  }
-
-  #learn({ func, stages }: Node): void {
-    const mark = (set: Set<Source>, holds: boolean): unknown => holds && set.add(func.id);
-    for (const { source, args, indices } of stages.flatMap(({ accesses }) => accesses)) {
-      const leaks = source.kind === "buffer" || this.#leaking.has(source);
-      const open = indices.filter(
-        (_, dimension) => leaks && !this.#isBounded(nth(args, dimension)),
-      );
-      const isSkewed = open.some(
-        ({ steps, isAffine }) =>
-          func.variables.filter((own) => steps.has(own)).length > (isAffine ? 1 : 0),
-      );
-      mark(this.#leaking, open.length > 0);
-      mark(this.#skewed, isSkewed || (open.length > 0 && this.#skewed.has(source)));
-      mark(this.#effectful, this.#effectful.has(source));
-    }
-    const exprs = func.stages.flatMap(({ definition }) => expressionsOf(definition));
-    mark(
-      this.#effectful,
-      exprs.some(this.#hasEffect) || (stages.length === 1 && exprs.some(this.#hasUndef)),
-    );
-  }
-
-  mark(node: Node): void {
-    const { id } = node.func;
-    this.#learn(node);
-    const needsLargerInput = this.#skewed.has(id) && !isReadAsBox(node);
-    // A Func with updates is stored in any case, and lowering's bounds are finer than these.
-    const isUnbounded =
-      node.stages.length === 1 &&
-      this.#regions.boxOf(id).some((range) => lengthOf(range) === Infinity);
-    node.hasEffects = this.#effectful.has(id);
-    node.isPinned = !node.isOutput && (node.hasEffects || needsLargerInput || isUnbounded);
-  }
-}
-
-/** Whether its readers need every element of some box. */
-function isReadAsBox({ func, readers }: Node): boolean {
-  const reads = readers.flatMap(({ accesses }) =>
-    accesses.filter(({ source }) => source === func.id),
-  );
-  const isBox = ({ indices }: Access): boolean => {
-    const loops = indices.flatMap(({ steps }) => [...steps.keys()]);
-    return new Set(loops).size === loops.length;
-  };
-  return (
-    readers.length === 1 &&
-    reads.every((one) => isBox(one) && allEqual(one.args, nth(reads, 0).args))
-  );
-}
-
-/** The pipeline must have no schedule. */
 export function analyse(
-  bare: Pipeline,
-  names: Names,
-  language: Language,
+  { pipeline: bare, names, storedAsWritten, language }: Algorithm,
   expectation: Expected,
 ): Graph {
   const { pipeline, copies } = withCopies(withRedirections(bare), names);
@@ -189,10 +129,12 @@ export function analyse(
       nodes.get(source)?.readers.push(stage);
     }
   }
-  const pinning = new Pinning(expected);
+  const pinning = new Pinning(expected, storedAsWritten);
   for (const node of nodes.values()) {
-    pinning.mark(node);
-    node.isPinned ||= !names.funcs.has(node.func.id) && node.copy === undefined;
+    node.freedom = pinning.freedomOf(
+      node,
+      names.funcs.has(node.func.id) || node.copy !== undefined,
+    );
   }
   const bytesIn = (source: Source): number =>
     expected

@@ -163,10 +163,12 @@ export function fixedSizes(pipeline: Pipeline): Ranges {
   for (const { buffer, constraints } of bufferArguments(pipeline)) {
     for (const [index, { min, extent }] of buffer.dims.entries()) {
       const length = constantIn(nth(constraints, index).extent);
+      const start = constantIn(nth(constraints, index).min);
       if (length !== undefined) {
-        fixed
-          .set(min, exactly(constantIn(nth(constraints, index).min) ?? 0))
-          .set(extent, exactly(length));
+        fixed.set(extent, exactly(length));
+      }
+      if (start !== undefined || length !== undefined) {
+        fixed.set(min, exactly(start ?? 0));
       }
     }
   }

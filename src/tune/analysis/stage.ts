@@ -18,6 +18,8 @@ export interface Axis {
   readonly extent: number;
   /** Whether it is the same in every call. */
   readonly isFixed: boolean;
+  /** Whether it may start at a constant. */
+  readonly hasFixedStart: boolean;
 }
 
 export interface Access {

@@ -33,7 +33,7 @@ const UNROLLED_STEPS = 25;
 export function isUnrolled(graph: Graph, stage: StageFacts): boolean {
   const isShort =
     stage.serial.every(({ isFixed }) => isFixed) && volumeOf(stage.serial) <= UNROLLED_STEPS;
-  return isShort && stage.isPointwise && !nodeOf(graph, stage).isPinned;
+  return isShort && stage.isPointwise && nodeOf(graph, stage).freedom !== "inline";
 }
 
 export function isGather({ indices }: Pick<Demand, "indices">): boolean {

@@ -159,7 +159,11 @@ export function stagesIn({ graph, stage, reach, placements }: Kernel): StageFact
 
 /** Whether a work-item may compute several elements at once. */
 export function allowsVectors(kernel: Kernel): boolean {
-  return stagesIn(kernel).every((one) => one.isPointwise && !nodeOf(kernel.graph, one).hasEffects);
+  return stagesIn(kernel).every(({ isPointwise }) => isPointwise);
+}
+
+export function hasEffects(kernel: Kernel): boolean {
+  return stagesIn(kernel).some((stage) => nodeOf(kernel.graph, stage).hasEffects);
 }
 
 export function hasLongReduction({ graph, registers }: Kernel): boolean {

@@ -13,6 +13,7 @@ Func f("f"), g("g"), out("out");
 `;
 const EDGE = "Func edge = BoundaryConditions::repeat_edge(in);\n";
 const ALL = 'RDom r(0, in.width(), 0, in.height(), "r");\n';
+const FROM_ZERO = "out.output_buffer().dim(0).set_min(0);";
 const PRODUCT = `RDom k(0, in.width(), "k");
 f(x, y) += cast<int>(in(k, y)) * cast<int8_t>(other(x, k));
 out(x, y) = f(x, y);`;
@@ -66,6 +67,14 @@ out(x, y) = in(x, y) - f();`);
     expect(placements).toMatchObject({ peak: "inline", f: "root" });
   });
 
+  test("from a constant on, a work-item's part is split off first, as Halide 14 requires", async () => {
+    const source = `${PRELUDE}f(x, y) = sin(in(x, y)); out(x, y) = f(x, y) - f(x + 1, y + 1);`;
+    const textFor = async (more) =>
+      (await scheduled(source + more, forcing({ f: "registers" }))).text;
+    expect(await textFor("")).toContain("out.tile(x, y, xi, yi, ");
+    expect(await textFor(FROM_ZERO)).toContain("out.tile(x, y, u, v, ");
+  });
+
   test("a product accumulates in registers", async () => {
     expect((await scheduled(PRELUDE + PRODUCT)).placements.f).toBe("registers");
   });
@@ -95,12 +104,27 @@ out(x, y) = in(x, y) - f();`);
     const choose = (graph) => choosePlan(graph, { inline: 1e9 });
     expect((await scheduled(PRELUDE + algorithm, { choose })).placements.f).toBe("inline");
   });
+
+  test.each([
+    [
+      "needs a larger input",
+      "f(x, y) = in(x + y, 0); out(x, y) = f(x + 1, y - 1) + f(x - 1, y + 1);",
+    ],
+    ["checks its values", "f(x, y) = require(x >= 0, x); out(x, y) = f(2 * x, y);"],
+  ])("a Func that %s may be stored if the old schedule did so", async (_, algorithm) => {
+    const choose = (graph) => choosePlan(graph, { inline: 1e9, registers: 1e9, local: 1e9 });
+    const { placements, kinds } = await scheduled(`${PRELUDE + algorithm} f.compute_root();`, {
+      choose,
+    });
+    expect([placements.f, kinds[0]]).toEqual(["root", "tiles"]);
+  });
 });
 
 describe("every kind of kernel is right, from one element to several tiles", () => {
   const STENCIL = "f(x, y) = in(x, y) + in(x + 2, y); out(x, y) = f(x, y) - f(x + 1, y + 2);";
   test.each([
     ["a stencil in registers", STENCIL, { f: "registers" }],
+    ["a stencil in registers, from a constant on", `${STENCIL} ${FROM_ZERO}`, { f: "registers" }],
     ["a stencil in local memory", STENCIL, { f: "local" }],
     ["a transpose in local memory", "out(x, y) = in(y, x);", { in_tile: "local" }],
     ["a staged product", PRODUCT, { f: "registers", in_tile: "local", other_tile: "local" }],
@@ -147,6 +171,8 @@ test.each([
     /out.update\(0\) stays on the host: it is no plain sum/,
   ],
   ["out() += strict_float(in(r.x, r.y) / 3.0f);", /strict_float fixes the order/],
+  ["out(x, y) = print(in(x, y));", /out stays on the host: it prints or checks/],
+  ["f() = require(in.width() > 1, 2); out(x, y) = in(x, y) * f();", /^f stays on the host/],
   ["out() = argmin(in(r.x, r.y));", /no plain sum/],
   ["out() = 0; out() -= in(r.x, r.y);", /no plain sum/],
   ["out(c) = 0; out(c) = out(c) * 3 % 7 + in(r.x, r.y); out.bound(c, 0, 3);", /no plain sum/],

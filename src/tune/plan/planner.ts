@@ -24,9 +24,9 @@ const WORTHWHILE = 0.97;
 const CAUTION: Bias = { local: 1.15 };
 
 /** From the plainest on. */
-export function placementsFor({ isOutput, isPinned, stages, copy }: Node): readonly Placement[] {
-  if (isOutput || isPinned) {
-    return isOutput ? ["root"] : ["inline"];
+export function placementsFor({ freedom, stages, copy }: Node): readonly Placement[] {
+  if (freedom !== "free") {
+    return [freedom];
   }
   if (stages.length === 1) {
     return copy ? ["inline", "local"] : ["inline", "registers", "local", "root"];
@@ -93,7 +93,7 @@ export function choosePlan(
   bias: Bias = {},
   forced: Placements = new Map(),
 ): Plan | undefined {
-  const pinned = [...graph.nodes.values()].filter(({ isPinned }) => isPinned);
+  const pinned = [...graph.nodes.values()].filter(({ freedom }) => freedom === "inline");
   const placements = new Map<Node, Placement>(pinned.map((node) => [node, "inline"]));
   const launches = new Map<StageFacts, Launched>();
   for (const node of [...graph.nodes.values()].reverse()) {

@@ -3,10 +3,10 @@
 import { nth } from "../../ir/assert.ts";
 import type { BinaryOp } from "../../ir/expr.ts";
 import { isFloat, type ScalarType } from "../../ir/type.ts";
-import { type Graph, nodeOf, volumeOf } from "../analysis/graph.ts";
+import { type Graph, volumeOf } from "../analysis/graph.ts";
 import type { StageFacts } from "../analysis/stage.ts";
 import { secondsOf } from "./cost.ts";
-import { allowsVectors, hasLongReduction, type Kernel } from "./kernel.ts";
+import { allowsVectors, hasEffects, hasLongReduction, type Kernel } from "./kernel.ts";
 import { GROUP_LIMIT, type Strategy, type Tiles } from "./plan.ts";
 
 export interface Costed {
@@ -40,9 +40,6 @@ export function obstacleToSharing(graph: Graph, stage: StageFacts): string | und
   }
   if (graph.isStrictFloat && types.some(isFloat)) {
     return "strict_float fixes the order of its terms";
-  }
-  if (nodeOf(graph, stage).hasEffects) {
-    return "it prints or checks as it goes";
   }
   return stage.isPointwise || hasAtomic(stage.folds, nth(types, 0))
     ? undefined
@@ -86,8 +83,11 @@ function sharingStrategies({ stage }: Kernel): Strategy[] {
   return slices.map((each) => ({ kind: "partials", across: 64, slice: each }));
 }
 
-/** One of each kind. The host is only for a stage with too little to spread over work-items. */
+/** One of each kind. The host is for a stage with effects, or too little to spread over work-items. */
 export function strategiesToStartFrom(kernel: Kernel): Strategy[] {
+  if (hasEffects(kernel)) {
+    return [{ kind: "host" }];
+  }
   const { graph, sheet, stage } = kernel;
   const isShareable = stage.serial.length > 0 && !obstacleToSharing(graph, stage);
   const isNarrow = stage.serial.length > 0 && volumeOf(stage.parallel) < SMALLEST_GROUP;

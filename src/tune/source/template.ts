@@ -3,8 +3,10 @@
 
 import { Namer } from "../../emit/syntax/namer.ts";
 import type { Language, Observer } from "../../frontend/frontend.ts";
+import type { FuncObject } from "../../halide/func/func.ts";
 import { nth } from "../../ir/assert.ts";
 import { type Diagnostic, DiagnosticError, refuse } from "../../ir/diagnostic.ts";
+import type { FuncId } from "../../ir/expr.ts";
 import type { Pipeline } from "../../ir/pipeline.ts";
 import type { SourceFile, Span } from "../../ir/source.ts";
 import { nodesOf } from "../../ir/traverse.ts";
@@ -65,13 +67,24 @@ function traceFor(files: readonly SourceFile[]): Trace {
   return new Trace(start === undefined ? undefined : { file, start, end: start });
 }
 
+/** In an order that the schedule has no say in. */
+function definedFuncs({ definitions, funcs }: Trace): FuncObject[] {
+  return [...new Set(definitions.map(({ func }) => func))].filter((func) => funcs.includes(func));
+}
+
 /** Enough to notice a definition that an edit has lost or changed. */
-function outlineOfAlgorithm({ definitions, funcs }: Trace): string {
-  const defined = new Set(
-    definitions.map(({ func }) => func).filter((func) => funcs.includes(func)),
-  );
-  const stages = [...defined].flatMap((func) => func.stages);
+function outlineOfAlgorithm(trace: Trace): string {
+  const stages = definedFuncs(trace).flatMap((func) => func.stages);
   return stages.map(({ definition }) => nodesOf(expressionsOf(definition)).size).join();
+}
+
+/** The Funcs of the bare pipeline that were at the root before. */
+function storedBefore({ funcs }: Pipeline, trace: Trace, before: Trace): Set<FuncId> {
+  const [ids, written] = [[...funcs.keys()], definedFuncs(before)];
+  const stored = definedFuncs(trace).filter(
+    (_, index) => nth(written, index).schedule.computeAt?.level.place === "root",
+  );
+  return new Set(stored.map((func) => nth(ids, trace.funcs.indexOf(func))));
 }
 
 function leftoverDirective({ funcs }: Pipeline): Span | undefined {
@@ -99,6 +112,7 @@ export class Template {
   readonly written: Pipeline;
   readonly originalSpan: Rewritten["originalSpan"];
   readonly names: Names;
+  readonly storedAsWritten: ReadonlySet<FuncId>;
   readonly #source: Source;
   readonly #unmarking: readonly Edit[];
   readonly #files: readonly SourceFile[];
@@ -138,6 +152,7 @@ export class Template {
     this.pipeline = pipeline;
     this.originalSpan = rewritten.originalSpan;
     this.names = this.#confirm(trace, program.trace);
+    this.storedAsWritten = storedBefore(pipeline, trace, program.trace);
   }
 
   #observe(): { program: Program; written: Pipeline } {

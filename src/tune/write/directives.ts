@@ -4,7 +4,7 @@ import { defined, nth } from "../../ir/assert.ts";
 import type { Diagnostic } from "../../ir/diagnostic.ts";
 import { stageName } from "../../lower/algorithm/graph.ts";
 import { type Graph, nodeOf, volumeOf } from "../analysis/graph.ts";
-import { type Kernel, stagesIn } from "../plan/kernel.ts";
+import { hasEffects, type Kernel, stagesIn } from "../plan/kernel.ts";
 import type { Plan, Strategy } from "../plan/plan.ts";
 import { kernelsOf } from "../plan/planner.ts";
 import { obstacleToSharing } from "../plan/strategies.ts";
@@ -16,11 +16,14 @@ import { writeTiles } from "./tiles.ts";
 /** It speaks of the longest reduction, which may be one that is inlined. */
 function reasonForHost(kernel: Kernel): string {
   const { graph } = kernel;
+  if (hasEffects(kernel)) {
+    return "it prints or checks as it goes, which Halide cannot do in a kernel";
+  }
   const longest = stagesIn(kernel).reduce((a, b) =>
     volumeOf(b.serial) > volumeOf(a.serial) ? b : a,
   );
   const obstacle = longest.serial.length > 0 ? obstacleToSharing(graph, longest) : undefined;
-  const isOutOfReach = nodeOf(graph, longest).isPinned;
+  const isOutOfReach = nodeOf(graph, longest).freedom === "inline";
   return (
     obstacle ??
     (isOutOfReach

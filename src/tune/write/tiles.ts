@@ -31,29 +31,59 @@ interface Cut {
   readonly groups: string[];
 }
 
-function cut(names: StageWriter, x: Axis, y: Axis | undefined, tiles: Tiles): Cut {
+/**
+ * Halide 14 unrolls a Func in registers only if it can bound its extent. In a guarded tile that starts
+ * at a constant, it can do so only if a work-item's part is split off before the group's.
+ */
+function startsWithItem({ sheet, registers, chunking }: Kernel, tiles: Tiles): boolean {
+  const isAtRisk = (axis: Axis | undefined, size: number): boolean =>
+    axis?.hasFixedStart === true && !(axis.isFixed && axis.extent % size === 0);
+  return (
+    registers.length > 0 &&
+    !chunking &&
+    (isAtRisk(sheet.x, tiles.lanes * tiles.across) || isAtRisk(sheet.y, tiles.rows * tiles.down))
+  );
+}
+
+/** Splits each loop that has a name for its inner part. */
+function splitting(
+  loops: readonly string[],
+  inners: readonly (string | undefined)[],
+  sizes: readonly number[],
+  ...tail: string[]
+): string[] {
+  const parts = loops.flatMap((loop, axis) => {
+    const inner = inners[axis];
+    return inner === undefined ? [] : [{ loop, inner, size: nth(sizes, axis) }];
+  });
+  return parts.length === 2
+    ? [directive("tile", ...loops, ...parts.map(({ inner }) => inner), ...sizes, ...tail)]
+    : parts.map(({ loop, inner, size }) => directive("split", loop, loop, inner, size, ...tail));
+}
+
+function cut(kernel: Kernel, names: StageWriter, tiles: Tiles): Cut {
   const { lanes, rows, across, down } = tiles;
+  const [x, y] = [defined(kernel.sheet.x), kernel.sheet.y];
   const groups = names.loops(y ? [x, y] : [x]);
   const items = [names.made("itemX", x), ...(y ? [names.made("itemY", y)] : [])];
   const lane = lanes > 1 ? [names.made("lane", x)] : [];
   const row = y && rows > 1 ? [names.made("row", y)] : [];
-  const [itemX, itemY = ""] = [nth(items, 0), items[1]];
-  const outer = y
-    ? directive("tile", ...groups, ...items, across * lanes, down * rows, names.guard)
-    : names.split(nth(groups, 0), nth(groups, 0), itemX, across * lanes);
-  const inner =
-    lane.length + row.length === 2
-      ? [directive("tile", ...items, ...lane, ...row, lanes, rows)]
-      : [
-          ...lane.map((name) => directive("split", itemX, itemX, name, lanes)),
-          ...row.map((name) => directive("split", itemY, itemY, name, rows)),
-        ];
-  return { splits: [outer, ...inner], lane, row, items, groups };
+  const own = [lane[0], row[0]];
+  const splits = startsWithItem(kernel, tiles)
+    ? [
+        ...splitting(groups, own, [lanes, rows], names.guard),
+        ...splitting(groups, items, [across, down], names.guard),
+      ]
+    : [
+        ...splitting(groups, items, [across * lanes, down * rows], names.guard),
+        ...splitting(items, own, [lanes, rows]),
+      ];
+  return { splits, lane, row, items, groups };
 }
 
 function tilingDirectives(kernel: Kernel, names: StageWriter, tiles: Tiles): string[] {
   const { sheet, stage, graph } = kernel;
-  const { splits, lane, row, items, groups } = cut(names, defined(sheet.x), sheet.y, tiles);
+  const { splits, lane, row, items, groups } = cut(kernel, names, tiles);
   const [small, serial, rest] = [
     names.loops(sheet.small),
     names.loops(stage.serial),
@@ -103,12 +133,14 @@ function writeRegisters(
   level: string,
 ): void {
   const { node } = tile.member;
+  // A split would put a division in the extent, which Halide then could not bound either.
+  const isSplit = tile.lanes > 1 && !startsWithItem(kernel, tiles);
   for (const stage of node.stages) {
     const names = new StageWriter(writer, stage);
     const [pure, serial] = [names.loops(node.axes), names.loops(stage.serial)];
     const [x = "", r = ""] = [pure[0], serial[0]];
     const steps = stepsOf(kernel, names, r, tiles.unrolled);
-    const lane = tile.lanes > 1 ? [names.made("lane")] : [];
+    const lane = isSplit ? [names.made("lane")] : [];
     const order = [...lane, ...pure, ...steps.inner, ...serial];
     writer.apply(names.subject, [
       ...(stage.index === 0 ? [level] : []),
