@@ -144,7 +144,7 @@ function launching(body: Block, id: Variable, count: number, inputs: Buffer[], o
       isWritten: outputs.includes(buffer),
     })),
     groupSize: [1, 1, 1],
-    groupIds: [id],
+    groupIds: [id, b.newVariable("group_y"), b.newVariable("group_z")],
     localIds: [],
     body,
     origin,

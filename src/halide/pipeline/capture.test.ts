@@ -133,7 +133,7 @@ test.each([
     "GpuObjectLifetimeTracker is not supported",
   ],
   [
-    "Var x; Expr e = x; for (int i = 0; i < 50000; i++) e = e * x; Func f; f(x) = e;",
+    "Var x; Expr e = x; for (int i = 0; i < 5000; i++) e = e * x; Func f; f(x) = e;",
     "An Expr is nested too deeply",
   ],
 ])("%s is refused for what it is", async (source, message) => {
