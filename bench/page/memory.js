@@ -12,8 +12,15 @@ const SETTLE_EVERY = 10;
 /** The undo history grows, as it should. */
 const LEVEL_GROWTH = 1.15;
 
-/** Runs in a worker. */
-function countGpuBuffers() {
+/** Runs first in each worker. A census of a worker's heap would crash Chromium. */
+function keepCount() {
+  self.memories = [];
+  WebAssembly.Memory = class extends WebAssembly.Memory {
+    constructor(descriptor) {
+      super(descriptor);
+      self.memories.push(this);
+    }
+  };
   const { createBuffer } = GPUDevice.prototype;
   const { destroy } = GPUBuffer.prototype;
   self.gpuBuffers = new Set();
@@ -28,26 +35,30 @@ function countGpuBuffers() {
   };
 }
 
-/** Calls `count`, in the client's thread, with every object that is alive and has that prototype. */
-async function census(client, prototype, count) {
-  const objectGroup = "census";
-  const { result } = await client.send("Runtime.evaluate", { expression: prototype, objectGroup });
-  const query = { prototypeObjectId: result.objectId, objectGroup };
-  const { objectId } = (await client.send("Runtime.queryObjects", query)).objects;
-  const call = { objectId, functionDeclaration: String(count), arguments: [{ objectId }] };
-  const { value } = (await client.send("Runtime.callFunctionOn", call)).result;
-  await client.send("Runtime.releaseObjectGroup", { objectGroup });
-  return value;
+/** Runs in the page and its frame, where workers are made from blobs. */
+function startWorkersWith(script) {
+  window.Blob = class extends Blob {
+    constructor(parts, options) {
+      super(options?.type === "text/javascript" ? [script, ...parts] : parts, options);
+    }
+  };
 }
 
 /** Up to the last byte ever written. The memory's own size starts large, and would hide a leak. */
-function wasmMegabytes(memories) {
-  const used = memories.map(({ buffer }) => new Int32Array(buffer).findLastIndex(Boolean) * 4);
-  return used.reduce((sum, bytes) => sum + bytes, 0) / 1e6;
+function wasmMegabytes() {
+  const [{ buffer }] = self.memories;
+  return (new Int32Array(buffer).findLastIndex(Boolean) * 4) / 1e6;
 }
 
-function countModels(objects) {
-  return objects.filter((object) => Object.hasOwn(object, "_associatedResource")).length;
+/** Looks at every object that is alive in the page. */
+async function countModels(page) {
+  const prototype = await page.evaluateHandle(() => Object.prototype);
+  const objects = await page.queryObjects(prototype);
+  const count = await objects.evaluate(
+    (all) => all.filter((object) => Object.hasOwn(object, "_associatedResource")).length,
+  );
+  await Promise.all([prototype.dispose(), objects.dispose()]);
+  return count;
 }
 
 async function heapMegabytes(client) {
@@ -57,20 +68,24 @@ async function heapMegabytes(client) {
 }
 
 async function sumOver(workers, measure) {
-  return (await Promise.all(workers.map(measure))).reduce((sum, value) => sum + value, 0);
+  let sum = 0;
+  for (const worker of workers) {
+    sum += await measure(worker);
+  }
+  return sum;
 }
 
 /** Fails if one of the workers has been replaced, which would hide its leak. */
-async function sample(client, workers) {
+async function sample(page, client, workers) {
   const heap = await heapMegabytes(client);
   const { nodes, jsEventListeners } = await client.send("Memory.getDOMCounters");
   return {
     "The page's heap, MB": heap,
     "The workers' heaps, MB": await sumOver(workers, (worker) => heapMegabytes(worker.client)),
     "Syntax trees and the rest of WebAssembly, MB": await sumOver(workers, (worker) =>
-      census(worker.client, "WebAssembly.Memory.prototype", wasmMegabytes),
+      worker.evaluate(wasmMegabytes),
     ),
-    "Editor models": await census(client, "Object.prototype", countModels),
+    "Editor models": await countModels(page),
     "DOM nodes": nodes,
     "Event listeners": jsEventListeners,
     "GPU buffers not destroyed": await sumOver(workers, (worker) =>
@@ -97,7 +112,9 @@ async function edit(page, index) {
 }
 
 export async function memory(site) {
-  const page = await openBoxBlur(site, { panel: "Data", hidden: ["Host code"], dockPercent: 25 });
+  const page = await site.browser.newPage();
+  await page.evaluateOnNewDocument(startWorkersWith, `(${keepCount})();`);
+  await openBoxBlur(page, site.url, { panel: "Data", hidden: ["Host code"], dockPercent: 25 });
   await settle(page);
   await moveAfter(page, "/ 9");
   // The line that divides is the kernel's last.
@@ -107,13 +124,12 @@ export async function memory(site) {
   }
   const client = await page.createCDPSession();
   const workers = page.workers().filter((worker) => worker.url().startsWith("blob:"));
-  await Promise.all(workers.map((worker) => worker.evaluate(countGpuBuffers)));
 
   const samples = [];
   for (let index = 1; index <= WARM_UP + EDITS; index++) {
     await edit(page, index);
     if (index >= WARM_UP && index % SAMPLE_EVERY === 0) {
-      samples.push(await sample(client, workers));
+      samples.push(await sample(page, client, workers));
     }
   }
 

@@ -36,13 +36,11 @@ export async function withSite(use) {
 }
 
 /** Resolves once the page has nothing left to load, not even for offline use. */
-export async function openBoxBlur({ browser, url }, view) {
+export async function openBoxBlur(page, url, view) {
   const json = JSON.stringify({ language: "cpp", source: BOX_BLUR, view });
-  const page = await browser.newPage();
   await page.goto(`${url}#v1/${deflateRawSync(json).toString("base64url")}`);
   await page.waitForSelector(PASSED);
   await page.waitForFunction(() => navigator.serviceWorker.controller);
-  return page;
 }
 
 export async function pressWith(page, modifier, key) {

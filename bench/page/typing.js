@@ -70,8 +70,9 @@ function rowOf(name, times) {
   return [name, times.length, ...cells.map((time) => `${time.toFixed(0)} ms`)];
 }
 
-export async function typing(site) {
-  const page = await openBoxBlur(site);
+export async function typing({ browser, url }) {
+  const page = await browser.newPage();
+  await openBoxBlur(page, url);
   await moveAfter(page, "yi, 32");
   const keystrokes = [];
   const tasks = await traceTasks(page, async () => {
