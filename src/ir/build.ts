@@ -79,7 +79,7 @@ export function withOrigin(expr: Expr, span: Span | undefined, label: string | u
   }
   switch (expr.kind) {
     case "const":
-      return setOrigin(constant(expr.type, expr.value), span, label);
+      return setOrigin(newConstant(expr.type, expr.value), span, label);
     case "var":
       return setOrigin(ref(expr.variable), span, label);
     case "binary":
@@ -110,11 +110,19 @@ export function newVariable(name: string, type: ScalarType = "i32", lanes = 1): 
   return { name, type, lanes };
 }
 
-/** The value is wrapped or rounded to fit the type. */
-export function constant(type: ScalarType, value: Scalar): Const {
+function newConstant(type: ScalarType, value: Scalar): Const {
   const fitted = wrap(type, value);
   const hash = mix(bitsOf(type), Number(fitted) * (isFloat(type) ? 65521 : 1));
   return newLeaf("const", type, 1, hash, fitted, undefined);
+}
+
+/** Most constants in indices are these. Sharing the nodes shares the algebra's notes too. */
+const SMALL_INTS = Array.from({ length: 257 }, (_, value) => newConstant("i32", value));
+
+/** The value is wrapped or rounded to fit the type. */
+export function constant(type: ScalarType, value: Scalar): Const {
+  const isSmall = type === "i32" && value >= 0 && value < SMALL_INTS.length;
+  return (isSmall ? SMALL_INTS[Number(value)] : undefined) ?? newConstant(type, value);
 }
 
 export function int(value: number): Const {

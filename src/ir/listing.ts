@@ -10,7 +10,7 @@ export interface Line {
 export type Listing = readonly Line[];
 
 export function listingText(listing: Listing): string {
-  return listing.map((line) => `${line.text}\n`).join("");
+  return [...listing.map((line) => line.text), ""].join("\n");
 }
 
 /** Owns indentation, and records each line's origin. */
@@ -34,7 +34,7 @@ export class Writer {
   /** Starts a paragraph, unless one has just started. */
   blank(): void {
     const last = this.#lines.at(-1)?.text ?? "";
-    if (last !== "" && !last.endsWith("{")) {
+    if (last !== "" && last[last.length - 1] !== "{") {
       this.#lines.push({ text: "", origin: undefined });
     }
   }
