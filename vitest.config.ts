@@ -19,6 +19,8 @@ export default defineConfig({
       }),
       // Tests leave the user's cache of binaries alone.
       OFFLOAD_CACHE_DIR: "",
+      // Vectorizing across work-items would be half of PoCL's time on the larger kernels.
+      POCL_WORK_GROUP_METHOD: "loops",
     },
     testTimeout: 300_000,
     hookTimeout: 120_000,

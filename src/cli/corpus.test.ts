@@ -83,8 +83,11 @@ describe.concurrent("the generated project on OpenCL", () => {
   });
 });
 
+// src/validate/corpus.test.ts holds the reference to every exact result, without a process for each.
 describe.concurrent("the reference", () => {
-  test.for(VALUE_CASES)("$name", async (spec) => {
+  const cases = VALUE_CASES.filter((spec) => basics.includes(spec) || spec.tolerance.abs > 0);
+
+  test.for(cases)("$name", async (spec) => {
     const prefix = join(scratch.path, spec.name.replace("/", "-"));
     const args = [...sourceArguments(spec), "--on", "reference", ...runArguments(spec, prefix)];
     await succeeds(offload(scratch.path, "run", ...args));
