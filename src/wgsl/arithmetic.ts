@@ -1,29 +1,11 @@
 // OpenCL's operators and primitive built-ins on one lane.
 
 import { nth } from "../ir/assert.ts";
+import { C_SYMBOLS } from "../ir/symbols.ts";
 import { bitsOf, isBig, isSigned, type ScalarType, toUnsigned } from "../ir/type.ts";
 import type { BinaryOp, CompareOp, Primitive } from "../opencl/tree.ts";
 import { type Body, bare, type Code, call, isLiteral, literalValue } from "./code.ts";
 import { fromWord, literal, toWord, uint, wrapLane } from "./scalars.ts";
-
-const OPERATORS: Readonly<Record<BinaryOp | CompareOp, string>> = {
-  add: "+",
-  sub: "-",
-  mul: "*",
-  div: "/",
-  rem: "%",
-  and: "&",
-  or: "|",
-  xor: "^",
-  shl: "<<",
-  shr: ">>",
-  eq: "==",
-  ne: "!=",
-  lt: "<",
-  le: "<=",
-  gt: ">",
-  ge: ">=",
-};
 
 export function unaryLane(body: Body, op: "neg" | "not", scalar: ScalarType, a: Code): Code {
   if (scalar === "bool" || scalar === "f32") {
@@ -35,7 +17,7 @@ export function unaryLane(body: Body, op: "neg" | "not", scalar: ScalarType, a: 
 }
 
 export function binaryLane(body: Body, op: BinaryOp, scalar: ScalarType, a: Code, b: Code): Code {
-  const operator = OPERATORS[op];
+  const operator = C_SYMBOLS[op];
   if (op === "and" || op === "or" || op === "xor") {
     return body.infix(a, operator, b);
   }
@@ -72,7 +54,7 @@ function shiftCount(body: Body, count: Code, bits: number): Code {
 
 export function compareLane(body: Body, op: CompareOp, scalar: ScalarType, a: Code, b: Code): Code {
   if (isBig(scalar) && (op === "eq" || op === "ne")) {
-    return call(op === "eq" ? "all" : "any", body.infix(a, OPERATORS[op], b));
+    return call(op === "eq" ? "all" : "any", body.infix(a, C_SYMBOLS[op], b));
   }
   if (isBig(scalar)) {
     const swaps = op === "gt" || op === "le";
@@ -86,7 +68,7 @@ export function compareLane(body: Body, op: CompareOp, scalar: ScalarType, a: Co
   if (scalar === "f32" && op === "eq" && a === b) {
     return body.prefix("!", call("is_nan", a));
   }
-  return body.infix(a, OPERATORS[op], b);
+  return body.infix(a, C_SYMBOLS[op], b);
 }
 
 /** WGSL's functions that are exact. The other float functions are in our library. */

@@ -2,7 +2,8 @@
 
 import { unreachable } from "../../ir/assert.ts";
 import { and, binary, cast, constant, ne, vector } from "../../ir/build.ts";
-import type { Binary, BinaryOp, Const, Expr } from "../../ir/expr.ts";
+import type { Binary, Const, Expr } from "../../ir/expr.ts";
+import { C_SYMBOLS, type InfixOp } from "../../ir/symbols.ts";
 import {
   bitsOf,
   integerRange,
@@ -11,32 +12,15 @@ import {
   type ScalarType,
   toUnsigned,
 } from "../../ir/type.ts";
-import { type Code, called, infix, type Operator, prefixed, stripped } from "./code.ts";
+import { type Code, called, infix, prefixed, stripped } from "./code.ts";
 import { isNarrow, promoted } from "./dialect.ts";
 import type { HelperName } from "./helpers.ts";
 import { printLogical } from "./logic.ts";
 import type { Printer } from "./printer.ts";
 import { binaryRange, fits, includes, isWithin, wrapped } from "./range.ts";
 
-const OPERATORS = {
-  add: "+",
-  sub: "-",
-  mul: "*",
-  div: "/",
-  quot: "/",
-  mod: "%",
-  rem: "%",
-  and: "&",
-  or: "|",
-  xor: "^",
-  shl: "<<",
-  shr: ">>",
-} as const satisfies Partial<Record<BinaryOp, Operator>>;
-
-type InfixOp = keyof typeof OPERATORS;
-
 /** The scalar that fills all lanes, or the expression itself if it is a scalar. */
-export function uniformValue(expr: Expr): Expr | undefined {
+function uniformValue(expr: Expr): Expr | undefined {
   if (expr.kind === "vector") {
     return expr.elements.length === 1 ? expr.elements[0] : undefined;
   }
@@ -73,17 +57,17 @@ export function operands(printer: Printer, a: Expr, b: Expr, isMask = false): [C
 
 function apply(op: InfixOp, a: Code, b: Code, { type, lanes }: Expr): Code {
   if (isFloat(type)) {
-    return infix(OPERATORS[op], a, b, type);
+    return infix(C_SYMBOLS[op], a, b, type);
   }
   const computed = lanes > 1 ? type : promoted(type);
   const range = wrapped(binaryRange(op, a.range, b.range), computed);
   if (lanes > 1 || op === "shl" || op === "shr") {
-    return infix(OPERATORS[op], a, lanes > 1 ? b : stripped(b), computed, range);
+    return infix(C_SYMBOLS[op], a, lanes > 1 ? b : stripped(b), computed, range);
   }
   // A constant loses its suffix, rather than the other side its cast.
   const isLeftBare = a.bare !== undefined && (b.bare === undefined || a.range[0] === a.range[1]);
   const [left, right] = isLeftBare ? [stripped(a), b] : [a, stripped(b)];
-  return infix(OPERATORS[op], left, right, computed, range);
+  return infix(C_SYMBOLS[op], left, right, computed, range);
 }
 
 /** On narrow scalars, an operation whose low bits do not depend on its operands' high bits. */
@@ -97,7 +81,7 @@ function applyLoosely(printer: Printer, op: InfixOp, a: Code, b: Code, expr: Exp
   if (isSafe(left, right)) {
     return apply(op, left, right, expr);
   }
-  const unsigned = infix(OPERATORS[op], printer.convert(left, "u32"), right, "u32");
+  const unsigned = infix(C_SYMBOLS[op], printer.convert(left, "u32"), right, "u32");
   return printer.convert(unsigned, expr.type);
 }
 

@@ -5,6 +5,7 @@ import { evaluateCompare } from "../../ir/arithmetic.ts";
 import { defined } from "../../ir/assert.ts";
 import { and, cast, compare, not, or } from "../../ir/build.ts";
 import type { Compare, CompareOp, Expr, Select } from "../../ir/expr.ts";
+import { C_SYMBOLS } from "../../ir/symbols.ts";
 import { bitsOf, findType, integerRange, isFloat, type ScalarType } from "../../ir/type.ts";
 import { operands } from "./binary.ts";
 import {
@@ -20,15 +21,6 @@ import {
 import { promoted } from "./dialect.ts";
 import type { Printer } from "./printer.ts";
 import { union } from "./range.ts";
-
-const COMPARISONS: Readonly<Record<CompareOp, Operator>> = {
-  eq: "==",
-  ne: "!=",
-  lt: "<",
-  le: "<=",
-  gt: ">",
-  ge: ">=",
-};
 
 const MIRRORED = { eq: "eq", ne: "ne", lt: "gt", le: "ge", gt: "lt", ge: "le" } as const;
 
@@ -68,7 +60,7 @@ export function printCompare(printer: Printer, { op, a, b, lanes }: Compare): Co
     return printer.loose(compare(MIRRORED[op], b, a));
   }
   if (lanes > 1) {
-    return infix(COMPARISONS[op], ...operands(printer, a, b), maskType(a.type));
+    return infix(C_SYMBOLS[op], ...operands(printer, a, b), maskType(a.type));
   }
   const [left, right] = [printer.exact(a), printer.exact(b)];
   // Compilers warn about a test such as `unsigned >= 0`.
@@ -76,7 +68,7 @@ export function printCompare(printer: Printer, { op, a, b, lanes }: Compare): Co
   if (known !== undefined) {
     return literal(String(known), "bool");
   }
-  return truth(COMPARISONS[op], left, b.kind === "const" ? stripped(right) : right);
+  return truth(C_SYMBOLS[op], left, b.kind === "const" ? stripped(right) : right);
 }
 
 export function printLogical(printer: Printer, op: keyof typeof LOGICAL, a: Expr, b: Expr): Code {
