@@ -2,8 +2,8 @@
 
 import type { Located } from "../../driver/report.ts";
 import { MAIN_FILE_NAMES, type Workspace } from "../../driver/workspace.ts";
-import { detectLanguage } from "../../frontend/detect.ts";
 import type { SourceFile } from "../../ir/source.ts";
+import { pasteSource } from "./paste.ts";
 import { edit } from "./session.ts";
 import { useStore } from "./store.ts";
 
@@ -11,13 +11,13 @@ export function filesOf({ language, source, headers = [] }: Workspace): readonly
   return [{ name: MAIN_FILE_NAMES[language], text: source }, ...headers];
 }
 
-/** `isPasted` says that most of the text is new, so that it may be another program altogether. */
+/** `isPasted` says that most of the text came at once. */
 export function editFile(name: string, text: string, isPasted = false): void {
   const { language, headers = [] } = useStore.getState().workspace;
   if (name !== MAIN_FILE_NAMES[language]) {
     edit({ headers: headers.map((header) => (header.name === name ? { name, text } : header)) });
   } else if (isPasted) {
-    edit({ source: text, language: detectLanguage(text), pipeline: undefined, offload: undefined });
+    pasteSource(text);
   } else {
     edit({ source: text });
   }
