@@ -25,3 +25,11 @@ produce out:
           out(...) = ...
 `);
 });
+
+test("a branch that computes nothing has no heading", async () => {
+  const snippet = `f(x, y) = edge(x, y); f(0, 0) += 1; out(x, y) = f(x, y);
+    f.compute_root().gpu_tile(x, y, xi, yi, 8, 8).update().gpu_single_thread();`;
+  const text = describeLoops(await lowered(snippet, { hybrid: true }));
+  expect(text).toContain("if f_gpu_rows");
+  expect(text).not.toContain("else:");
+});

@@ -38,6 +38,10 @@ export const PLACES: Readonly<Record<Memory, string>> = {
 /** An extent that takes more characters than this is shown by its name, or by its bound. */
 const LONGEST_EXTENT = 48;
 
+function computes(block: Block): boolean {
+  return statementsOf(block).some(({ kind }) => kind === "provide");
+}
+
 class NestPrinter {
   readonly writer = new Writer();
   readonly #module: Module;
@@ -77,21 +81,20 @@ class NestPrinter {
     } else if (stmt.kind === "provide") {
       const update = stmt.origin.stage ? `  # update ${stmt.origin.stage - 1}` : "";
       this.writer.line(stmt.origin, `${plainName(stmt.func.name)}(...) = ...${update}`);
-    } else if (stmt.kind === "if" && statementsOf([stmt]).some(({ kind }) => kind === "provide")) {
-      this.#section(
-        stmt,
-        side,
-        `if ${formatExpr(stmt.condition, LONGEST_EXTENT) ?? "..."}:`,
-        "else:",
-      );
+    } else if (stmt.kind === "if" && computes([stmt])) {
+      const condition = formatExpr(stmt.condition, LONGEST_EXTENT) ?? "...";
+      this.#section(stmt, side, `if ${condition}:`, ...(computes(stmt.ifFalse) ? ["else:"] : []));
     }
   }
 
-  /** Prints each block of a statement under its heading. */
+  /** Prints each block of a statement under its heading, if it is given one. */
   #section(stmt: Stmt, side: Side, ...headings: string[]): void {
     descend(this.#simplifier, stmt, (body) => {
-      this.writer.line(stmt.origin, headings.shift() ?? "");
-      this.writer.indented(() => this.block(body, side));
+      const heading = headings.shift();
+      if (heading !== undefined) {
+        this.writer.line(stmt.origin, heading);
+        this.writer.indented(() => this.block(body, side));
+      }
       return body;
     });
   }
