@@ -105,6 +105,20 @@ describe("the graph", () => {
       "host stage f.update(1) f.update(0)",
     ]);
   });
+
+  test("joins both parts of a divided stage to what needs all of it", async () => {
+    const source = `Var x("x"), xi("xi"); Func f("f"), out("out"); RDom r(1, 63);
+      f(x) = x; f(r) += f(r - 1); out(x) = f(x % 64);
+      f.compute_root().gpu_tile(x, xi, 8); out.gpu_tile(x, xi, 8);`;
+    expect(described(stageGraph(await subjectFor(source, { hybrid: true })))).toEqual([
+      "device stage f",
+      "host stage f",
+      "host stage f.update(0) f,f",
+      "device stage out f.update(0)",
+      "host stage out f.update(0)",
+      "host result out out,out",
+    ]);
+  });
 });
 
 test("the timeline keeps build, allocations, copies and kernels apart, and gives each copy's reason", async () => {

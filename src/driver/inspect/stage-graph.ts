@@ -81,7 +81,10 @@ class GraphBuilder {
     const others = [...new Set(reads.map(({ source }) => source))].filter((s) => s !== func.id);
     const earlier = this.#writers.get(func.id) ?? [];
     const writers = sides.map((side) => {
-      const sources = others.flatMap((source) => this.#nearest(this.#writersOf(source), side));
+      // A stage that one side computes whole needs both parts of what was divided.
+      const needed = (all: readonly number[]): readonly number[] =>
+        sides.length > 1 ? this.#nearest(all, side) : all;
+      const sources = others.flatMap((source) => needed(this.#writersOf(source)));
       const node: StageNode = {
         role: "stage",
         label: stageName(func.id, stage),
@@ -89,7 +92,7 @@ class GraphBuilder {
         func: func.id.name,
         stage,
         ...own,
-        sources: [...this.#nearest(earlier, side), ...sources],
+        sources: [...needed(earlier), ...sources],
       };
       return this.nodes.push(node) - 1;
     });
@@ -97,8 +100,8 @@ class GraphBuilder {
   }
 
   addResult(output: Source): void {
-    const sources = this.#writersOf(output).filter((i) => nth(this.nodes, i).side === "device");
-    const [first] = sources;
+    const sources = this.#writersOf(output);
+    const first = sources.find((index) => nth(this.nodes, index).side === "device");
     if (first !== undefined) {
       const computed = nth(this.nodes, first);
       this.nodes.push({ ...computed, role: "result", label: output.name, side: "host", sources });
