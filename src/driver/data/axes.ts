@@ -11,6 +11,8 @@ export interface Axes {
 }
 
 const MAX_CHANNELS = 4;
+/** Too many for colours, but each is still a picture, as in a layer of a network. */
+const MAX_FEATURES = 16;
 /** A warp's worth, and a word for each bank. */
 const ROW_LENGTH = 32;
 
@@ -19,7 +21,12 @@ export function axesOf(dims: readonly ArrayDim[]): Axes {
   if (third) {
     return { across: 0, down: 1, channel: 2 };
   }
-  return first && dims.length > 2 ? { across: 1, down: 2, channel: 0 } : { across: 0, down: 1 };
+  if (first && dims.length > 2) {
+    return { across: 1, down: 2, channel: 0 };
+  }
+  const [features = 1, width = 0, height = 0] = dims.map(({ extent }) => extent);
+  const isFeatureMap = features <= MAX_FEATURES && 2 * features <= Math.min(width, height);
+  return isFeatureMap ? { across: 1, down: 2 } : { across: 0, down: 1 };
 }
 
 /** Gives the inverse of `offsetOf`, for strides that nest: undefined in padding, or outside. */
