@@ -16,4 +16,4 @@ Func partial = dot.update()
                    .split(r.x, step, lane, 256)
                    .rfactor(lane, u);
 partial.compute_root().gpu_tile(u, ui, 64);
-partial.update().gpu_tile(u, ui, 64);
+partial.update().reorder(step, u).gpu_tile(u, ui, 64);
