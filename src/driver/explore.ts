@@ -53,6 +53,7 @@ function compile(pipeline: Pipeline, offload: Offload, choices: Workspace): Comp
       stages: markStages(pipeline),
       controls: controlsOf(pipeline),
       offersParallelOffload,
+      hasKernels: module.kernels.length > 0,
     };
     const generatedFrom = (files: readonly SourceFile[]): Generated => ({
       ...generated,

@@ -26,6 +26,7 @@ export interface Generated {
   readonly stages: readonly StageMark[];
   readonly controls: Controls;
   readonly links: Links;
+  readonly hasKernels: boolean;
   readonly offersParallelOffload: boolean;
 }
 

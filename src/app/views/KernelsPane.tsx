@@ -17,8 +17,8 @@ import {
 } from "../state/kernels.ts";
 import { useLinkedKernels, useLinkedLines } from "../state/linked.ts";
 import { usePick } from "../state/picks.ts";
-import { edit } from "../state/session.ts";
 import { type KernelsTab, showsStaleOutput, useStore } from "../state/store.ts";
+import { OffloadBanner } from "./OffloadBanner.tsx";
 import { IconButton, Pane, Tabs } from "./Pane.tsx";
 import { ProblemList } from "./ProblemList.tsx";
 
@@ -28,32 +28,6 @@ const FILE_NAMES: Readonly<Record<KernelsTab, string>> = {
   WGSL: "kernels.wgsl",
   Changes: KERNELS_FILE,
 };
-
-function OffloadBanner(): ReactElement | undefined {
-  const offload = useStore((state) => state.workspace.offload);
-  const isOffered = useStore((state) => state.generated?.offersParallelOffload);
-  if (offload === "parallel") {
-    return (
-      <div className="banner">
-        <p>Each outermost parallel loop runs as a kernel.</p>
-        <button type="button" onClick={() => edit({ offload: undefined })}>
-          Use the schedule as written
-        </button>
-      </div>
-    );
-  }
-  if (!isOffered) {
-    return undefined;
-  }
-  return (
-    <div className="banner">
-      <p>Nothing runs on the GPU yet.</p>
-      <button type="button" className="primary" onClick={() => edit({ offload: "parallel" })}>
-        Offload parallel loops
-      </button>
-    </div>
-  );
-}
 
 interface Texts {
   readonly generated: string;
