@@ -5,5 +5,6 @@ import { setUpMonaco } from "./monaco.ts";
 export { showDifference } from "./difference.ts";
 export { DocumentEditor } from "./document-editor.ts";
 export { showDiagnostics } from "./markers.ts";
+export { rehearseTyping } from "./rehearsal.ts";
 
 setUpMonaco();

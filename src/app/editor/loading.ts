@@ -2,7 +2,7 @@
 // plain text until then. Only files that editors.ts leads to may import Monaco.
 
 import { create } from "zustand";
-import { complain, storeReaches } from "../state/store.ts";
+import { complain, storeReaches, useStore } from "../state/store.ts";
 
 const PATIENCE_MS = 2000;
 
@@ -21,7 +21,9 @@ export async function loadEditors(): Promise<void> {
   await Promise.race([storeReaches(({ isCompiling }) => !isCompiling), patienceEnds()]);
   await new Promise(requestAnimationFrame);
   try {
-    useEditors.setState(await import("./editors.ts"), true);
+    const editors = await import("./editors.ts");
+    useEditors.setState(editors, true);
+    setTimeout(editors.rehearseTyping, 0, useStore.getState().workspace.language);
   } catch (error) {
     complain(`The editor did not load, so the text cannot be changed. Reload the page. (${error})`);
   }
