@@ -194,6 +194,7 @@ test("Who computes what follows an element, a group and a warp", async ({ explor
     expect(await opacity()).toBe(255);
     await press("Play");
     await expect(panel).toContainText("Step 5 of 5");
+    await expect(explorer.region("Kernels"), "the pane follows the steps").toContainText("out[");
     await expect(panel.getByRole("img", { name: /^Coalesced\. 1 segment/ })).toBeVisible();
   });
 

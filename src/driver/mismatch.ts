@@ -18,6 +18,8 @@ export interface WritingSite extends Pick<WorkItem, "kernel" | "launch" | "rank"
 
 export interface Mismatch {
   readonly name: string;
+  /** The Func's name, which is not the stage's for an element of a Tuple. */
+  readonly func: string;
   /** The names of the Func's dimensions. */
   readonly axes: readonly string[];
   readonly writtenOn: Writer;

@@ -74,6 +74,7 @@ export function packMismatch(stage: WrongStage, kernels: string): Mismatch {
   const standings = crop({ type: "u8", dims: actual.dims, elements: stage.standings }, window);
   return {
     name,
+    func: func.id.name,
     axes: func.variables.map((variable) => variable.name),
     writtenOn,
     earlier,

@@ -22,10 +22,11 @@ interface Props {
 const PLAIN_CHARACTERS = 20_000;
 
 /** Stands where the editor's text will. */
-function PlainText({ document: { text, openingLine = 1 }, isHidden }: Props): ReactElement {
+function PlainText({ document, isHidden }: Props): ReactElement {
+  const { text, isGenerated, openingLine = 1 } = document;
   const shown = text
     .split("\n")
-    .slice(openingLine - 1)
+    .slice(isGenerated ? openingLine - 1 : 0)
     .join("\n");
   return (
     <pre className="code-editor" aria-busy hidden={isHidden}>

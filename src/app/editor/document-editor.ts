@@ -17,7 +17,7 @@ export interface Document {
   readonly text: string;
   /** Whether the text is the compiler's, so that the user cannot undo a change to it. */
   readonly isGenerated?: boolean;
-  /** Where a generated text starts to be of interest, if not at its first line. */
+  /** Where the text starts to be of interest, if not at its first line. */
   readonly openingLine?: number;
   /** Without it, the document is read-only. `isPasted` says that most of the text came at once. */
   readonly onEdit?: (text: string, isPasted: boolean) => void;
@@ -108,15 +108,19 @@ export class DocumentEditor {
     if (model.getValue() === text) {
       return;
     }
+    const { openingLine = 1 } = document;
     this.#isShowing = true;
     if (isNew || (document.isGenerated && !isWorthKeeping)) {
-      this.#replace(model, text, document.openingLine ?? 1);
+      this.#replace(model, text, openingLine);
     } else {
       const isEdit = isMostlyIn(model.getValue(), text);
       const end = changeUndoably(model, text);
       // What a fix or Tune has written comes into sight.
       if (isEdit) {
         this.#editor.revealPosition(end, editor.ScrollType.Immediate);
+      } else {
+        this.#editor.setPosition({ lineNumber: openingLine, column: 1 });
+        scrollToLine(this.#editor, openingLine);
       }
     }
     this.#isShowing = false;

@@ -1,6 +1,8 @@
 // What the user points at, in any pane or panel. The pointer outranks the cursor.
 
+import { useEffect } from "react";
 import { create } from "zustand";
+import type { LineLink } from "../../driver/links.ts";
 import type { Focus } from "../links/lighting.ts";
 import { useStore } from "./store.ts";
 
@@ -30,6 +32,18 @@ export function pointingAt(focus: Focus | undefined): Record<string, () => void>
     onBlur: () => useFocus.setState({ cursor: undefined }),
     onClick: () => focus && follow(focus),
   };
+}
+
+/** Has the panes show a line, as a debugger would, unless the user is at work in one of them. */
+export function useFollowedLine(link: LineLink | undefined): void {
+  useEffect(() => {
+    if (!link || document.activeElement?.closest(".monaco-editor")) {
+      return undefined;
+    }
+    const focus: Focus = { kind: "line", link };
+    useFocus.setState({ cursor: focus, followed: { focus } });
+    return () => useFocus.setState(({ cursor }) => (cursor === focus ? { cursor: undefined } : {}));
+  }, [link]);
 }
 
 // A focus holds the anchors of one compilation.

@@ -37,7 +37,8 @@ export function Messages(): ReactElement | undefined {
       {diagnostics.length > 0 && (
         <Disclosure name="Problems" className="drawer" startsOpen>
           <summary>
-            Problems <span>{diagnostics.length}</span>
+            {diagnostics.every(({ severity }) => severity === "note") ? "Notes" : "Problems"}{" "}
+            <span>{diagnostics.length}</span>
           </summary>
           <ProblemList diagnostics={diagnostics} onReveal={openFile} />
         </Disclosure>

@@ -64,6 +64,8 @@ export function SourcePane(): ReactElement {
     label: "Halide source",
     language: workspace.language,
     text,
+    // A lesson's schedule comes last, and is what the student must see.
+    openingLine: workspace.lesson && text.split("\n").length,
     onEdit: (edited, isPasted) => editFile(name, edited, isPasted),
   };
   const remove = (): void => {

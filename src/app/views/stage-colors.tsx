@@ -1,6 +1,5 @@
 // Each stage's one colour. The style sheet holds the palette, for light and for dark.
 
-import type { ReactElement } from "react";
 import type { StageMark } from "../../driver/stage-marks.ts";
 import { useStore } from "../state/store.ts";
 
@@ -13,9 +12,4 @@ export function stageClass(stages: readonly StageMark[], name: string | undefine
 export function useStageClass(): (name: string | undefined) => string {
   const stages = useStore((state) => state.generated?.stages);
   return (name) => stageClass(stages ?? [], name);
-}
-
-/** A stage's name, after a dot of its colour. */
-export function StageName({ name }: { readonly name: string }): ReactElement {
-  return <span className={`stage-name ${useStageClass()(name)}`}>{name}</span>;
 }

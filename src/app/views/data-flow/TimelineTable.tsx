@@ -131,9 +131,8 @@ export function TimelineTable({ timeline, steps }: Props): ReactElement {
           <tr>
             <th>Step</th>
             <th>Size</th>
-            <th colSpan={2} className="words">
-              Time
-            </th>
+            <th>Time</th>
+            <td />
             <th className="words">Why</th>
           </tr>
         </thead>

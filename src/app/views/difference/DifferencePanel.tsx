@@ -16,7 +16,7 @@ interface Props {
 
 /** Each new mismatch starts at its first wrong element. Picks are clamped to what is shown. */
 function Inspector({ mismatch }: Props): ReactElement {
-  const { name, first, wrongCount, usedCount, actual, expected, standings } = mismatch;
+  const { name, func, first, wrongCount, usedCount, actual, expected, standings } = mismatch;
   const about = `Difference ${name} at ${first}, ${wrongCount} of ${usedCount}`;
   const [picked = first, pick] = usePickAbout("elements", about);
   const [view, onView] = usePickAbout("zooms", about);
@@ -29,11 +29,12 @@ function Inspector({ mismatch }: Props): ReactElement {
         <div className="figures">
           <ValueFigure
             name="Expected"
+            func={func}
             values={{ actual: expected, standings }}
             gauge={expected}
             link={link}
           />
-          <ValueFigure name="Actual" values={mismatch} gauge={expected} link={link} />
+          <ValueFigure name="Actual" func={func} values={mismatch} gauge={expected} link={link} />
           <DifferenceFigure name="Difference" compared={mismatch} link={link} />
         </div>
       )}

@@ -45,7 +45,7 @@ const LINE_COLUMNS: readonly (readonly [string, (counters: Counters) => number])
   ["Bank conflicts", (each) => each.bankConflicts],
   ["Atomics", (each) => each.atomics],
   ["Divergent branches", (each) => each.divergentBranches],
-  ["Idle work-items", (each) => each.idleWorkItems],
+  ["Items that skip it", (each) => each.idleWorkItems],
 ];
 
 interface LineProps {

@@ -9,7 +9,9 @@ import { defined, nth } from "../../../ir/assert.ts";
 import { describeWorkItem } from "../../../simulator/findings.ts";
 import { WARP_SIZE } from "../../../simulator/observe/warps.ts";
 import { denseShape } from "../../../validate/problem/shapes.ts";
+import { useFollowedLine } from "../../state/focus.ts";
 import { revealInKernels } from "../../state/kernels.ts";
+import { useKernelLinks } from "../../state/linked.ts";
 import { MARKS } from "./marks.tsx";
 import type { Author, Target } from "./targets.ts";
 import { WarpDiagram } from "./WarpDiagram.tsx";
@@ -84,6 +86,7 @@ export function ElementCommentary(props: ElementProps): ReactElement {
 }
 
 function Code({ quote: { start, text } }: { readonly quote: Quote }): ReactElement {
+  useFollowedLine(useKernelLinks()?.[start.line - 1]);
   return (
     <button
       type="button"
