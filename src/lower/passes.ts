@@ -4,6 +4,7 @@ import { inlineFuncs } from "./algorithm/inline.ts";
 import { applyRedirections } from "./algorithm/redirect.ts";
 import { checkArguments } from "./bounds/arguments.ts";
 import { checkFootprints } from "./bounds/footprints.ts";
+import { checkOverflow } from "./bounds/overflow.ts";
 import { inferStorageBounds } from "./bounds/storage-bounds.ts";
 import { clampDataIndices } from "./bounds/values.ts";
 import { explainCopyBack } from "./choices/copy-back.ts";
@@ -48,6 +49,7 @@ export const SCHEDULING: readonly Pass[] = [
     why: "Check what the source declares of its arguments",
     run: checkArguments,
   },
+  { name: "overflow", why: "Refuse values that overflow a coordinate", run: checkOverflow },
   {
     name: "loops",
     why: "Build the loops, and size each producer for its consumers",

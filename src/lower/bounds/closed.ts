@@ -6,7 +6,7 @@ import type { Pipeline } from "../../ir/pipeline.ts";
 import { finder, mapOperands, memoize } from "../../ir/traverse.ts";
 import { bufferArguments } from "../algorithm/graph.ts";
 
-function freeVariables(pipeline: Pipeline): Set<Variable> {
+export function freeVariables(pipeline: Pipeline): Set<Variable> {
   const dims = bufferArguments(pipeline).flatMap(({ buffer }) => buffer.dims);
   return new Set([
     ...pipeline.inputs.flatMap((input) => (input.kind === "scalar" ? [input.variable] : [])),
