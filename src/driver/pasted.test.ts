@@ -16,6 +16,7 @@ const FORMS = [
   ["CRLF", (text) => text.replaceAll("\n", "\r\n"), 0, 0],
   ["CR", (text) => text.replaceAll("\n", "\r"), 0, 0],
   ["a byte-order mark", (text) => `\ufeff${text}`, 0, 0],
+  ["a mark of direction", (text) => text.replace("\n", "\n\u200e\n"), 1, 0],
   ["tabs", (text) => text.replace(/^ /gm, "\t"), 0, 0],
   ["non-breaking spaces", (text) => text.replaceAll(" ", "\u00a0"), 0, 0],
   ["a non-ASCII comment", (text) => text.replace("note", "größe — “大” 😀"), 0, 0],
@@ -81,10 +82,24 @@ describe.each([
     expect(diagnostics).toMatchObject([{ start: { line: 6 + lines, column: 2 + columns } }]);
   });
 
-  test("with curly quotes is told of them", async () => {
-    const { diagnostics } = await open(workspaceOf(clean.replace('("a b")', "(“a b”)")));
+  test.each(["(“a b”)", '("a b”)'])("with %s is told of curly quotes", async (curly) => {
+    const { diagnostics } = await open(workspaceOf(clean.replace('("a b")', curly)));
     expect(diagnostics).toMatchObject([{ code: "curly-quote", fix: { replacement: '"' } }]);
   });
+});
+
+test("indented Python may have lost its first line's indent", async () => {
+  const source = PYTHON.replace("# note\n", "");
+  const pasted = source.replace(/^/gm, "    ").trimStart();
+  expect(resultOf(await open({ language: "python", source: pasted }))).toEqual(
+    resultOf(await open({ language: "python", source })),
+  );
+});
+
+test("a UTF-16 file is told so", async () => {
+  const source = Buffer.from(`\ufeff${CPP}`, "utf16le").toString();
+  const { diagnostics } = await open({ language: "cpp", source });
+  expect(diagnostics[0].message).toContain("UTF-16");
 });
 
 test("a byte-order mark takes no column", async () => {

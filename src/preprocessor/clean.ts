@@ -5,9 +5,10 @@ import { refuse } from "../ir/diagnostic.ts";
 import { checkLimit, LIMITS } from "../ir/limits.ts";
 import type { Span } from "../ir/source.ts";
 
-/** Non-breaking, typographic and zero-width spaces, and the byte-order mark. */
-const ODD_SPACE = /[\u00a0\u1680\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff]/g;
+/** Non-breaking, typographic and zero-width spaces, marks of direction, and the byte-order mark. */
+const ODD_SPACE = /[\u00a0\u1680\u2000-\u200b\u200e\u200f\u202f\u205f\u2060\u3000\ufeff]/g;
 const MARKDOWN_FENCE = /^[ \t]*(?:```+|~~~+)[\w+ \t-]*$/gm;
+const MISREAD_UTF16_MARK = "\ufffd\ufffd";
 
 const CURLY_QUOTES: ReadonlyMap<string, string> = new Map([
   ["\u201c", '"'],
@@ -26,15 +27,19 @@ export function withPlainSpaces(text: string): string {
 export function cleanSource(text: string, file: number): string {
   const { most } = LIMITS.sourceLength;
   checkLimit("sourceLength", text.length, { file, start: most, end: most }, "The file is too long");
+  if (text.startsWith(MISREAD_UTF16_MARK)) {
+    refuse("syntax", { file, start: 0, end: 1 }, "This file seems to be UTF-16. Save it as UTF-8.");
+  }
   return withPlainSpaces(text).replace(MARKDOWN_FENCE, (fence) => " ".repeat(fence.length));
 }
 
-/** For text outside strings and comments: refuses it if it starts with a curly quote. */
+/** For text that does not parse: blames its first curly quote, if it has one. */
 export function refuseIfCurlyQuote(text: string, span: Span): void {
-  const curly = text.charAt(0);
+  const offset = text.search(/[\u2018\u2019\u201c-\u201e]/);
+  const curly = text.charAt(offset);
   const straight = CURLY_QUOTES.get(curly);
   if (straight !== undefined) {
-    const quote = { ...span, end: span.start + 1 };
+    const quote = { ...span, start: span.start + offset, end: span.start + offset + 1 };
     const message = `${curly} is a curly quote, as word processors write them. Use ${straight} instead.`;
     const fix = { title: `Replace with ${straight}`, span: quote, replacement: straight };
     refuse("curly-quote", quote, message, fix);

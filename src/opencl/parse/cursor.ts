@@ -62,7 +62,9 @@ export class Cursor {
 
   fail(expected: string): never {
     const { kind, text, span } = this.peek();
-    refuseIfCurlyQuote(text, span);
+    if (kind === "other") {
+      refuseIfCurlyQuote(text, span);
+    }
     if (kind === "other" && /^["']/.test(text)) {
       refuse("syntax", span, `This ${text.charAt(0)} is not closed on its line.`);
     }

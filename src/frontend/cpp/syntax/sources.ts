@@ -48,7 +48,10 @@ export function readTokens(files: SourceFile[], environment: Environment): Token
 }
 
 function pathIn(name: string, span: Span): string {
-  refuseIfCurlyQuote(name, { ...span, start: Math.max(span.start, span.end - name.length) });
   const path = /^(?:<(.+)>|"(.+)")$/.exec(name)?.slice(1).join("");
-  return path ?? refuse("syntax", span, 'A header\'s name stands in "quotes" or <angle brackets>.');
+  if (path !== undefined) {
+    return path;
+  }
+  refuseIfCurlyQuote(name, { ...span, start: Math.max(span.start, span.end - name.length) });
+  return refuse("syntax", span, 'A header\'s name stands in "quotes" or <angle brackets>.');
 }

@@ -12,10 +12,9 @@ function spanOf({ start, end }: SyntaxNode): Span {
 
 function refuseError(error: SyntaxNode, text: string): never {
   const rest = text.slice(error.start, error.end);
-  const curly = rest.search(/[\u2018\u2019\u201c-\u201e]/);
-  if (curly >= 0) {
-    refuseIfCurlyQuote(rest.slice(curly), { ...spanOf(error), start: error.start + curly });
-  }
+  // A string that a curly quote was meant to close fails at its start.
+  const line = text.slice(error.start).split("\n", 1).join("");
+  refuseIfCurlyQuote(/^["']/.test(rest) ? line : rest, spanOf(error));
   if (error.isMissing) {
     refuse(
       "syntax",
@@ -34,12 +33,23 @@ function refuseError(error: SyntaxNode, text: string): never {
 /** The width of the space before a statement that starts its line. */
 function indentOf(node: SyntaxNode, text: string): number | undefined {
   let start = node.start;
-  while (/[^\S\r\n]|[\u200b\u2060]/.test(text.charAt(start - 1))) {
+  while (/[^\S\r\n]|[\u200b\u200e\u200f\u2060]/.test(text.charAt(start - 1))) {
     start--;
   }
-  const space = text.slice(start, node.start).replace(/[\ufeff\u200b\u2060]/g, "");
+  const space = text.slice(start, node.start).replace(/[\ufeff\u200b\u200e\u200f\u2060]/g, "");
   const startsLine = /^[\r\n]?$/.test(text.charAt(start - 1));
   return startsLine ? space.replaceAll("\t", " ".repeat(8)).length : undefined;
+}
+
+/** A selection of indented code often starts at its first word, and not at the margin. */
+function hasLostFirstIndent([first, ...others]: readonly SyntaxNode[], text: string): boolean {
+  return (
+    first !== undefined &&
+    indentOf(first, text) === 0 &&
+    !text.slice(first.start, first.end).includes("\n") &&
+    others.length > 1 &&
+    others.every((other) => indentOf(other, text) !== 0)
+  );
 }
 
 function checkBlocks(node: SyntaxNode, text: string): void {
@@ -48,7 +58,8 @@ function checkBlocks(node: SyntaxNode, text: string): void {
     if (statements.length === 0 && node.type === "block") {
       refuse("syntax", spanOf(node), "An indented block must follow this line.");
     }
-    const leading = statements.filter((statement) => indentOf(statement, text) !== undefined);
+    const all = statements.filter((statement) => indentOf(statement, text) !== undefined);
+    const leading = node.type === "module" && hasLostFirstIndent(all, text) ? all.slice(1) : all;
     const indent = leading[0] && indentOf(leading[0], text);
     const stray = leading.find((statement) => indentOf(statement, text) !== indent);
     if (stray !== undefined) {
