@@ -239,8 +239,3 @@ export function rewriteBlock(block: Block, change: (stmt: Stmt) => Stmt | Block)
   const rewrite = (inner: Block): Block => replaceEach(inner, rewriteStmt);
   return rewrite(block);
 }
-
-/** Changes every expression in a block, at any depth. */
-export function mapAllExprs(block: Block, change: (expr: Expr) => Expr): Block {
-  return rewriteBlock(block, (stmt) => mapExprs(stmt, change));
-}

@@ -105,7 +105,7 @@ function foldBinary(expr: Binary): Expr {
 }
 
 /** Whether every value of `from` is also a value of `to`. */
-export function isWidening(from: ScalarType, to: ScalarType): boolean {
+function isWidening(from: ScalarType, to: ScalarType): boolean {
   if (isFloat(from) || isFloat(to)) {
     return isFloat(to) && bitsOf(from) < bitsOf(to);
   }
