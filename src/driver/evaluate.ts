@@ -50,13 +50,13 @@ export function isError(diagnostic: Pick<Diagnostic, "severity">): boolean {
 }
 
 export function evaluate(program: Program, handlers: Handlers): Evaluation {
-  const { frontend, main, world, offload, generatorParams, choice, stepLimit, loopStepLimit } =
-    program;
+  const { frontend, main, world, offload, generatorParams, choice } = program;
+  const { stepLimit, loopStepLimit, checkMemory } = program;
   // Only a source that sees no GPU gives the CPU schedule, whose parallel loops are to be offloaded.
   const gpu = offload === "parallel" ? undefined : (program.gpu ?? "opencl");
   return frontend.evaluate(
     main,
-    { gpu, func: choice.func, generatorParams, stepLimit, loopStepLimit },
+    { gpu, func: choice.func, generatorParams, stepLimit, loopStepLimit, checkMemory },
     {
       ...world,
       ...handlers,

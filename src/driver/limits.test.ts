@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { bundle } from "../../scripts/bundle.js";
 import { frontendFor } from "../frontend/testing/capture.ts";
-import { describeLimit, LIMITS } from "../ir/limits.ts";
+import { checkLimit, describeLimit, LIMITS } from "../ir/limits.ts";
 import { compileKernels } from "../opencl/compile.ts";
 import { DeviceError } from "../opencl/device.ts";
 import { check } from "./check.ts";
@@ -81,6 +81,13 @@ test("an open-ended loop can have fewer steps than the program", () => {
     runProgram(program(source, limits)).diagnostics.map((d) => d.message);
   expect(messages("for (int i = 0; i < 9999; i++) { int n = 3; while (n) n--; }")).toEqual([]);
   expect(messages("int n = 9999; while (n) n--;")[0]).toContain("10,000 evaluation steps");
+});
+
+test("memory is looked at while a long program runs", () => {
+  const checkMemory = (span) => checkLimit("objectMemory", Infinity, span, "It is full");
+  const source = "for (;;) Buffer<int>(1 << 20);";
+  const [{ message }] = runProgram(program(source, { checkMemory })).diagnostics;
+  expect(message).toContain(describeLimit("objectMemory"));
 });
 
 test("a repeated run prints again, though it is answered from a copy", () => {

@@ -13,9 +13,9 @@ import type { Print } from "../validate/runner/run.ts";
 import { isSameData, isSamePipeline } from "./unchanged.ts";
 
 const REMEMBERED_PIPELINES = 8;
-const LOWERING_STEPS = 1_000_000;
-const STAGE_STEPS = 100_000;
-const RUN_STEPS = 30_000;
+const RUN_STEPS = 40_000;
+/** A recalled run compares its arguments and copies its results. */
+const OPERATIONS_PER_BYTE = 3;
 
 type Request = [outputs: readonly NdArray[], canGrow: boolean, budget: Budget];
 
@@ -33,7 +33,7 @@ interface Recording {
 }
 
 function lowerForHost(pipeline: Pipeline, budget: Budget): Module {
-  budget.step(pipeline.span, LOWERING_STEPS + STAGE_STEPS * pipeline.funcs.size);
+  budget.lower(pipeline);
   return lower(pipeline, { target: "cpu", offload: "none" }).module;
 }
 
@@ -48,7 +48,6 @@ function run(
   [outputs, canGrow, budget]: Request,
   print: Print,
 ): void {
-  budget.step(pipeline.span, RUN_STEPS);
   const inputs = module.inputs.map(
     (input, index) => ({ ...input, value: nth(pipeline.inputs, index).value }) as Input,
   );
@@ -76,7 +75,7 @@ export class Realizer {
     const [outputs, canGrow, budget] = request;
     const compiled = this.#compile(pipeline, budget);
     const given = { values: pipeline.inputs.map((input) => input.value), outputs, canGrow };
-    budget.work(pipeline.span, bytesOfArguments(pipeline, outputs));
+    budget.work(pipeline.span, OPERATIONS_PER_BYTE * bytesOfArguments(pipeline, outputs));
     const { lastRun } = compiled;
     if (lastRun && isSameData(lastRun.given, given)) {
       for (const [index, result] of lastRun.results.entries()) {
@@ -96,6 +95,7 @@ export class Realizer {
   }
 
   #compile(pipeline: Pipeline, budget: Budget): Compiled {
+    budget.step(pipeline.span, RUN_STEPS);
     const known = this.#recent.find((recent) => isSamePipeline(recent.pipeline, pipeline));
     const compiled = known ?? { pipeline, module: lowerForHost(pipeline, budget) };
     const others = this.#recent.filter((recent) => recent !== compiled);

@@ -3,12 +3,15 @@
 
 import { isStackOverflow, refuseDeepExpr } from "./depth.ts";
 import { checkLimit, LIMITS, refuseLimit } from "./limits.ts";
+import type { Pipeline } from "./pipeline.ts";
 import type { Span } from "./source.ts";
 
 export interface StepLimits {
   readonly stepLimit: number;
   /** For one run of a loop that states no count, as `while` does not. The default is `stepLimit`. */
   readonly loopStepLimit?: number;
+  /** Called now and then, for a program that has too many steps for them to bound its memory. */
+  readonly checkMemory?: (span: Span) => void;
 }
 
 /** What it costs to make an object that may be kept. This also bounds a program's memory. */
@@ -17,6 +20,9 @@ export const OBJECT_STEPS = 30;
 export const WRITE_STEPS = 300;
 /** What it costs to make an exception, or to catch one. */
 export const EXCEPTION_STEPS = 1500;
+const STEPS_BETWEEN_CHECKS = 10_000_000;
+const LOWERING_STEPS = 1_000_000;
+const STAGE_STEPS = 200_000;
 const CALL_STEPS = 10;
 const BYTES_PER_STEP = 32;
 const OPERATIONS_PER_STEP = 10;
@@ -28,25 +34,28 @@ export class Budget {
   readonly #stepLimit: number;
   readonly #loopStepLimit: number;
   readonly #workLimit: number;
+  readonly #checkMemory: StepLimits["checkMemory"];
+  #nextCheck = STEPS_BETWEEN_CHECKS;
   #steps = 0;
   #work = 0;
   #depth = 0;
   /** The step at which the outermost open-ended loop is out of steps, while there is one. */
   #loopEnd: number | undefined;
-  /** The earlier of that and the step limit. */
+  /** The earliest of that, the step limit and the next check of memory. */
   #end: number;
 
-  constructor({ stepLimit, loopStepLimit = stepLimit }: StepLimits) {
+  constructor({ stepLimit, loopStepLimit = stepLimit, checkMemory }: StepLimits) {
     this.#stepLimit = stepLimit;
     this.#loopStepLimit = loopStepLimit;
     this.#workLimit = stepLimit * (LIMITS.pipelineWork.most / LIMITS.steps.most);
-    this.#end = stepLimit;
+    this.#checkMemory = checkMemory;
+    this.#end = Math.min(stepLimit, this.#nextCheck);
   }
 
   step(span: Span, count = 1): void {
     this.#steps += count;
     if (!(this.#steps <= this.#end)) {
-      this.#refuseSteps(span);
+      this.#takeStock(span);
     }
   }
 
@@ -62,6 +71,11 @@ export class Budget {
   allocateBytes(span: Span, bytes: number): void {
     checkLimit("bufferBytes", bytes, span, `A buffer of ${bytes} bytes is too large`);
     this.step(span, Math.ceil(bytes / BYTES_PER_STEP));
+  }
+
+  /** Charges for lowering a pipeline. */
+  lower({ span, funcs }: Pipeline): void {
+    this.step(span, LOWERING_STEPS + STAGE_STEPS * funcs.size);
   }
 
   /** Charges for what a pipeline computes. */
@@ -114,11 +128,20 @@ export class Budget {
 
   #endLoopAt(step: number | undefined): void {
     this.#loopEnd = step;
-    this.#end = Math.min(this.#stepLimit, step ?? this.#stepLimit);
+    this.#end = Math.min(this.#stepLimit, step ?? this.#stepLimit, this.#nextCheck);
   }
 
-  #refuseSteps(span: Span): never {
-    const isInLoop = this.#end < this.#stepLimit;
+  #takeStock(span: Span): void {
+    const last = Math.min(this.#stepLimit, this.#loopEnd ?? this.#stepLimit);
+    if (!(this.#steps <= last)) {
+      this.#refuseSteps(span, last < this.#stepLimit);
+    }
+    this.#checkMemory?.(span);
+    this.#nextCheck = this.#steps + STEPS_BETWEEN_CHECKS;
+    this.#endLoopAt(this.#loopEnd);
+  }
+
+  #refuseSteps(span: Span, isInLoop: boolean): never {
     return refuseLimit("steps", span, {
       what: `The ${isInLoop ? "loop" : "program"} runs for too long`,
       advice: RAISING,

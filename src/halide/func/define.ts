@@ -4,6 +4,7 @@ import { nth } from "../../ir/assert.ts";
 import * as build from "../../ir/build.ts";
 import { checkDepth } from "../../ir/depth.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
+import { checkLimit } from "../../ir/limits.ts";
 import type { Definition } from "../../ir/pipeline.ts";
 import { memoryReadsOf, nodesOf, variablesOf } from "../../ir/traverse.ts";
 import { isFloat } from "../../ir/type.ts";
@@ -212,6 +213,7 @@ function defineUpdate(
 }
 
 export function addStage(func: FuncObject, definition: Definition): StageObject {
+  checkLimit("tupleValues", definition.values.length, definition.span, "The Tuple is too long");
   for (const node of memoryReadsOf(expressionsOf(definition))) {
     if (node.kind === "read" && node.source.kind === "func" && !func.isReadBy(node)) {
       func.session.funcOf(node.source).firstReader ??= func;

@@ -180,6 +180,8 @@ export class Reach {
         : standIn.consumers.some((consumer) => this.funcs.has(consumer));
     for (let count = -1; count !== done.size; ) {
       count = done.size;
+      // Each wrapper of a wrapper takes another round.
+      this.call.spend(300 * this.funcs.size);
       for (const func of [...this.imageFuncs(), ...this.funcs.keys()]) {
         for (const standIn of func.standIns.filter(
           (one) => !done.has(one) && isWanted(func, one),

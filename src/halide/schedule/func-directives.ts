@@ -59,6 +59,7 @@ function bounding(least: number, most: number, read: (call: Call) => Partial<Bou
       dimension: dimensionOf(func, call.args[0], call),
       span: call.span,
     };
+    call.spend(10 * func.schedule.bounds.length);
     func.schedule.bounds = [...func.schedule.bounds, bound];
   };
 }

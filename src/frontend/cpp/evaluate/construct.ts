@@ -47,6 +47,7 @@ export function construct(type: Type, given: readonly Operand[] | Braces, site: 
     case "array":
       return makeArray(type, isBraced ? given : new Braces(args), site);
     case "library": {
+      site.machine.budget.step(site.span, 3 * OBJECT_STEPS);
       if (args.length === 1 && first instanceof Compound && isSameType(first.type, type, site)) {
         return copyValue(first, site);
       }

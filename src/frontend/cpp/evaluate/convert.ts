@@ -68,7 +68,7 @@ export function copyValue(value: Value, site: Site): Value {
     return copyInstance(value, value.type, site);
   }
   if (value instanceof Compound && value.copy !== undefined) {
-    site.machine.budget.step(site.span, OBJECT_STEPS);
+    site.machine.budget.step(site.span, 3 * OBJECT_STEPS);
     const copyPart = (part: Value): Value => copyValue(part, site);
     return site.machine.budget.call(site.span, () => value.copy?.(copyPart, site));
   }

@@ -3,6 +3,7 @@
 
 import { HalideObject } from "../../../halide/value.ts";
 import { unreachable } from "../../../ir/assert.ts";
+import { OBJECT_STEPS } from "../../../ir/budget.ts";
 import type { Expression, ExpressionOf, Name, Operator } from "../syntax/ast.ts";
 import { hostView } from "./bridge.ts";
 import { compileCall } from "./calls.ts";
@@ -40,6 +41,9 @@ import { arrayLengthOf, sizeOf } from "./sizes.ts";
 import type { Usage } from "./undeclared.ts";
 import { Instance, load, type Operand, type Value, Variable } from "./values.ts";
 import { compileVariableInitializer } from "./variables.ts";
+
+/** What `new` makes may be kept, and the garbage collector then goes over it many times. */
+const NEW_STEPS = 10 * OBJECT_STEPS;
 
 export function compileExpression(expression: Expression, scope: Scope, usage?: Usage): Code {
   const site = scope.site(expression.span);
@@ -108,6 +112,7 @@ export function compileExpression(expression: Expression, scope: Scope, usage?: 
     case "new": {
       const make = compileVariableInitializer(expression, scope);
       return (frame) => {
+        site.machine.budget.step(site.span, NEW_STEPS);
         const place = make(frame);
         const value = place.get();
         return value instanceof CArray ? value.decay() : pointerToPlace(place);

@@ -2,9 +2,10 @@
 
 import { allocateElements, type Elements } from "../../../ir/array.ts";
 import type { Scalar, ScalarType } from "../../../ir/type.ts";
+import { compareScalars } from "../../scalar-operators.ts";
 import type { Operator } from "../syntax/ast.ts";
 import { fail, type Site } from "./machine.ts";
-import { compare, isArithmetic, makeNumber, scalarOf } from "./numbers.ts";
+import { isArithmetic, makeNumber, scalarOf } from "./numbers.ts";
 import { type ArrayType, NUMBER_TYPES, type PointerType, pointerTo, type Type } from "./types.ts";
 import { BaseView, Boxed, Compound, type Operand, Place, placeOf, type Value } from "./values.ts";
 
@@ -288,14 +289,16 @@ export class Pointer extends Compound {
     }
     if (!(other instanceof Pointer)) {
       return other === null || other === 0
-        ? compare(operator, Number(isLeft), Number(!isLeft))
+        ? compareScalars(operator, Number(isLeft), Number(!isLeft))
         : undefined;
     }
     if ((operator === "==" || operator === "!=") && !this.storage.isSame(other.storage)) {
       return operator === "!=";
     }
     const distance = other.distanceTo(this, site) * (isLeft ? 1 : -1);
-    return operator === "-" ? new Boxed("i64", BigInt(distance)) : compare(operator, distance, 0);
+    return operator === "-"
+      ? new Boxed("i64", BigInt(distance))
+      : compareScalars(operator, distance, 0);
   }
 }
 

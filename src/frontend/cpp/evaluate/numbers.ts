@@ -12,7 +12,7 @@ import {
   type Scalar,
   type ScalarType,
 } from "../../../ir/type.ts";
-import { floatArithmetic } from "../../float-arithmetic.ts";
+import { compareScalars, floatArithmetic } from "../../scalar-operators.ts";
 import type { Operator } from "../syntax/ast.ts";
 import { fail, type Site } from "./machine.ts";
 import { type Arithmetic, Boxed, type Operand } from "./values.ts";
@@ -125,26 +125,6 @@ const INTEGER_OPS: Readonly<Partial<Record<Operator, BinaryOp>>> = {
   "^": "xor",
 };
 
-/** Undefined if the operator is not a comparison. */
-export function compare<T>(operator: Operator, a: T, b: T): boolean | undefined {
-  switch (operator) {
-    case "<":
-      return a < b;
-    case "<=":
-      return a <= b;
-    case ">":
-      return a > b;
-    case ">=":
-      return a >= b;
-    case "==":
-      return a === b;
-    case "!=":
-      return a !== b;
-    default:
-      return undefined;
-  }
-}
-
 /** The commonest operations on two `int`s, for speed. Undefined leaves the rest to `calculate`. */
 export function calculateInts(operator: Operator, a: number, b: number): Arithmetic | undefined {
   switch (operator) {
@@ -165,12 +145,12 @@ export function calculateInts(operator: Operator, a: number, b: number): Arithme
     case "^":
       return a ^ b;
     default:
-      return compare(operator, a, b);
+      return compareScalars(operator, a, b);
   }
 }
 
 /** What an operation on 64 bits costs beyond any other. */
-const WIDE_STEPS = 8;
+const WIDE_STEPS = 16;
 
 export function calculate(
   operator: Operator,
@@ -178,14 +158,16 @@ export function calculate(
   right: Arithmetic,
   site: Site,
 ): Arithmetic {
-  const type = commonType(scalarTypeOf(left), scalarTypeOf(right));
-  if (isBig(type)) {
+  const leftType = scalarTypeOf(left);
+  const rightType = scalarTypeOf(right);
+  const type = commonType(leftType, rightType);
+  if (isBig(leftType) || isBig(rightType)) {
     site.machine.budget.step(site.span, WIDE_STEPS);
   }
   const a = castScalar(left, type);
   const b = castScalar(right, type);
   const quick =
-    type === "i32" ? calculateInts(operator, Number(a), Number(b)) : compare(operator, a, b);
+    type === "i32" ? calculateInts(operator, Number(a), Number(b)) : compareScalars(operator, a, b);
   if (quick !== undefined) {
     return quick;
   }

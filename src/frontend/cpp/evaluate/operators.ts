@@ -4,6 +4,7 @@
 import type { AssignmentOperator, UnaryOperator } from "../../../halide/protocol.ts";
 import { HalideObject } from "../../../halide/value.ts";
 import { isFloat } from "../../../ir/type.ts";
+import { compareScalars } from "../../scalar-operators.ts";
 import type { Operator } from "../syntax/ast.ts";
 import { fromApi, hostView, toApi } from "./bridge.ts";
 import {
@@ -30,7 +31,6 @@ import {
   calculate,
   calculateUnary,
   castNumber,
-  compare,
   isArithmetic,
   scalarOf,
   scalarTypeOf,
@@ -133,7 +133,7 @@ function builtInBinary(operator: Operator, left: Value, right: Value, site: Site
     const isNull = other === null || other === 0;
     return other instanceof Compound && other.decay
       ? undefined
-      : compare(operator, 0, Number(!isNull));
+      : compareScalars(operator, 0, Number(!isNull));
   }
   if (a instanceof HalideObject || b instanceof HalideObject) {
     return fromApi(
@@ -172,7 +172,8 @@ function stringBinary(operator: Operator, a: Value, b: Value, site: Site): Opera
     return undefined;
   }
   if (operator !== "+") {
-    return compare(operator, p, q);
+    site.machine.budget.step(site.span, Math.min(p.length, q.length) >> 3);
+    return compareScalars(operator, p, q);
   }
   site.machine.budget.allocate(site.span, p.length + q.length, q.length);
   return p + q;
@@ -202,10 +203,10 @@ function compareElements(
   for (const [index, element] of a.slice(0, b.length).entries()) {
     const order = isLess(element, b[index], site) ? -1 : Number(isLess(b[index], element, site));
     if (order !== 0) {
-      return compare(operator, order, 0);
+      return compareScalars(operator, order, 0);
     }
   }
-  return compare(operator, a.length, b.length);
+  return compareScalars(operator, a.length, b.length);
 }
 
 export function unary(operator: UnaryOperator, operand: Operand, site: Site): Operand {

@@ -1,8 +1,9 @@
 // <chrono> and <ctime>. A point in time is the duration since the clock's start.
 
 import { isFloat, type ScalarType } from "../../../ir/type.ts";
+import { compareScalars } from "../../scalar-operators.ts";
 import { Native } from "../evaluate/native.ts";
-import { castNumber, compare, makeDouble } from "../evaluate/numbers.ts";
+import { castNumber, makeDouble } from "../evaluate/numbers.ts";
 import {
   type LibraryClass,
   type LibraryType,
@@ -78,7 +79,7 @@ class Duration extends Compound {
     }
     const [a, b] = [this.nanoseconds, other.nanoseconds];
     if (operator !== "+" && operator !== "-") {
-      return compare(operator, a, b);
+      return compareScalars(operator, a, b);
     }
     const finer =
       nanosecondsPerTick(other.type) < nanosecondsPerTick(this.type) ? other.type : this.type;

@@ -69,7 +69,7 @@ export class Container extends Sequence {
     site.machine.budget.allocate(
       site.span,
       length - removed + added.length,
-      4 * added.length + ((length - start) >> 4),
+      4 * added.length + ((length - start) >> 2),
     );
     this.storage.splice(start, removed, added);
     return new Pointer(this.storage, start);

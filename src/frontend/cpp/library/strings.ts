@@ -85,7 +85,8 @@ function finding(
   return (self, args) => {
     const first = args.value(0);
     const wanted = isArithmetic(first) ? characterOf(scalarOf(first)) : args.text(0);
-    args.site.machine.budget.step(args.site.span, read(self).length >> 4);
+    const steps = (read(self).length >> 2) * (1 + (wanted.length >> 4));
+    args.site.machine.budget.step(args.site.span, steps);
     return castNumber(find(read(self), wanted, args.count > 1 ? args.number(1) : undefined), "u64");
   };
 }

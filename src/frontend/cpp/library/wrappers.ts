@@ -1,13 +1,13 @@
 // The classes that hold one thing: std::function, std::optional and the smart pointers.
 
 import { HalideObject } from "../../../halide/value.ts";
+import { compareScalars } from "../../scalar-operators.ts";
 import { construct } from "../evaluate/construct.ts";
 import { bind, convert, typeOf } from "../evaluate/convert.ts";
 import { Closure, callValue, Functions, methodsNamed } from "../evaluate/functions.ts";
 import { fail, type Site } from "../evaluate/machine.ts";
 import { CArray, Pointer, pointerToPlace } from "../evaluate/memory.ts";
 import { type Arguments, bindMethod, methodTable } from "../evaluate/native.ts";
-import { compare } from "../evaluate/numbers.ts";
 import { binary, dereference, subscript } from "../evaluate/operators.ts";
 import { takesCount } from "../evaluate/overloads.ts";
 import { conversionCost } from "../evaluate/ranking.ts";
@@ -58,7 +58,7 @@ class StdFunction extends Compound {
   }
 
   override binary(operator: Operator, other: Value): Operand {
-    return other === null ? compare(operator, this.target, null) : undefined;
+    return other === null ? compareScalars(operator, Number(this.isTrue()), 0) : undefined;
   }
 
   override call(args: readonly Operand[], site: Site): Operand {
@@ -141,11 +141,11 @@ class Optional extends Compound {
   override binary(operator: Operator, other: Value, isLeft: boolean, site: Site): Operand {
     const theirs = other instanceof Optional ? other.place : other;
     const [a, b] = isLeft ? [this.place, theirs] : [theirs, this.place];
-    if (compare(operator, 0, 0) === undefined) {
+    if (compareScalars(operator, 0, 0) === undefined) {
       return undefined;
     }
     return a === undefined || b === undefined
-      ? compare(operator, Number(a !== undefined), Number(b !== undefined))
+      ? compareScalars(operator, Number(a !== undefined), Number(b !== undefined))
       : binary(operator, a, b, site);
   }
 

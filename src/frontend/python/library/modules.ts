@@ -1,5 +1,6 @@
 // What `import` can find. Each module is made when an evaluation first asks for it.
 
+import { OBJECT_STEPS } from "../../../ir/budget.ts";
 import { numpyModule } from "../numpy/module.ts";
 import { findAttribute } from "../runtime/attributes.ts";
 import { PyClass, PyModule } from "../runtime/classes.ts";
@@ -39,21 +40,24 @@ export function toKeywords(named: PyValue, site: Site): Keywords {
 
 function* product(
   pools: readonly (readonly PyValue[])[],
+  site: Site,
   chosen: readonly PyValue[] = [],
 ): Generator<PyValue> {
+  site.runtime.budget.step(site.span, OBJECT_STEPS + 10 * chosen.length);
   const pool = pools[chosen.length];
   if (pool === undefined) {
     yield new PyTuple([...chosen]);
   }
   for (const value of pool ?? []) {
-    yield* product(pools, [...chosen, value]);
+    yield* product(pools, site, [...chosen, value]);
   }
 }
 
 const ITERTOOLS: Natives = {
   "product(*sources, repeat?)": (site, sources, repeat) => {
     const repeated = toArray(binary("*", sources, repeat ?? 1n, site), site);
-    return new PyIterator(product(repeated.map((source) => toArray(source, site))));
+    const pools = repeated.map((source) => toArray(source, site));
+    return new PyIterator(product(pools, site));
   },
   "chain(*sources)": (site, sources) =>
     new PyIterator(toArray(sources, site).flatMap((source) => toArray(source, site))),

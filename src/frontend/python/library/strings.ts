@@ -10,10 +10,13 @@ import { PyList, PyTuple } from "../runtime/sequences.ts";
 import { joinTexts, scanned } from "../runtime/text.ts";
 import type { PyValue, Site } from "../runtime/values.ts";
 
+/** Several methods take their text apart. */
+const CHARACTER_STEPS = 5;
+
 function onText(run: (text: string, site: Site, ...args: PyValue[]) => PyValue): Native {
   return (site, self, ...args) => {
     const text = toStr(self, site);
-    site.runtime.budget.step(site.span, text.length);
+    site.runtime.budget.step(site.span, CHARACTER_STEPS * text.length);
     return run(text, site, ...args);
   };
 }

@@ -1,6 +1,7 @@
 // Turns Python's values into arrays, shapes and element types.
 
 import { nth } from "../../../ir/assert.ts";
+import { OBJECT_STEPS } from "../../../ir/budget.ts";
 import {
   bitsOf,
   findType,
@@ -61,6 +62,7 @@ export function stack(rows: readonly NumpyArray[], site: Site, wanted?: ScalarTy
 
 /** Shares the memory of an array or a Halide Buffer that has the wanted type already. */
 export function asArray(value: PyValue, site: Site, wanted?: ScalarType): NumpyArray {
+  site.runtime.budget.step(site.span, 4 * OBJECT_STEPS);
   const memory = isHalide(value) ? site.runtime.halide.arrayOf(value) : undefined;
   const given = memory === undefined ? value : NumpyArray.over(memory);
   if (given instanceof NumpyArray) {

@@ -9,8 +9,9 @@ import {
   type Scalar,
   type ScalarType,
 } from "../../../ir/type.ts";
+import { compareScalars } from "../../scalar-operators.ts";
 import { raise } from "../runtime/errors.ts";
-import { compareScalars, integerBinary, rawFloatBinary } from "../runtime/numbers.ts";
+import { integerBinary, rawFloatBinary } from "../runtime/numbers.ts";
 import { isNumeric, toInt } from "../runtime/operators.ts";
 import { PyRange, Sequence } from "../runtime/sequences.ts";
 import { isHalide, type Operator, type PyValue, type Site } from "../runtime/values.ts";

@@ -1,7 +1,7 @@
 // Python's arithmetic: ints have no fixed width, and division rounds down.
 
 import { checkLimit } from "../../../ir/limits.ts";
-import { floatArithmetic } from "../../float-arithmetic.ts";
+import { compareScalars, floatArithmetic } from "../../scalar-operators.ts";
 import { raise } from "./errors.ts";
 import type { Operator, PyValue, Site } from "./values.ts";
 
@@ -34,25 +34,6 @@ function shiftCount(count: bigint, site: Site): bigint {
 
 export function bitLength(value: bigint): number {
   return value === 0n ? 0 : (value < 0n ? -value : value).toString(2).length;
-}
-
-export function compareScalars<T>(operator: Operator, a: T, b: T): boolean | undefined {
-  switch (operator) {
-    case "==":
-      return a >= b && a <= b;
-    case "!=":
-      return !(a >= b && a <= b);
-    case "<":
-      return a < b;
-    case "<=":
-      return a <= b;
-    case ">":
-      return a > b;
-    case ">=":
-      return a >= b;
-    default:
-      return undefined;
-  }
 }
 
 function floorModulo(a: bigint, b: bigint): bigint {

@@ -1,11 +1,12 @@
 // The operators, on any values: the left operand is asked first, then the right, and then Halide.
 
+import { compareScalars } from "../../scalar-operators.ts";
 import { fromHalide, toHalide } from "../bridge.ts";
 import { PyInstance } from "./classes.ts";
 import { raise, wrongType } from "./errors.ts";
 import { percentFormat } from "./format.ts";
 import { metered } from "./iteration.ts";
-import { compareScalars, floatBinary, integerBinary } from "./numbers.ts";
+import { floatBinary, integerBinary } from "./numbers.ts";
 import { scanned } from "./text.ts";
 import {
   isHalide,
@@ -190,6 +191,7 @@ export function contains(container: PyValue, value: PyValue, site: Site): boolea
     return isTrue(answer, site);
   }
   for (const item of metered(container, site)) {
+    site.runtime.budget.step(site.span, COMPARISON_STEPS);
     if (areEqual(item, value, site)) {
       return true;
     }

@@ -1,5 +1,6 @@
 // Lists, tuples, ranges and slices.
 
+import { OBJECT_STEPS } from "../../../ir/budget.ts";
 import { operatorMethod, type PyClass } from "./classes.ts";
 import { raise } from "./errors.ts";
 import { call } from "./functions.ts";
@@ -73,7 +74,7 @@ export abstract class Sequence extends PyObject {
   /** The first elements that differ decide, and otherwise the lengths. */
   #compare(operator: Operator, other: Sequence, site: Site): PyValue {
     const shared = this.items.slice(0, other.items.length);
-    site.runtime.budget.step(site.span, shared.length >> 2);
+    site.runtime.budget.step(site.span, OBJECT_STEPS + (shared.length >> 2));
     const index = shared.findIndex(
       (item, position) => !areEqual(item, other.items[position] ?? null, site),
     );
@@ -161,12 +162,9 @@ export class PyList extends Sequence {
 
   /** Keeps the same array, so that a loop over the list sees the change. */
   replace(start: number, count: number, added: readonly PyValue[], site: Site): undefined {
+    const moved = added.length + Math.max(0, this.items.length - start - count);
+    site.runtime.budget.allocate(site.span, start + moved, 10 * moved + (count >> 2));
     const tail = this.items.splice(start).slice(count);
-    site.runtime.budget.allocate(
-      site.span,
-      start + added.length + tail.length,
-      4 * (added.length + tail.length) + (count >> 2),
-    );
     for (const item of [...added, ...tail]) {
       this.items.push(item);
     }

@@ -1,7 +1,7 @@
 // `str` and `repr`, and the work on strings that takes time by their length.
 
 import { OBJECT_STEPS } from "../../../ir/budget.ts";
-import { meteredInt } from "./numbers.ts";
+import { bitLength } from "./numbers.ts";
 import { isHalide, type PyValue, type Site, typeNameOf } from "./values.ts";
 
 const ESCAPES: ReadonlyMap<string, string> = new Map([
@@ -69,7 +69,9 @@ export function toRepr(value: PyValue, site: Site): string {
     case "boolean":
       return value ? "True" : "False";
     case "bigint":
-      return String(meteredInt(value, site));
+      // Decimal digits take longer than any arithmetic.
+      budget.step(site.span, 4 * bitLength(value));
+      return String(value);
     case "number":
       return floatText(value);
     case "string":
