@@ -38,6 +38,23 @@ show(hl.lambda_func(x, hl.random_uint(x + 3)))`);
     ]);
   });
 
+  test("random numbers in several dimensions, after Funcs that Halide makes itself", async () => {
+    const printed = await python(`
+p = hl.ImageParam(hl.Int(32), 1)
+hl.BoundaryConditions.repeat_edge(p)
+hl.BoundaryConditions.constant_exterior(p, 0)
+r = hl.RDom([(0, 4)])
+f, g, h = hl.Func(), hl.Func(), hl.Func()
+f[x] = 0
+f[x] += r.x
+f.update().rfactor(r.x, u)
+g[x, y] = hl.random_int() % 1000
+g[x, y] += hl.random_int() % 1000
+h[x, y] = hl.sum(hl.random_int() % 1000 + y * x + r.x)
+print(g.realize([3, 2])[2, 1], h.realize([3, 2])[2, 1])`);
+    expect(printed).toBe("905 2348");
+  });
+
   test.each([
     ["repeat_edge", "20 20 20 20 20 20 20 20 30 40 40 40 40 40 40 40"],
     ["repeat_image", "40 20 30 40 20 30 40 20 30 40 20 30 40 20 30 40"],

@@ -1,5 +1,6 @@
-// Halide's random numbers: a hash of the seed, the call, the definition and the coordinates. The
-// last two are known only when a Func is defined, so a placeholder stands for the hash until then.
+// Halide's random numbers: a hash of the seed, the call, the definition and the coordinates,
+// outermost first. The last two are known only when a Func is defined, so a placeholder stands for
+// the hash until then.
 
 import * as build from "../../ir/build.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
@@ -56,7 +57,7 @@ export const RANDOM: ExprFunctions = {
 
 /** Makes the function that puts hashes in place of the placeholders of one new definition. */
 export function randomResolver(session: Session, free: readonly Variable[]): (expr: Expr) => Expr {
-  const place = [build.int(session.counts.definitions++), ...free.map(build.ref)];
+  const place = [build.int(session.counts.definitions++), ...free.toReversed().map(build.ref)];
   const resolve = rewriter((expr) => {
     const role = expr.kind === "var" ? session.roles.get(expr.variable) : undefined;
     return role?.kind === "random" ? hash([...role.seeds.map(resolve), ...place]) : expr;

@@ -5,6 +5,7 @@ import type { Expr } from "../../ir/expr.ts";
 import { isFloat } from "../../ir/type.ts";
 import { type Call, counted } from "../call.ts";
 import { BufferObject } from "../data/buffer.ts";
+import { ImageParamObject } from "../data/image-param.ts";
 import { shapeOf } from "../data/shape.ts";
 import { toTuple } from "../expr/expr-object.ts";
 import { convert, toCoordinate, unify } from "../expr/promote.ts";
@@ -58,6 +59,8 @@ function sourceOf(call: Call): FuncObject {
       ? imageFunc(source.contents(call).buffer, call)
       : toFunc(source, call);
   func.requireDefined(call);
+  // Halide wraps an input in one more Func, and random numbers depend on the count.
+  call.session.counts.definitions += Number(source instanceof ImageParamObject);
   return func;
 }
 
@@ -128,6 +131,8 @@ function constantExterior(call: Call): Value {
       `${source.givenName} needs ${counted(interior.length, "value")} for its exterior.`,
     );
   }
+  // Halide makes it from a Func that repeats the edge.
+  call.session.counts.definitions++;
   const isInside = build.allOf(
     axes.flatMap(({ at, bounds }) =>
       bounds === undefined

@@ -202,6 +202,7 @@ export function rfactor(stage: StageObject, call: Call): FuncObject {
   const purify = substituter(new Map([...preserved].map(([rvar, pure]) => [rvar, ref(pure)])));
   const moved = mapDefinition(mapDefinition(definition, purify), retarget(func, partial, extra));
   const update = addStage(partial, { ...moved, args: [...moved.args, ...extra], domain: lifted });
+  call.session.counts.definitions++;
   update.splits = pureSplits;
   update.loops = stage.loops.map((loop) => ({
     ...loop,
