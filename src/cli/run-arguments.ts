@@ -5,9 +5,13 @@ import { readFileSync } from "node:fs";
 import { findNamed, resolveGiven, scalarsByName } from "../driver/arguments.ts";
 import { decodeNpy } from "../driver/data/npy.ts";
 import type { ArrayDim, NdArray } from "../ir/array.ts";
+import { defined } from "../ir/assert.ts";
 import type { BufferArgument, Pipeline } from "../ir/pipeline.ts";
+import { rearrange } from "../validate/arrays.ts";
+import { Constraints } from "../validate/problem/constraints.ts";
 import {
   type Arrays,
+  bindProblem,
   bufferInputs,
   checkedArray,
   type Problem,
@@ -111,6 +115,29 @@ function byName(buffers: readonly BufferArgument[]): Map<string, BufferArgument>
   return new Map(buffers.map((argument) => [argument.buffer.name, argument]));
 }
 
+/**
+ * Gives the outputs, and the inputs that were named, the mins and strides that the source asks for.
+ * Their sizes stand, and the pipeline refuses them if they are wrong.
+ */
+function laidOut(pipeline: Pipeline, dense: Problem, named: ReadonlyMap<string, string>): Problem {
+  const signature = signatureOf(pipeline);
+  const bindings = bindProblem(signature, dense);
+  const solver = new Constraints();
+  const shapeOf = (argument: BufferArgument, dims: readonly ArrayDim[]): ArrayDim[] => {
+    const constraints = argument.constraints.map(({ min, stride }) => ({ min, stride }));
+    return solver.apply({ ...argument, constraints }, dims, bindings);
+  };
+  const [inputs, outputs] = [new Map(dense.inputs), new Map(dense.outputs)];
+  for (const input of bufferInputs(signature).filter(({ buffer }) => named.has(buffer.name))) {
+    const array = defined(inputs.get(input.buffer.name));
+    inputs.set(input.buffer.name, rearrange(array, shapeOf(input, array.dims)));
+  }
+  for (const output of signature.outputs) {
+    outputs.set(output.buffer.name, shapeOf(output, defined(outputs.get(output.buffer.name))));
+  }
+  return { ...dense, inputs, outputs };
+}
+
 /** `fill` makes the arrays that are given as `random:`. */
 export function readRunArguments(
   pipeline: Pipeline,
@@ -147,7 +174,7 @@ export function readRunArguments(
     shapes.set(name, denseShape(sizes));
   }
   return {
-    problem: { params, inputs: arrays, outputs: shapes },
+    problem: laidOut(pipeline, { params, inputs: arrays, outputs: shapes }, values),
     destinations: new Map([...values].filter(([name]) => outputs.has(name))),
   };
 }

@@ -39,6 +39,18 @@ test("runs on files and parameters, and saves each element of a Tuple", async ()
   expect(valuesIn(folder, "b.npy")).toEqual([-1.5, -1.5, -1.5]);
 });
 
+test("lays buffers out as the source constrains them", async () => {
+  const source = `ImageParam in(UInt(8), 2, "in"); Func out("out"); Var x, c;
+    out(x, c) = in(x, c) + cast<uint8_t>(c);
+    in.dim(0).set_stride(2).dim(1).set_stride(1);
+    out.output_buffer().dim(0).set_stride(2).dim(1).set_stride(1);`;
+  const planes = denseArray("u8", [3, 2]);
+  planes.elements.set([1, 2, 3, 10, 20, 30]);
+  const folder = folderWith({ "a.cpp": source, "in.npy": encodeNpy(planes) });
+  await succeeds(offload(folder, "run", "a.cpp", "in=in.npy", "out=out.npy"));
+  expect(valuesIn(folder, "out.npy")).toEqual([1, 2, 3, 11, 21, 31]);
+});
+
 test("a source, a Generator and its arguments may have any names", async () => {
   const file = "a*\\ $(touch x) '\"\n%n größe.py";
   const source = `import halide as hl

@@ -62,6 +62,14 @@ test("a pipeline with no kernel runs without a device, in the layout that it ask
   expect(text).toContain("Verdict: exact");
 });
 
+test("rows go outside the width, where a single channel shares its stride", async () => {
+  const folder = new ProjectFolder(
+    await compiled(`Var x, y, c; Func out("out"); out(x, y, c) = x;
+      out.output_buffer().dim(2).set_stride(1).set_extent(1);`),
+  );
+  expect(folder.read("signature.c").toString()).toMatch(/dim\[1\].stride = \w+\(\S+, 0\);/);
+});
+
 describe("parallel loops", () => {
   const source = `
     ImageParam input(UInt(8), 2, "input");

@@ -106,7 +106,14 @@ export class LayoutWriter {
       const stride = strideOf(d);
       return stride?.kind === "const" ? Math.abs(Number(stride.value)) : Number.MAX_SAFE_INTEGER;
     };
-    const fixed = [...dims.keys()].filter(standsAlone).sort((a, b) => sizeOf(a) - sizeOf(b));
+    // Two share a stride only if one has a single element, and nothing can go outside that one.
+    const isWide = (d: number): number => {
+      const extent = constraintOf(named, d, "extent");
+      return Number(extent?.kind !== "const" || extent.value !== 1);
+    };
+    const fixed = [...dims.keys()]
+      .filter(standsAlone)
+      .sort((a, b) => sizeOf(a) - sizeOf(b) || isWide(a) - isWide(b));
     for (const d of fixed) {
       this.#assign(named, d, "stride");
     }

@@ -52,6 +52,12 @@ test.each([
     `${EDGE} out(x, y) = edge(2 * x + 2, 2 * y);`,
     { input: [134, 90] },
   ],
+  [
+    "sizes an input that the output is bounded by",
+    `${EDGE} out(x, y) = edge(x / 512, y); out.bound(x, 0, input.width());
+     out.gpu_tile(x, y, xi, yi, 32, 1, TailStrategy::RoundUp);`,
+    { out: [64, 64], input: [64, 64] },
+  ],
   ["obeys bounds", "out(x, y) = input(x, y); out.bound(y, 0, 4);", { out: [67, 4] }],
   ["reaches every plane", "out(x, y, c) = select(c == 5, 0, input(x, y));", { out: [67, 45, 7] }],
   [

@@ -4,12 +4,11 @@
 
 import type { ArrayDim } from "../../ir/array.ts";
 import { defined, nth } from "../../ir/assert.ts";
-import type { Buffer, Expr, Variable } from "../../ir/expr.ts";
+import type { Buffer, Variable } from "../../ir/expr.ts";
 import type { Module } from "../../ir/module.ts";
-import type { BufferArgument } from "../../ir/pipeline.ts";
-import { uses } from "../../ir/traverse.ts";
 import type { Scalar } from "../../ir/type.ts";
 import { type Bindings, compileExpressions } from "../javascript/evaluate.ts";
+import { Constraints } from "./constraints.ts";
 import { bindShape, bufferInputs } from "./problem.ts";
 
 export type Shapes = ReadonlyMap<Buffer, readonly ArrayDim[]>;
@@ -21,8 +20,6 @@ export interface Range {
 }
 
 const MAX_ROUNDS = 16;
-/** The greatest alignment that a constraint can ask of an extent or a stride. */
-const MAX_ALIGNMENT = 4096;
 
 export function denseShape(extents: readonly number[], min = 0): ArrayDim[] {
   return extents.map((extent, dimension) => {
@@ -58,7 +55,7 @@ export type Fit = (buffer: Buffer, dim: ArrayDim, footprint: Range) => ArrayDim;
 export class ShapeSolver {
   readonly #module: Module;
   readonly #footprints: (bindings: Bindings) => Scalar[];
-  readonly #constraints = new Map<Expr, (bindings: Bindings) => Scalar[]>();
+  readonly #constraints = new Constraints();
 
   constructor(module: Module) {
     const ends = [...module.footprints.values()].flat().flatMap(({ min, max }) => [min, max]);
@@ -102,7 +99,7 @@ export class ShapeSolver {
                 : undefined;
             return longer ?? fit(buffer, dim, range);
           });
-          const after = this.#constrain(argument, fitted, bindings);
+          const after = this.#constraints.apply(argument, fitted, bindings);
           isSettled &&= sameShape(before, after);
           shapes.set(buffer, after);
         }
@@ -129,65 +126,5 @@ export class ShapeSolver {
     const longer = new Map(bindings).set(nth(buffer.dims, dimension).extent, extent);
     const { min } = nth(defined(this.footprints(longer).get(buffer)), dimension);
     return min > range.min ? { ...dim, extent } : undefined;
-  }
-
-  /** Applies a buffer's constraints, packs its other strides, and binds the result. */
-  #constrain(
-    { buffer, constraints }: BufferArgument,
-    wanted: readonly ArrayDim[],
-    bindings: Map<Variable, Scalar>,
-  ): ArrayDim[] {
-    const dims = wanted.map((dim, dimension) => {
-      const { min, extent } = nth(constraints, dimension);
-      const variables = nth(buffer.dims, dimension);
-      bindings.set(variables.min, dim.min);
-      const lowest = min ? this.#evaluate(min, bindings) : dim.min;
-      bindings.set(variables.min, lowest);
-      return {
-        ...dim,
-        min: lowest,
-        extent: this.#satisfy(variables.extent, extent, dim.extent, bindings),
-      };
-    });
-
-    // A dimension with a free stride goes outside all those that are placed already.
-    const isPinned = (dimension: number): boolean => {
-      const { stride } = nth(constraints, dimension);
-      return stride !== undefined && !buffer.dims.some((dim) => uses(stride, dim.stride));
-    };
-    const order = [...dims.keys()].sort((a, b) => Number(isPinned(b)) - Number(isPinned(a)));
-    let packed = 1;
-    for (const dimension of order) {
-      const dim = nth(dims, dimension);
-      const { stride } = nth(constraints, dimension);
-      dim.stride = this.#satisfy(nth(buffer.dims, dimension).stride, stride, packed, bindings);
-      packed = Math.max(packed, dim.stride * dim.extent);
-    }
-    return dims;
-  }
-
-  /** Binds a variable to its constraint, or to the least value from `wanted` up that meets it. */
-  #satisfy(
-    variable: Variable,
-    constraint: Expr | undefined,
-    wanted: number,
-    bindings: Map<Variable, Scalar>,
-  ): number {
-    const tries = constraint === undefined || uses(constraint, variable) ? MAX_ALIGNMENT : 0;
-    for (let value = wanted; value < wanted + tries; value++) {
-      bindings.set(variable, value);
-      if (constraint === undefined || this.#evaluate(constraint, bindings) === value) {
-        return value;
-      }
-    }
-    const required = this.#evaluate(defined(constraint), bindings);
-    bindings.set(variable, required);
-    return required;
-  }
-
-  #evaluate(expr: Expr, bindings: Bindings): number {
-    const compiled = this.#constraints.get(expr) ?? compileExpressions([expr]);
-    this.#constraints.set(expr, compiled);
-    return Number(nth(compiled(bindings), 0));
   }
 }

@@ -1,5 +1,6 @@
 // Proposes extents for outputs and inputs: small, but large enough to reach the schedule's tails.
 
+import type { ArrayDim } from "../../ir/array.ts";
 import { defined, nth } from "../../ir/assert.ts";
 import type { Buffer, Variable } from "../../ir/expr.ts";
 import type { Module } from "../../ir/module.ts";
@@ -193,6 +194,21 @@ export function inputShapes(
     return defined(solver.footprints(bindShapes(params, shapes)).get(input)).map(({ max }) => max);
   };
 
+  /** The extent of an output that the source declares to be equal to this one of an input. */
+  const tiedTo = (extent: Variable): number | undefined => {
+    for (const { func, buffers } of pipeline.outputs) {
+      const { buffer, constraints } = nth(buffers, 0);
+      const tie = [
+        ...constraints.map((constraint, dimension) => ({ ...constraint, dimension })),
+        ...defined(pipeline.funcs.get(func)).schedule.bounds,
+      ].find((one) => one.extent?.kind === "var" && one.extent.variable === extent);
+      if (tie) {
+        return outputs.get(buffer)?.[tie.dimension]?.extent;
+      }
+    }
+    return undefined;
+  };
+
   const extentsOf = (input: Buffer): number[] => {
     const footprint = module.footprints.get(input);
     if (footprint === undefined) {
@@ -214,5 +230,7 @@ export function inputShapes(
       return followsOutputs ? Math.max(plain, ...others) : plain;
     });
   };
-  return new Map(inputs.map((input) => [input, denseShape(extentsOf(input))]));
+  const shapeOf = (input: Buffer): ArrayDim[] =>
+    denseShape(extentsOf(input).map((own, axis) => tiedTo(nth(input.dims, axis).extent) ?? own));
+  return new Map(inputs.map((input) => [input, shapeOf(input)]));
 }
