@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { evaluateSource } from "../testing/capture.ts";
+import arrays from "./testing/arrays.py?raw";
+import arraysOutput from "./testing/arrays.txt?raw";
 import tour from "./testing/tour.py?raw";
 import tourOutput from "./testing/tour.txt?raw";
 
@@ -11,6 +13,10 @@ describe("the language", () => {
     ["indented as a whole", tour.replace(/^/gm, "  ")],
   ])("prints what CPython prints, %s", async (_, source) => {
     expect(await run(source)).toMatchObject({ errors: "", stdout: tourOutput });
+  });
+
+  test("rearranges arrays as NumPy does", async () => {
+    expect(await run(arrays)).toMatchObject({ errors: "", stdout: arraysOutput });
   });
 
   test("random keeps to its ranges, and repeats after a seed", async () => {

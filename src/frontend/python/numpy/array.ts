@@ -375,6 +375,12 @@ export class NumpyArray extends PyObject {
         return BigInt(this.axes.length);
       case "size":
         return BigInt(product(this.shape));
+      case "itemsize":
+        return BigInt(bytesOf(this.type));
+      case "nbytes":
+        return BigInt(product(this.shape) * bytesOf(this.type));
+      case "strides":
+        return new PyTuple(this.axes.map(({ stride }) => BigInt(stride * bytesOf(this.type))));
       case "dtype":
         return new Dtype(this.type);
       case "T":

@@ -1,6 +1,7 @@
 // What an array can do, either as a method or as a function of NumPy's with the array first.
 
 import { roundToEven, wrap } from "../../../ir/arithmetic.ts";
+import { nth } from "../../../ir/assert.ts";
 import { isBig, isFloat, isSigned, type Scalar, type ScalarType } from "../../../ir/type.ts";
 import { raise } from "../runtime/errors.ts";
 import type { Native, Natives } from "../runtime/functions.ts";
@@ -8,6 +9,7 @@ import { toArray, toPosition } from "../runtime/iteration.ts";
 import { toCount } from "../runtime/operators.ts";
 import { PyList, PyTuple } from "../runtime/sequences.ts";
 import { type PyValue, plain, type Site } from "../runtime/values.ts";
+import { VIEWS } from "./arrange.ts";
 import { NumpyArray, product } from "./array.ts";
 import { asArray, toDtype, toShape } from "./convert.ts";
 import { commonType, mapElements, matrixProduct } from "./elementwise.ts";
@@ -138,12 +140,36 @@ function transpose(array: NumpyArray, order: readonly number[], site: Site): Num
 
 const same = (type: ScalarType): ScalarType => type;
 
+const floating = (type: ScalarType): ScalarType => (isFloat(type) ? type : "f64");
+
+function mean(values: readonly Scalar[]): number {
+  return Number(total(values)) / values.length;
+}
+
+function variance(values: readonly Scalar[]): number {
+  const centre = mean(values);
+  return mean(values.map((value) => (Number(value) - centre) ** 2));
+}
+
+const cumsum: Native = (site, a, axis) => {
+  const given = axis === null ? reshape(asArray(a, site), [-1], site) : asArray(a, site);
+  const sums = given.converted(totalType(given.type), site);
+  const { extent, stride } = nth(sums.axes, toPosition(axis ?? 0n, sums.axes.length, site));
+  for (let index = 0; index < sums.elements.length; index++) {
+    if (Math.floor(index / stride) % extent > 0) {
+      sums.elements[index] = total([sums.at(index - stride), sums.at(index)]);
+    }
+  }
+  return sums;
+};
+
 export const ARRAY_METHODS: Natives = {
+  ...VIEWS,
+  "cumsum(a, axis?)": cumsum,
+  "var(a, axis?)": reduction(floating, variance),
+  "std(a, axis?)": reduction(floating, (values) => Math.sqrt(variance(values))),
   "sum(a, axis?)": reduction(totalType, total),
-  "mean(a, axis?)": reduction(
-    (type) => (isFloat(type) ? type : "f64"),
-    (values) => Number(total(values)) / values.length,
-  ),
+  "mean(a, axis?)": reduction(floating, mean),
   "min(a, axis?)": reduction(same, (values, site) => values[best("min")(values, site)] ?? 0),
   "max(a, axis?)": reduction(same, (values, site) => values[best("max")(values, site)] ?? 0),
   "argmin(a, axis?)": reduction(() => "i64", best("min")),

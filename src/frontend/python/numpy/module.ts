@@ -17,6 +17,7 @@ import { lazily, PyIterator, toArray, toPosition } from "../runtime/iteration.ts
 import { binary, isTrue, toCount, toFloat } from "../runtime/operators.ts";
 import { PyTuple } from "../runtime/sequences.ts";
 import { type PyValue, plain, type Site } from "../runtime/values.ts";
+import { ARRANGEMENTS } from "./arrange.ts";
 import { castElement, Dtype, NumpyArray, product } from "./array.ts";
 import { asArray, stack, toDtype, toShape } from "./convert.ts";
 import { commonType, mapElements, matrixProduct } from "./elementwise.ts";
@@ -81,6 +82,10 @@ const MAKERS: Natives = {
   ...constantArrays("ones", 1),
   "full(shape, fill_value, dtype?)": (site, shape, value, dtype) =>
     full(toShape(shape, site), value, toDtype(dtype, site) ?? asArray(value, site).type, site),
+  "full_like(a, fill_value, dtype?)": (site, a, value, dtype) => {
+    const model = asArray(a, site);
+    return full(model.shape, value, toDtype(dtype, site) ?? model.type, site);
+  },
   "array(a, dtype?, *, copy?, order?)": (site, a, dtype, copy, order) => {
     const array = asArray(a, site, toDtype(dtype, site));
     return inOrder(copy === false ? array : array.converted(array.type, site), order, site);
@@ -201,6 +206,11 @@ const ARITHMETIC: Natives = {
   "absolute(x)": absolute,
   "isnan(x)": predicate(Number.isNaN),
   "isfinite(x)": predicate(Number.isFinite),
+  "square(x)": (site, x) => binary("*", asArray(x, site), x, site),
+  "count_nonzero(a)": (site, a) => {
+    const truths = asArray(a, site).converted("bool", site);
+    return BigInt(truths.elements.length - countFalse(truths));
+  },
   "power(a, b)": (site, a, b) => binary("**", asArray(a, site), b, site),
   "minimum(a, b)": (site, a, b) => extreme("min", a, b, site),
   "maximum(a, b)": (site, a, b) => extreme("max", a, b, site),
@@ -250,7 +260,7 @@ export function numpyModule(site: Site): PyModule {
   return new PyModule(
     "numpy",
     new Map<string, PyValue>([
-      ...natives({ ...MAKERS, ...ARITHMETIC, ...LOOPS, ...ARRAY_METHODS }),
+      ...natives({ ...MAKERS, ...ARRANGEMENTS, ...ARITHMETIC, ...LOOPS, ...ARRAY_METHODS }),
       ...SCALAR_TYPES.map((type) => [typeName(type), new Dtype(type)] as const),
       ["bool_", new Dtype("bool")],
       ["ndarray", site.runtime.types.get("ndarray") ?? null],
