@@ -18,9 +18,10 @@ import {
   type Value,
 } from "../evaluate/values.ts";
 import type { Operator } from "../syntax/ast.ts";
-import { type Entries, functionEntries } from "./entries.ts";
+import { type Entries, functionEntries, libraryType } from "./entries.ts";
 import { orderAt } from "./math.ts";
 import { placesFrom, rangeAt } from "./sequences.ts";
+import { makeTuple, PAIR } from "./tuples.ts";
 
 class BackInserter extends Compound {
   readonly type = CALLABLE;
@@ -86,20 +87,61 @@ function rearranging(arrange: (values: Value[], args: Arguments) => Value[]): Na
   };
 }
 
-const sort = rearranging((values, args) => {
-  const precedes = orderAt(args, 2);
+function sorted(values: Value[], args: Arguments, orderIndex: number): Value[] {
+  const precedes = orderAt(args, orderIndex);
   args.site.machine.budget.step(
     args.site.span,
     4 * values.length * Math.ceil(Math.log2(values.length + 1)),
   );
   return values.sort((a, b) => (precedes(a, b) ? -1 : Number(precedes(b, a))));
-});
+}
 
-function extremeElement(isMaximum: boolean): NativeBody {
+const sort = rearranging((values, args) => sorted(values, args, 2));
+
+/** For `(first, middle, last)`. Sorting all of it is one of the orders that C++ allows. */
+function sortAround(args: Arguments): undefined {
+  const values = [...rangeAt(args, 0), ...rangeAt(args, 1)].map(load);
+  writeAt(args, 0, sorted(values, args, 3));
+}
+
+function nextPermutation(args: Arguments): boolean {
+  const precedes = orderAt(args, 2);
+  const values = rangeAt(args, 0).map(load);
+  const pivot = values.findLastIndex(
+    (value, index) => index + 1 < values.length && precedes(value, values[index + 1]),
+  );
+  if (pivot >= 0) {
+    const larger = values.findLastIndex((value) => precedes(values[pivot], value));
+    [values[pivot], values[larger]] = [values[larger], values[pivot]];
+  }
+  writeAt(args, 0, [...values.slice(0, pivot + 1), ...values.slice(pivot + 1).reverse()]);
+  return pivot >= 0;
+}
+
+function replacing(test: (args: Arguments) => Test): NativeBody {
+  return (args) => {
+    const value = placeOf(args.as(3));
+    for (const place of rangeAt(args, 0).filter(test(args))) {
+      assign(place, "=", value, args.site);
+    }
+    return undefined;
+  };
+}
+
+function partition(args: Arguments): Value {
+  const values = rangeAt(args, 0).map(load);
+  const verdicts = values.map(predicate(args));
+  const chosen = values.filter((_, index) => verdicts[index]);
+  writeAt(args, 0, [...chosen, ...values.filter((_, index) => !verdicts[index])]);
+  return iteratorAt(args, chosen.length);
+}
+
+function extremeElement(isMaximum: boolean, prefersLast = false): NativeBody {
   return (args) => {
     const [places, precedes] = [rangeAt(args, 0), orderAt(args, 2)];
-    const isBetter = (a: number, b: number): boolean =>
+    const beats = (a: number, b: number): boolean =>
       isMaximum ? precedes(places[b], places[a]) : precedes(places[a], places[b]);
+    const isBetter = (a: number, b: number): boolean => (prefersLast ? !beats(b, a) : beats(a, b));
     return iteratorAt(
       args,
       [...places.keys()].reduce((best, index) => (isBetter(index, best) ? index : best), 0),
@@ -205,6 +247,21 @@ export const ALGORITHMS: Entries = functionEntries({
   find_if: (args) => iteratorAt(args, rangeAt(args, 0).findIndex(predicate(args))),
   min_element: extremeElement(false),
   max_element: extremeElement(true),
+  minmax_element: (args) =>
+    makeTuple(
+      libraryType(PAIR),
+      [extremeElement(false)(args), extremeElement(true, true)(args)],
+      args.site,
+    ),
+  find_if_not: (args) => iteratorAt(args, rangeAt(args, 0).findIndex(negated(predicate(args)))),
+  is_sorted(args) {
+    const [places, precedes] = [rangeAt(args, 0), orderAt(args, 2)];
+    return places.slice(1).every((place, index) => !precedes(place, places[index]));
+  },
+  binary_search(args) {
+    const [wanted, precedes] = [args.value(2), orderAt(args, 3)];
+    return rangeAt(args, 0).some((place) => !precedes(place, wanted) && !precedes(wanted, place));
+  },
   lower_bound: bound(false),
   upper_bound: bound(true),
   equal(args) {
@@ -225,6 +282,13 @@ export const ALGORITHMS: Entries = functionEntries({
 
   sort,
   stable_sort: sort,
+  nth_element: sortAround,
+  partial_sort: sortAround,
+  partition,
+  stable_partition: partition,
+  next_permutation: nextPermutation,
+  replace: replacing(equality),
+  replace_if: replacing(predicate),
   reverse: rearranging((values) => values.reverse()),
   rotate(args) {
     const middle = args.pointer(0).distanceTo(args.pointer(1), args.site);
@@ -243,6 +307,7 @@ export const ALGORITHMS: Entries = functionEntries({
   copy: (args) => writeAt(args, 2, rangeAt(args, 0)),
   copy_n: (args) => writeAt(args, 2, companionAt(args, 0, args.size(1))),
   copy_if: (args) => writeAt(args, 2, rangeAt(args, 0).filter(predicate(args, 3))),
+  reverse_copy: (args) => writeAt(args, 2, rangeAt(args, 0).reverse()),
   transform,
   fill: generating((args) => {
     const value = placeOf(args.as(2));

@@ -1,10 +1,12 @@
 // <cmath>, and the few other functions that take numbers and give one.
 
+import { HalideObject } from "../../../halide/value.ts";
 import { MATH_FUNCTIONS, roundToEven } from "../../../ir/arithmetic.ts";
-import { isFloat, type ScalarType } from "../../../ir/type.ts";
+import { bitsOf, isFloat, type ScalarType } from "../../../ir/type.ts";
 import { hostView } from "../evaluate/bridge.ts";
 import { convert, isTrue } from "../evaluate/convert.ts";
 import { callValue } from "../evaluate/functions.ts";
+import { fail } from "../evaluate/machine.ts";
 import { elementsOf } from "../evaluate/members.ts";
 import type { Arguments, NativeBody } from "../evaluate/native.ts";
 import {
@@ -16,10 +18,11 @@ import {
   scalarOf,
   scalarTypeOf,
 } from "../evaluate/numbers.ts";
-import { isLess } from "../evaluate/operators.ts";
+import { assign, isLess } from "../evaluate/operators.ts";
 import { balance } from "../evaluate/samples.ts";
 import { type Arithmetic, Braces, load, type Operand } from "../evaluate/values.ts";
-import { type Entries, functionEntries } from "./entries.ts";
+import { type Entries, functionEntries, libraryType } from "./entries.ts";
+import { makeTuple, PAIR } from "./tuples.ts";
 
 type RealFunction = (...args: number[]) => number;
 
@@ -57,6 +60,8 @@ const REAL_FUNCTIONS: Readonly<Record<string, RealFunction>> = {
   log10: Math.log10,
   log1p: Math.log1p,
   erf,
+  fdim: (x, y) => Math.max(x - y, 0),
+  remainder: (x, y) => x - y * roundToEven(x / y),
   hypot: (x, y) => Math.hypot(x, y),
   fmod: (x, y) => x % y,
   fmin: (x, y) => (x < y || Number.isNaN(y) ? x : y),
@@ -91,6 +96,43 @@ function rounding(round: RealFunction): NativeBody {
   return (args) => castNumber(makeDouble(round(args.number(0))), "i64");
 }
 
+/** The exponent that leaves a fraction from a half to 1. */
+function exponentOf(x: number): number {
+  if (x === 0 || !Number.isFinite(x)) {
+    return 0;
+  }
+  const guess = Math.floor(Math.log2(Math.abs(x)));
+  return Math.abs(x) < 2 ** guess ? guess : guess + 1;
+}
+
+/** Returns one part of a number, and stores the other through a pointer. */
+function splitting(stored: RealFunction, returned: RealFunction): NativeBody {
+  return (args) => {
+    const place = args.pointer(1).dereference(args.site);
+    assign(place, "=", makeDouble(stored(args.number(0))), args.site);
+    return real(returned)(args);
+  };
+}
+
+const frexp = splitting(exponentOf, (x) => x * 2 ** -exponentOf(x));
+const modf = splitting(Math.trunc, (x) => x - Math.trunc(x));
+
+/** GCC's `__builtin_clz` and its like, on the binary digits of their argument. */
+const BIT_COUNTS: Readonly<Record<string, (digits: string) => number>> = {
+  clz: (digits) => `${digits}1`.indexOf("1"),
+  ctz: (digits) => digits.length - 1 - digits.lastIndexOf("1"),
+  popcount: (digits) => digits.replaceAll("0", "").length,
+};
+
+function bitCount(count: (digits: string) => number, type: ScalarType): NativeBody {
+  return (args) =>
+    count(
+      scalarOf(castNumber(args.arithmetic(0), type))
+        .toString(2)
+        .padStart(bitsOf(type), "0"),
+    );
+}
+
 export const C_MATH: Entries = functionEntries(
   {
     ...Object.fromEntries(
@@ -99,6 +141,17 @@ export const C_MATH: Entries = functionEntries(
         [`${name}f`, real(calculation, "f32")],
       ]),
     ),
+    ...Object.fromEntries(
+      Object.entries(BIT_COUNTS).flatMap(([name, count]) => [
+        [`__builtin_${name}`, bitCount(count, "u32")],
+        [`__builtin_${name}l`, bitCount(count, "u64")],
+        [`__builtin_${name}ll`, bitCount(count, "u64")],
+      ]),
+    ),
+    frexp,
+    frexpf: frexp,
+    modf,
+    modff: modf,
     abs: absolute,
     labs: absolute,
     llabs: absolute,
@@ -148,6 +201,11 @@ function extreme(isMaximum: boolean): NativeBody {
       isList ? [...elementsOf(first, args.site)] : [args.operand(0), args.operand(1)],
     );
     const precedes = orderAt(args, isList ? 1 : 2);
+    const hasOrder = args.count > (isList ? 1 : 2);
+    if (!hasOrder && candidates.some((candidate) => load(candidate) instanceof HalideObject)) {
+      const message = `std::${args.name} cannot compare Exprs, whose values are known only when the pipeline runs. Write Halide's min or max, without std::.`;
+      fail(args.site, "type-mismatch", message);
+    }
     if (candidates.length === 0) {
       args.reject(0, "a list with an element");
     }
@@ -172,6 +230,8 @@ export const STD_MATH: Entries = functionEntries(
   {
     min: extreme(false),
     max: extreme(true),
+    minmax: (args) =>
+      makeTuple(libraryType(PAIR), [extreme(false)(args), extreme(true)(args)], args.site),
     clamp(args) {
       const [value, low, high] = operandsOf(args, [
         args.operand(0),

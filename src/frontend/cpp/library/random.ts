@@ -16,6 +16,7 @@ import {
   libraryType,
   typeEntry,
 } from "./entries.ts";
+import { rangeAt } from "./sequences.ts";
 
 /** glibc's generator: each number is the sum of those 3 and 31 places before it. */
 function additiveGenerator(seed: number): () => number {
@@ -201,9 +202,33 @@ const NORMAL = distribution("std::normal_distribution", "f64", (type, args) => {
   };
 });
 
+/** libstdc++ draws the places of two elements at once, where one word has room for both. */
+function shuffle(args: Arguments): undefined {
+  const places = rangeAt(args, 0);
+  const given = args.value(2);
+  const engine = given instanceof MersenneTwister ? given : args.reject(2, "a std::mt19937");
+  const below = (count: number): number => Number(engine.below(BigInt(count)));
+  const swap = (a: number, b: number): void => {
+    const kept = nth(places, a).get();
+    nth(places, a).set(nth(places, b).get());
+    nth(places, b).set(kept);
+  };
+  for (let index = 1; index < places.length; index++) {
+    if (places.length < 2 ** 16 && (places.length - index) % 2 === 0) {
+      const both = below((index + 1) * (index + 2));
+      swap(index, Math.floor(both / (index + 2)));
+      swap(index + 1, both % (index + 2));
+      index++;
+    } else {
+      swap(index, below(index + 1));
+    }
+  }
+}
+
 const ENGINE_TYPE = typeEntry(libraryType(ENGINE));
 
 export const RANDOM: Entries = {
+  ...functionEntries({ shuffle }),
   mt19937: ENGINE_TYPE,
   // The standard lets both of these be any engine.
   default_random_engine: ENGINE_TYPE,
