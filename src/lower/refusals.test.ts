@@ -11,6 +11,7 @@ test.each([
     "blocks-inside-threads",
     `${PAIR} out.split(y, yo, y, 4).gpu_blocks(yo).gpu_threads(y);\nout.gpu_blocks(x);`,
   ],
+  ["blocks-inside-threads", `${PAIR} out.gpu_threads(y);\nout.gpu_blocks(x);`],
   ["nested-kernels", `${PAIR} out.gpu_blocks(y);\nf.compute_at(out, y).gpu_blocks(x);`],
   ["inlined-func-scheduled", `${PAIR}\nf.parallel(y);`],
   ["no-such-loop", `${PAIR}\nf.compute_at(out, xi);`],
@@ -56,7 +57,8 @@ test.each(["parallel(r.x)", "vectorize(r.x)", "gpu_blocks(r.x)", "gpu_tile(r.x, 
   },
 );
 
-test("a race names the directive that allows it", async () => {
-  const { message } = await refusalOf(`${SCAN} out.update().parallel(r.y);`);
+test("a tiled scan names its axis, and the directive that allows it", async () => {
+  const { message } = await refusalOf(`${SCAN} RVar ri; out.update().gpu_tile(r.y, ri, 4);`);
+  expect(message).toMatch(/ri, which comes from r.y, in parallel: it is a scan/);
   expect(message).toContain("allow_race_conditions()");
 });

@@ -2,11 +2,11 @@
 // and at most three of each.
 
 import { refuse } from "../../ir/diagnostic.ts";
-import type { Block, For } from "../../ir/stmt.ts";
-import { blocksOf } from "../../ir/traverse-stmt.ts";
+import type { Block, For, Stmt } from "../../ir/stmt.ts";
+import { blocksOf, statementsOf } from "../../ir/traverse-stmt.ts";
 import { stageName } from "../algorithm/graph.ts";
 import type { Program } from "../program.ts";
-import { AXES, isGpuMode, isThreadMode } from "../statements.ts";
+import { AXES, isThreadMode } from "../statements.ts";
 
 function describe({ name, origin }: For): string {
   return origin.func ? `${name} of ${stageName(origin.func, origin.stage)}` : `${name}`;
@@ -27,7 +27,7 @@ function checkBlockLoop(loop: For, outer: readonly For[]): void {
     fail(
       "nested-kernels",
       loop,
-      `${opening} is inside the kernel that starts at ${describe(foreign)}, and a kernel cannot launch another. Use gpu_threads() here, or compute this Func outside that kernel.`,
+      `${opening} is inside the kernel that starts at ${describe(foreign)}, and a kernel cannot launch another. Use gpu_threads() here, or compute this Func outside that kernel, as compute_root() does.`,
     );
   }
   if (thread) {
@@ -49,7 +49,9 @@ function checkBlockLoop(loop: For, outer: readonly For[]): void {
 function checkThreadLoop(loop: For, outer: readonly For[]): void {
   const opening = `The thread loop over ${describe(loop)}`;
   const threads = outer.filter((other) => isThreadMode(other.mode));
-  if (!outer.some((other) => other.mode === "gpuBlock")) {
+  const isBlockLoop = (stmt: Stmt): boolean => stmt.kind === "for" && stmt.mode === "gpuBlock";
+  // A block loop further in is refused in its turn, with the advice to reorder.
+  if (!outer.some(isBlockLoop) && !statementsOf(loop.body).some(isBlockLoop)) {
     fail(
       "threads-without-blocks",
       loop,
@@ -66,14 +68,6 @@ function checkThreadLoop(loop: For, outer: readonly For[]): void {
 }
 
 function checkLoop(loop: For, outer: readonly For[]): void {
-  const vector = outer.find((other) => other.mode === "vectorized");
-  if (vector && isGpuMode(loop.mode)) {
-    fail(
-      "gpu-inside-vector",
-      loop,
-      `The GPU loop over ${describe(loop)} is inside the vectorized loop over ${describe(vector)}. Use reorder() to make the vectorized loop innermost.`,
-    );
-  }
   if (loop.mode === "gpuBlock") {
     checkBlockLoop(loop, outer);
   } else if (isThreadMode(loop.mode)) {

@@ -1,4 +1,5 @@
-// Settles which side runs each loop. Afterwards no parallel loop holds a kernel or is inside one.
+// Settles which side runs each loop. Afterwards no parallel loop holds a kernel or is inside one,
+// and no vectorized loop holds a GPU loop.
 
 import { add, div, int, lt, mul, newVariable, ref } from "../../ir/build.ts";
 import type { Block, For, Stmt } from "../../ir/stmt.ts";
@@ -38,6 +39,17 @@ function offloadLoop({ origin, variable, min, extent, body, name }: For): For {
   return { ...countingLoop(origin, "gpuBlock", group, groups, [items]), name };
 }
 
+function withoutVectorsAroundGpuLoops(block: Block, report: PassContext["report"]): Block {
+  return serialize(block, ({ mode, body, name, origin }) => {
+    const isAround = mode === "vectorized" && hasGpuLoop(body);
+    if (isAround) {
+      const message = `The loop over ${name} runs serially, because it has GPU loops inside it. Use reorder() to make it innermost.`;
+      report({ severity: "warning", code: "gpu-inside-vector", span: origin.span, message });
+    }
+    return isAround;
+  });
+}
+
 export function assignSides(program: Program, { options, report }: PassContext): Program {
   const bandings = new Map(program.bandings);
   const assign = (stmt: Stmt): Stmt => {
@@ -63,6 +75,6 @@ export function assignSides(program: Program, { options, report }: PassContext):
     }
     return mapBlocks(stmt, (block) => replaceEach(block, assign));
   };
-  const body = program.body.map(assign);
+  const body = withoutVectorsAroundGpuLoops(program.body, report).map(assign);
   return { ...program, body, bandings };
 }

@@ -174,7 +174,10 @@ function checkParallelLoop(
   { definition, schedule }: Stage,
   loop: Loop,
 ): void {
-  const opening = `${name} cannot run its loop over ${loop.variable.name} in parallel`;
+  const roots = rootsOf(loop.variable, schedule.splits).map((root) => root.name);
+  const axes = roots.join(" and ");
+  const origin = axes === loop.variable.name ? "" : `, which comes from ${axes},`;
+  const opening = `${name} cannot run its loop over ${loop.variable.name}${origin} in parallel`;
   const readsElsewhere = definition.values.some((value, element) =>
     readsIn([value]).some(
       (read) =>
@@ -183,7 +186,7 @@ function checkParallelLoop(
     ),
   );
   if (readsElsewhere || definition.packet) {
-    const message = `${opening}: a step reads what an earlier one wrote, which not even atomic() can order. Keep ${loop.variable.name} serial, and make another variable parallel. ${WAIVER}`;
+    const message = `${opening}: it is a scan, in which a step reads what an earlier one wrote, and not even atomic() can order that. Keep ${axes} serial, and tile only the other variables. ${WAIVER}`;
     refuse("race", loop.span, message);
   }
   if (!schedule.atomic) {

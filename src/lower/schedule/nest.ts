@@ -165,15 +165,13 @@ class NestBuilder {
           holds ? condition : not(condition),
         ]),
       );
+    const others = { ...schedule, specializations };
+    // Where a consumer's specialization has decided, the other schedule need not even be legal.
+    if (condition.kind === "const") {
+      return condition.value ? branch(true, first.schedule) : branch(false, others);
+    }
     const origin = { span: first.span, func: production.func.id, stage };
-    return [
-      ifStmt(
-        origin,
-        condition,
-        branch(true, first.schedule),
-        branch(false, { ...schedule, specializations }),
-      ),
-    ];
+    return [ifStmt(origin, condition, branch(true, first.schedule), branch(false, others))];
   }
 
   #stage(
