@@ -5,7 +5,7 @@ import { defined } from "../ir/assert.ts";
 import { type Diagnostic, DiagnosticError } from "../ir/diagnostic.ts";
 import type { Input, Pipeline } from "../ir/pipeline.ts";
 import { analyse, type Graph } from "./analysis/graph.ts";
-import type { Expected } from "./analysis/regions.ts";
+import type { Expected } from "./analysis/sizes.ts";
 import type { Plan } from "./plan/plan.ts";
 import { choosePlan } from "./plan/planner.ts";
 import { type Rewritten, type Source, Template } from "./source/template.ts";

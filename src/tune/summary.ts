@@ -6,6 +6,7 @@ import { secondsOf } from "./plan/cost.ts";
 import type { Kernel, Member } from "./plan/kernel.ts";
 import { GROUP_LIMIT, type Plan, type Strategy } from "./plan/plan.ts";
 import { kernelsOf } from "./plan/planner.ts";
+import { termsOf } from "./plan/terms.ts";
 
 function describeStrategy({ registers, locals, chunking }: Kernel, strategy: Strategy): string[] {
   const listed = (members: readonly Member[], place: string): string[] =>
@@ -61,13 +62,13 @@ export function reachOf({ strategies }: Plan): Reach {
   const tiles = [...strategies.values()].flatMap((one) =>
     one.kind === "tiles" ? [[one.across * one.lanes, one.down * one.rows]] : [],
   );
-  const slices = [...strategies].flatMap(([{ serial }, one]) => {
+  const slices = [...strategies].flatMap(([stage, one]) => {
     if (one.kind !== "bins" && one.kind !== "partials") {
       return [];
     }
     const turn = one.kind === "bins" ? GROUP_LIMIT * one.unrolled : one.across;
     const slice = one.slice < Infinity ? one.slice : 1;
-    return [serial.length > 1 ? [turn, slice] : [Math.max(turn, slice)]];
+    return [termsOf(stage).hasRows ? [turn, slice] : [Math.max(turn, slice)]];
   });
   return {
     ofOutputs: largest(tiles),

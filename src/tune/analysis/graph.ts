@@ -13,7 +13,8 @@ import { withRedirections } from "../../lower/algorithm/redirect.ts";
 import type { Names } from "../source/names.ts";
 import { type Copy, withCopies } from "./copies.ts";
 import { expressionsIn, type Freedom, Pinning } from "./pinning.ts";
-import { type Expected, expectedSizes, fixedSizes, lengthOf, Regions } from "./regions.ts";
+import { lengthOf, Regions } from "./regions.ts";
+import { type Expected, expectedSizes, fixedSizes } from "./sizes.ts";
 import { type Axis, analyseStage, type StageFacts } from "./stage.ts";
 
 /** What is known of a source once its schedule is taken out. */
@@ -92,7 +93,9 @@ function makeNode(
     const domain = [...expected.domainOf(definition)].map(([variable, range]) =>
       axisOf(variable, range, defined(bounds.get(variable))),
     );
-    const sites = definition.args.map((arg) => lengthOf(fixed.anywhere(arg)));
+    const sites = definition.args.map((arg, dimension) =>
+      Math.min(lengthOf(fixed.anywhere(arg)), nth(axes, dimension).extent),
+    );
     return {
       ...analyseStage(func, index, axes, domain),
       reachableSites: sites.reduce((a, b) => a * b, 1),

@@ -4,29 +4,16 @@
 import { ANYTHING, nodeRange, type Range, unwrappedRange } from "../../ir/algebra/range.ts";
 import { nth } from "../../ir/assert.ts";
 import type { Expr, Source, Variable } from "../../ir/expr.ts";
-import type { BufferArgument, Definition, Func, Pipeline } from "../../ir/pipeline.ts";
+import type { Definition, Func, Pipeline } from "../../ir/pipeline.ts";
 import { memoize } from "../../ir/traverse.ts";
-import { isFloat, type Scalar } from "../../ir/type.ts";
-import { bufferArguments, funcOf, readsOf } from "../../lower/algorithm/graph.ts";
-import { scalarInputs } from "../../validate/problem/problem.ts";
-
-/** What the user has said of the calls to come, by name. */
-export interface Expected {
-  readonly params?: ReadonlyMap<string, Scalar>;
-  readonly extents?: ReadonlyMap<string, readonly number[]>;
-}
+import { isFloat } from "../../ir/type.ts";
+import { funcOf, readsOf } from "../../lower/algorithm/graph.ts";
 
 export type Ranges = ReadonlyMap<Variable, Range>;
 
-/** With nothing to go by, a buffer is a 4K frame, or a signal of about as many samples. */
-const USUAL_EXTENTS = [3840, 2160];
-const USUAL_LENGTH = 2 ** 22;
-const USUAL_PLANES = 3;
-const USUAL_PARAM = 4;
-
 const ROUNDINGS = ["floor", "ceil", "round", "trunc"];
 
-function exactly(value: number): Range {
+export function exactly(value: number): Range {
   return { low: value, high: value };
 }
 
@@ -151,53 +138,4 @@ export class Regions {
     }
     return isFloat(expr.type) ? floatRange(expr, recur) : nodeRange(expr, recur);
   }
-}
-
-function constantIn(expr: Expr | undefined): number | undefined {
-  return expr?.kind === "const" ? Number(expr.value) : undefined;
-}
-
-/** The mins and extents that the source fixes. */
-export function fixedSizes(pipeline: Pipeline): Ranges {
-  const fixed = new Map<Variable, Range>();
-  for (const { buffer, constraints } of bufferArguments(pipeline)) {
-    for (const [index, { min, extent }] of buffer.dims.entries()) {
-      const length = constantIn(nth(constraints, index).extent);
-      const start = constantIn(nth(constraints, index).min);
-      if (length !== undefined) {
-        fixed.set(extent, exactly(length));
-      }
-      if (start !== undefined || length !== undefined) {
-        fixed.set(min, exactly(start ?? 0));
-      }
-    }
-  }
-  return fixed;
-}
-
-function expectedExtent(argument: BufferArgument, dimension: number, expected: Expected): number {
-  const { buffer, constraints, value } = argument;
-  const usual =
-    buffer.dims.length === 1 ? USUAL_LENGTH : (USUAL_EXTENTS[dimension] ?? USUAL_PLANES);
-  const given = expected.extents?.get(buffer.name)?.[dimension];
-  return (
-    given ?? nth(constraints, dimension).estimate?.extent ?? value?.dims[dimension]?.extent ?? usual
-  );
-}
-
-/** Every Param and size: as fixed, as given, as estimated in the source, or else as is usual. */
-export function expectedSizes(pipeline: Pipeline, expected: Expected): Ranges {
-  const sizes = new Map<Variable, Range>();
-  for (const { variable, estimate, value } of scalarInputs(pipeline)) {
-    const guess = expected.params?.get(variable.name) ?? estimate ?? value ?? USUAL_PARAM;
-    sizes.set(variable, exactly(Number(guess)));
-  }
-  for (const argument of bufferArguments(pipeline)) {
-    for (const [dimension, { min, extent }] of argument.buffer.dims.entries()) {
-      sizes
-        .set(min, exactly(0))
-        .set(extent, exactly(expectedExtent(argument, dimension, expected)));
-    }
-  }
-  return new Map([...sizes, ...fixedSizes(pipeline)]);
 }

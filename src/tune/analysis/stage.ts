@@ -1,15 +1,15 @@
 // What one definition does: which of its loops may run in parallel, what it reads, and whether it
 // folds its terms in a way that allows any order.
 
-import { Accumulation } from "../../ir/accumulation.ts";
 import { nth } from "../../ir/assert.ts";
 import { allEqual } from "../../ir/equal.ts";
-import type { BinaryOp, Expr, Read, Source, Variable } from "../../ir/expr.ts";
+import type { BinaryOp, Expr, Source, Variable } from "../../ir/expr.ts";
 import type { Definition, Func } from "../../ir/pipeline.ts";
 import { operandsOf } from "../../ir/traverse.ts";
 import { bitsOf, bytesOf, isFloat } from "../../ir/type.ts";
 import { readsOf } from "../../lower/algorithm/graph.ts";
 import { isPureIn } from "../../lower/schedule/stage-loops.ts";
+import { foldsOf, subtracts } from "./folds.ts";
 import { type IndexForm, indexForms } from "./index-form.ts";
 
 export interface Axis {
@@ -39,18 +39,19 @@ export interface StageFacts {
   /** The distinct reads of other Funcs and of inputs. */
   readonly accesses: readonly Access[];
   readonly site: readonly IndexForm[];
-  /** How many elements it could write in any call. */
+  /** How many of the expected elements it could write. */
   readonly reachableSites: number;
   /** The instructions of one iteration, roughly, without its loads. */
   readonly operations: number;
   /** Whether each element is computed apart from all others. */
   readonly isPointwise: boolean;
+  /** Whether it reads its own Func at other elements than it writes, as a scan does. */
+  readonly isScan: boolean;
   /** Set if each element of its Tuple takes in terms by an associative and commutative operation. */
   readonly folds: readonly BinaryOp[] | undefined;
+  /** Whether Halide takes one of those for a subtraction. */
+  readonly subtracts: boolean;
 }
-
-/** Those that every version of Halide knows to be associative. */
-const FOLDS: readonly BinaryOp[] = ["add", "mul", "min", "max"];
 
 const CHEAP_CALLS = [
   "neg",
@@ -101,35 +102,18 @@ function countOperations(roots: readonly Expr[], formOf: (expr: Expr) => IndexFo
   return count;
 }
 
-/** Halide 14 cannot `rfactor` an update that subtracts. */
-function subtracts(value: Expr, accumulation: Accumulation): boolean {
-  return (
-    value.kind === "binary" &&
-    accumulation.readsSelf(value) &&
-    (value.op === "sub" || operandsOf(value).some((one) => subtracts(one, accumulation)))
+function isScan({ id }: Func, definition: Definition): boolean {
+  return readsOf(definition).some(
+    ({ source, args }) => source === id && !allEqual(args, definition.args),
   );
 }
 
-function foldsOf({ id }: Func, definition: Definition): BinaryOp[] | undefined {
-  const { values, packet } = definition;
-  const accumulation = new Accumulation(definition, ({ source }) => source === id);
-  const folds = values.flatMap((value, element) => {
-    const op = value.kind === "binary" && accumulation.operationOf(value, element);
-    const isKnown = op && FOLDS.includes(op) && value.type !== "bool";
-    return isKnown && !subtracts(value, accumulation) ? op : [];
-  });
-  return folds.length === values.length && accumulation.isSelfContained && !packet
-    ? folds
-    : undefined;
-}
-
 /** Whether every reduction variable is itself a coordinate, of the site and of each read of it. */
-function visitsEachSiteOnce({ id }: Func, definition: Definition): boolean {
+function visitsEachSiteOnce(func: Func, definition: Definition): boolean {
   const { args, domain, packet } = definition;
-  const isOwnSite = (read: Read): boolean => read.source !== id || allEqual(read.args, args);
   return (
     !packet &&
-    readsOf(definition).every(isOwnSite) &&
+    !isScan(func, definition) &&
     domain.every(({ variable }) =>
       args.some((arg) => arg.kind === "var" && arg.variable === variable),
     )
@@ -174,6 +158,8 @@ export function analyseStage(
     site,
     operations: countOperations([...definition.values, ...definition.predicates], formOf),
     isPointwise: own.length === pure.length && !definition.packet,
+    isScan: isScan(func, definition),
     folds: foldsOf(func, definition),
+    subtracts: subtracts(func, definition),
   };
 }

@@ -3,7 +3,7 @@
 import { nth } from "../../ir/assert.ts";
 import type { Source } from "../../ir/expr.ts";
 import { nodeOf, volumeOf } from "../analysis/graph.ts";
-import type { StageFacts } from "../analysis/stage.ts";
+import type { Axis, StageFacts } from "../analysis/stage.ts";
 import { boxOf, demandsOf, isGather, type Sizes } from "./demand.ts";
 import {
   HOST_OPERATIONS_PER_SECOND,
@@ -25,6 +25,7 @@ import {
   type Strategy,
   type Tiles,
 } from "./plan.ts";
+import { termsOf } from "./terms.ts";
 
 const BASE_REGISTERS = 32;
 /** Those that find a work-item's place, and choose between the interior and the edge. */
@@ -182,15 +183,15 @@ function tiledSeconds(kernel: Kernel, tiles: Tiles): number {
   return secondsFor(launch) * bulk * (1 + SLOWDOWN_PER_ELEMENT * elements);
 }
 
-/** One term of a reduction, with neighbouring work-items along its innermost loop. */
-function termEffort(kernel: Kernel): Effort {
+/** One term of a reduction, with neighbouring work-items along a loop. */
+function termEffort(kernel: Kernel, along: Axis | undefined): Effort {
   const { graph, placements, stage } = kernel;
   const term: StageFacts = { ...stage, parallel: [...stage.serial, ...stage.parallel], serial: [] };
   return addEffort(noEffort(), kernel, {
     stages: [term],
     needs: demandsOf(graph, [term], (node) => placementOf(placements, node) === "inline"),
     sizes: () => 1,
-    along: stage.serial[0]?.variable,
+    along: along?.variable,
     across: WARP,
     spacing: 1,
     lanes: 1,
@@ -199,20 +200,21 @@ function termEffort(kernel: Kernel): Effort {
   });
 }
 
-function termsOf({ parallel, serial }: StageFacts): number {
+function countTerms({ parallel, serial }: StageFacts): number {
   return volumeOf(parallel) * volumeOf(serial);
 }
 
-function slicesOf({ serial }: StageFacts, slice: number): number {
-  return Math.max(1, Math.ceil((serial.at(-1)?.extent ?? 1) / slice));
+function slicesOf(stage: StageFacts, slice: number): number {
+  return Math.max(1, Math.ceil(termsOf(stage).sliced.extent / slice));
 }
 
 /** A launch whose groups share out all the terms, with `inFlight` loads at a time in each work-item. */
 function sharedLaunch(kernel: Kernel, groups: number, groupSize: number, inFlight: number): Launch {
   const { stage } = kernel;
-  const { instructions, transactions, loopedLoads } = termEffort(kernel);
-  const busy = Math.min(groupSize, stage.serial[0]?.extent ?? 1);
-  const steps = termsOf(stage) / groups / busy;
+  const shared = nth(termsOf(stage).loops, 0);
+  const { instructions, transactions, loopedLoads } = termEffort(kernel, shared);
+  const busy = Math.min(groupSize, shared.extent);
+  const steps = countTerms(stage) / groups / busy;
   const warps = Math.ceil(busy / WARP);
   return {
     groups,
@@ -258,8 +260,8 @@ function binsSeconds(kernel: Kernel, { slice, unrolled }: Bins): number {
   const { graph, stage } = kernel;
   const slices = slicesOf(stage, slice);
   const launch = sharedLaunch(kernel, slices, GROUP_LIMIT, Math.max(unrolled, STEPS_IN_FLIGHT));
-  const atomics = (termsOf(stage) / slices / WARP) * LOCAL_ATOMIC_TRANSACTIONS;
-  const bins = binsOf(stage, kernel);
+  const atomics = (countTerms(stage) / slices / WARP) * LOCAL_ATOMIC_TRANSACTIONS;
+  const bins = stage.reachableSites;
   const localBytes = bins * nodeOf(graph, stage).bytes;
   const counting = secondsFor({
     ...launch,
@@ -269,19 +271,15 @@ function binsSeconds(kernel: Kernel, { slice, unrolled }: Bins): number {
   return counting + atomicSeconds(slices * bins, bins);
 }
 
-/** How many elements a scatter can reach. */
-function binsOf(stage: StageFacts, { graph }: Kernel): number {
-  return Math.min(volumeOf(nodeOf(graph, stage).axes), stage.reachableSites);
-}
-
 function atomicsSeconds(kernel: Kernel): number {
-  const terms = termsOf(kernel.stage);
-  const launch = sharedLaunch(kernel, Math.ceil(terms / GROUP_LIMIT), GROUP_LIMIT, 1);
-  return secondsFor(launch) + atomicSeconds(terms, binsOf(kernel.stage, kernel));
+  const terms = countTerms(kernel.stage);
+  const groups = Math.ceil(volumeOf(kernel.stage.serial) / GROUP_LIMIT);
+  const launch = sharedLaunch(kernel, groups, GROUP_LIMIT, 1);
+  return secondsFor(launch) + atomicSeconds(terms, kernel.stage.reachableSites);
 }
 
 function hostSeconds(kernel: Kernel): number {
-  const work = termsOf(kernel.stage) * termEffort(kernel).instructions;
+  const work = countTerms(kernel.stage) * termEffort(kernel, kernel.stage.serial[0]).instructions;
   return (
     work / HOST_OPERATIONS_PER_SECOND +
     TRANSFER_SECONDS +

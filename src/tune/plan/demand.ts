@@ -21,6 +21,8 @@ export interface Demand {
   readonly loops: readonly Axis[];
   /** How many of them the compiled code has. */
   readonly count: number;
+  /** Whether they are known to lie within a box of constant size, whatever their loops are at. */
+  readonly isCompact: boolean;
   readonly bytes: number;
 }
 
@@ -49,10 +51,16 @@ export function boxOf({ indices }: Pick<Demand, "indices">, sizes: Sizes): numbe
   return indices.reduce((volume, index) => volume * extentOf(index, sizes), 1);
 }
 
-function isAlike(a: Demand, b: Demand): boolean {
+export function sharesLoops(a: Demand, b: Demand): boolean {
   return (
     a.loops.length === b.loops.length &&
-    a.loops.every(({ variable }, depth) => variable === nth(b.loops, depth).variable) &&
+    a.loops.every(({ variable }, depth) => variable === nth(b.loops, depth).variable)
+  );
+}
+
+function isAlike(a: Demand, b: Demand): boolean {
+  return (
+    sharesLoops(a, b) &&
     isGather(a) === isGather(b) &&
     a.indices.every((index, dimension) => movesAlike(index, nth(b.indices, dimension)))
   );
@@ -61,7 +69,8 @@ function isAlike(a: Demand, b: Demand): boolean {
 function merged(a: Demand, b: Demand): Demand {
   const indices = a.indices.map((index, dimension) => union(index, nth(b.indices, dimension)));
   const room = isShared({ indices }) ? boxOf({ indices }, () => 1) : Infinity;
-  return { ...a, indices, count: Math.min(a.count + b.count, room) };
+  const isCompact = indices.every(({ regularity }) => regularity === "exact");
+  return { ...a, indices, count: Math.min(a.count + b.count, room), isCompact };
 }
 
 function add(found: Map<Source, Demand[]>, source: Source, demand: Demand): void {
@@ -94,6 +103,7 @@ function addReads(
       indices: indices.map((index) => composed(index, inner)),
       loops,
       count,
+      isCompact: at?.isCompact ?? true,
       bytes,
     });
   }

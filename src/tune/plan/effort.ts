@@ -5,7 +5,15 @@ import type { Source, Variable } from "../../ir/expr.ts";
 import { type Node, volumeOf } from "../analysis/graph.ts";
 import { extentOf } from "../analysis/index-form.ts";
 import type { StageFacts } from "../analysis/stage.ts";
-import { boxOf, type Demand, type Demands, isGather, isShared, type Sizes } from "./demand.ts";
+import {
+  boxOf,
+  type Demand,
+  type Demands,
+  isGather,
+  isShared,
+  type Sizes,
+  sharesLoops,
+} from "./demand.ts";
 import { CACHE_LINE, WARP } from "./device.ts";
 import { type Kernel, loopsOf } from "./kernel.ts";
 import { placementOf } from "./plan.ts";
@@ -44,6 +52,8 @@ const GATHER_TRANSACTIONS = 8;
 /** The part of the repeated evaluations of an inlined Func that the compiler fails to share. */
 const UNSHARED_PART = 0.05;
 const ADDRESS_INSTRUCTIONS = 1;
+/** Stands in for the size of a box whose corners move apart. */
+const UNKNOWN_BOX = 1000;
 
 export function noEffort(): Effort {
   return {
@@ -143,8 +153,17 @@ class Tally {
     this.#effort.scalarCode += scalars;
   }
 
-  #addInlined({ stages }: Node, demand: Demand): void {
-    const distinct = this.#distinct(demand);
+  /** A Func with updates is computed over the box around all the reads of one statement. */
+  #distinctReductions(source: Source, demand: Demand): number {
+    const others = (this.#share.needs.get(source) ?? []).filter((other) => other !== demand);
+    const isBounded = demand.isCompact && !others.some((other) => sharesLoops(other, demand));
+    const box = demand.count > 1 ? boxOf(demand, () => 1) : 1;
+    return this.#points * (isBounded ? box : UNKNOWN_BOX);
+  }
+
+  #addInlined({ func, stages }: Node, demand: Demand): void {
+    const distinct =
+      stages.length > 1 ? this.#distinctReductions(func.id, demand) : this.#distinct(demand);
     const evaluations = distinct + UNSHARED_PART * (demand.count * this.#points - distinct);
     this.#effort.instructions += evaluations * volumeOf(demand.loops) * operationsOf(stages);
     this.#addCode(demand.count * stages.reduce((sum, { operations }) => sum + operations, 0));

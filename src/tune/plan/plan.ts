@@ -24,7 +24,7 @@ export interface Tiles {
 export interface Partials {
   readonly kind: "partials";
   readonly across: number;
-  /** The steps of the outermost reduction loop for each group. Infinity gives it them all. */
+  /** The steps of the sliced loop for each group. Infinity gives it them all. */
   readonly slice: number;
 }
 

@@ -75,6 +75,47 @@ out(x, y) = in(x, y) - f();`);
     expect(await textFor(FROM_ZERO)).toContain("out.tile(x, y, u, v, ");
   });
 
+  test("a reduction that is read at two far places is not inlined over all that lies between", async () => {
+    const { placements } = await scheduled(`${PRELUDE}Param<int> n("n"); RDom r(0, n);
+f(x, y) += in(x + r, y);
+out(x, y) = f(x, y) + f(in.width() - x, y);`);
+    expect(placements.f).toBe("root");
+  });
+
+  test("a sum that has to be stored accumulates in the registers of the Func that it defines", async () => {
+    const { placements } = await scheduled(`${PRELUDE}RDom r(0, 200);
+f(x, y) = sum(in(x + r, y), "rows");
+out(x, y) = sum(f(x, y + r));`);
+    expect(placements).toMatchObject({
+      f: "root",
+      rows: expect.stringMatching(/inline|registers/),
+    });
+  });
+
+  test.each([
+    ["planes", "RDom r(0, in.width(), 0, in.height(), 0, 3);", "in(r.x, r.y) * r.z", "r.y", "r.x"],
+    [
+      "interleaved channels",
+      "RDom r(0, 3, 0, in.width(), 0, in.height());",
+      "in(r.y, r.z) * r.x",
+      "r.z",
+      "r.y",
+    ],
+  ])("a total over %s shares out its long loops", async (_, domain, term, sliced, shared) => {
+    const { text, faults } = await scheduled(`${PRELUDE + domain} out() += ${term};`);
+    expect(text).toContain(`.split(${sliced}, ro, ri, `);
+    expect(text).toContain(`.split(${shared}, rturn, ritem, `);
+    expect(await faults([], withInput([70, 9]))).toEqual([]);
+  });
+
+  test("an output's dimension that counts an input's channels is taken to be short", async () => {
+    const { kinds } = await scheduled(`${PRELUDE}ImageParam rgb(UInt(8), 3, "rgb");
+RDom r(0, rgb.width(), 0, rgb.height());
+out(x, c) = 0;
+out(rgb(r.x, r.y, c), c) += 1;`);
+    expect(kinds).toContain("bins");
+  });
+
   test("a product accumulates in registers", async () => {
     expect((await scheduled(PRELUDE + PRODUCT)).placements.f).toBe("registers");
   });
@@ -174,7 +215,10 @@ test.each([
   ["out(x, y) = print(in(x, y));", /out stays on the host: it prints or checks/],
   ["f() = require(in.width() > 1, 2); out(x, y) = in(x, y) * f();", /^f stays on the host/],
   ["out() = argmin(in(r.x, r.y));", /no plain sum/],
-  ["out() = 0; out() -= in(r.x, r.y);", /no plain sum/],
+  ["out() = 0; out() -= in(r.x, r.y);", /subtracted or negated/],
+  ["Expr p = in(r.x, r.y) / 9.0f; out() += -p * log(p);", /subtracted or negated/],
+  ["out() = cast<bool>(0); out() = out() || in(r.x, r.y) > 0;", /no plain sum/],
+  ["out(x) = x; out(r.x + 1) += out(r.x);", /each step reads what earlier ones wrote/],
   ["out(c) = 0; out(c) = out(c) * 3 % 7 + in(r.x, r.y); out.bound(c, 0, 3);", /no plain sum/],
   ["out(x) = Tuple(0, 0); out(in(r.x, r.y) & 7) += Tuple(1, r.x);", /no atomic operation/],
   ["out(x) = cast<uint8_t>(0); out(in(r.x, r.y) & 7) += 1;", /no atomic operation/],

@@ -1,8 +1,8 @@
 // Chooses a plan by the cost model. Going from the outputs to the inputs, each Func takes the place
 // that is cheapest while all that it reads, and that can be stored, is taken to be in global memory.
 
-import { defined } from "../../ir/assert.ts";
-import type { Graph, Node } from "../analysis/graph.ts";
+import { defined, nth } from "../../ir/assert.ts";
+import { type Graph, type Node, nodeOf } from "../analysis/graph.ts";
 import type { StageFacts } from "../analysis/stage.ts";
 import { secondsOf } from "./cost.ts";
 import { type Kernel, kernelOf } from "./kernel.ts";
@@ -87,12 +87,7 @@ function optionsFor(
   });
 }
 
-/** `forced` overrides the choice for some Funcs. Undefined if that leaves no legal plan. */
-export function choosePlan(
-  graph: Graph,
-  bias: Bias = {},
-  forced: Placements = new Map(),
-): Plan | undefined {
+function greedyPlan(graph: Graph, bias: Bias, forced: Placements): Plan | undefined {
   const pinned = [...graph.nodes.values()].filter(({ freedom }) => freedom === "inline");
   const placements = new Map<Node, Placement>(pinned.map((node) => [node, "inline"]));
   const launches = new Map<StageFacts, Launched>();
@@ -114,6 +109,39 @@ export function choosePlan(
     placements,
     strategies: new Map([...launches].map(([stage, { strategy }]) => [stage, strategy])),
   };
+}
+
+/**
+ * The fused Funcs that alone read a tiled reduction at the root, as `f` does in `f(x) = sum(...)`.
+ * At the root in its place, they would let it accumulate in registers.
+ */
+function ownersOfReductions(graph: Graph, { placements, strategies }: Plan): Node[] {
+  const isTiled = (stage: StageFacts): boolean =>
+    stage.isPointwise && strategies.get(stage)?.kind === "tiles";
+  return [...graph.nodes.values()]
+    .filter(
+      ({ stages, freedom }) => freedom === "free" && stages.length > 1 && stages.every(isTiled),
+    )
+    .flatMap(({ readers }) => (readers.length === 1 ? nodeOf(graph, nth(readers, 0)) : []))
+    .filter((owner) => owner.freedom === "free" && placementOf(placements, owner) !== "root");
+}
+
+/** `forced` overrides the choice for some Funcs. Undefined if that leaves no legal plan. */
+export function choosePlan(
+  graph: Graph,
+  bias: Bias = {},
+  forced: Placements = new Map(),
+): Plan | undefined {
+  const first = greedyPlan(graph, bias, forced);
+  const owners = first ? ownersOfReductions(graph, first) : [];
+  if (!first || owners.length === 0) {
+    return first;
+  }
+  const rooted = owners.map((owner): [Node, Placement] => [owner, "root"]);
+  const second = greedyPlan(graph, bias, new Map([...rooted, ...forced]));
+  return second && predictedSeconds(graph, second) < predictedSeconds(graph, first)
+    ? second
+    : first;
 }
 
 export function kernelsOf(graph: Graph, { placements }: Plan): Kernel[] {

@@ -8,6 +8,7 @@ import type { StageFacts } from "../analysis/stage.ts";
 import { secondsOf } from "./cost.ts";
 import { allowsVectors, hasEffects, hasLongReduction, type Kernel } from "./kernel.ts";
 import { GROUP_LIMIT, type Strategy, type Tiles } from "./plan.ts";
+import { termsOf } from "./terms.ts";
 
 export interface Costed {
   readonly strategy: Strategy;
@@ -35,8 +36,14 @@ function hasAtomic([fold, second]: readonly BinaryOp[], type: ScalarType): boole
 /** Why the terms of a stage cannot be shared among work-items, if they cannot. */
 export function obstacleToSharing(graph: Graph, stage: StageFacts): string | undefined {
   const { types } = stage.func.id;
+  if (stage.isScan) {
+    return "each step reads what earlier ones wrote";
+  }
   if (stage.folds === undefined) {
     return "it is no plain sum, product, minimum or maximum, so its steps keep their order";
+  }
+  if (stage.subtracts) {
+    return "Halide cannot share out terms that are subtracted or negated, so add them and negate the total";
   }
   if (graph.isStrictFloat && types.some(isFloat)) {
     return "strict_float fixes the order of its terms";
@@ -72,10 +79,9 @@ function tilesToStartFrom(kernel: Kernel): Tiles[] {
 }
 
 function sharingStrategies({ stage }: Kernel): Strategy[] {
-  const slice = stage.serial.length > 1 ? 8 : 2 ** 14;
+  const slice = termsOf(stage).hasRows ? 8 : 2 ** 14;
   if (!stage.isPointwise) {
-    const atomics: Strategy[] = stage.parallel.length === 0 ? [{ kind: "atomics" }] : [];
-    return [{ kind: "bins", slice, unrolled: 8 }, ...atomics];
+    return [{ kind: "bins", slice, unrolled: 8 }, { kind: "atomics" }];
   }
   // The third dimension of the grid is for the slices.
   const slices =

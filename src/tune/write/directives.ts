@@ -28,7 +28,7 @@ function reasonForHost(kernel: Kernel): string {
     obstacle ??
     (isOutOfReach
       ? "its work lies in a reduction that has to stay inlined"
-      : "it is too little work for a launch")
+      : "it has too little parallel work to pay for a launch")
   );
 }
 

@@ -4,6 +4,7 @@ import { nth } from "../../ir/assert.ts";
 import { nodeOf } from "../analysis/graph.ts";
 import type { Kernel } from "../plan/kernel.ts";
 import { type Bins, GROUP_LIMIT, type Partials } from "../plan/plan.ts";
+import { termsOf } from "../plan/terms.ts";
 import { directive, type ScheduleWriter } from "../source/writer.ts";
 import { StageWriter } from "./stage-writer.ts";
 
@@ -17,13 +18,13 @@ interface Sliced {
 }
 
 function slice(names: StageWriter, steps: number): Sliced {
-  const loops = names.loops(names.stage.serial);
+  const { loops, sliced } = termsOf(names.stage);
   const [merge, inner] = [names.reductionLoop("ro"), names.reductionLoop("ri")];
   const func = names.writer.make(`${names.stage.func.id.name}_slices`, names.subject, [
-    names.split(nth(loops, loops.length - 1), merge, inner, steps),
+    names.split(names.loop(sliced), merge, inner, steps),
     directive("rfactor", merge, names.made("slice")),
   ]);
-  return { func, merge, loops: [...loops.slice(0, -1), inner] };
+  return { func, merge, loops: loops.map((axis) => (axis === sliced ? inner : names.loop(axis))) };
 }
 
 /** Each group has one element of `func`, and its work-items take every so-manyth term. */
@@ -65,7 +66,7 @@ export function writePartials(
   const pure = names.loops(stage.parallel);
   if (steps === Infinity) {
     writer.comment(`${across} work-items share the terms of each element.`);
-    shareTerms(names, names.func, names.subject, names.loops(stage.serial), pure, across);
+    shareTerms(names, names.func, names.subject, names.loops(termsOf(stage).loops), pure, across);
     return;
   }
   writer.comment(
@@ -136,14 +137,19 @@ export function writeBins(
 
 export function writeAtomics(writer: ScheduleWriter, { stage }: Kernel): void {
   const names = new StageWriter(writer, stage);
-  const [first = "", ...others] = names.loops(stage.serial);
+  const { loops } = termsOf(stage);
+  const [first = "", ...others] = names.loops(loops);
   const term = names.reductionLoop("ritem");
-  const [planes, inside] = [others.slice(0, 2), others.slice(2)];
+  const [planes, inside] = [
+    others.slice(0, 2),
+    [...others.slice(2), ...names.loops(stage.parallel)],
+  ];
+  const isInOrder = inside.length === 0 && loops[0] === stage.serial[0];
   writer.comment("A work-item for each term, which it adds atomically.");
   writer.apply(names.subject, [
     directive("atomic"),
     names.split(first, first, term, GROUP_LIMIT),
-    ...(inside.length > 0 ? [directive("reorder", ...inside, term, first, ...planes)] : []),
+    ...(isInOrder ? [] : [directive("reorder", ...inside, term, first, ...planes)]),
     directive("gpu_blocks", first, ...planes),
     directive("gpu_threads", term),
   ]);
