@@ -1,11 +1,15 @@
 // Takes the written schedule out of a source. A statement that did nothing else goes whole, and so
-// does an `if` or a loop that is left empty. From any other statement only the directives go.
+// do the sizes that only it used, and an `if` or a loop that is left idle. From any other statement
+// only the directives go.
 
 import type { StatementOutline } from "../../frontend/frontend.ts";
 import type { Span } from "../../ir/source.ts";
+import { bindsNumber, variablesSetBy } from "./idle.ts";
 import { codeOf, isBareArm, type Program, textOf } from "./program.ts";
 import { contains, type Edit, keyOf } from "./text.ts";
 import { type Event, type Execution, lineageOf, MAKERS } from "./trace.ts";
+
+type Binding = Extract<StatementOutline, { kind: "binding" }>;
 
 /** Estimates, and the bounds of an output, describe the problem and not a schedule. */
 function describesProblem({ directive = "", func }: Event, { outputs }: Program): boolean {
@@ -42,6 +46,9 @@ class Eraser {
       executions.flatMap((one) => (one && !needed.has(keyOf(one.outline.span)) ? one.outline : []));
     const direct = new Set(outlinesOf(lastCalls.map(({ execution }) => execution)));
     const around = new Set(outlinesOf(lastCalls.flatMap(({ execution }) => lineageOf(execution))));
+    const sizes = this.#program.trace.outlines
+      .filter((outline) => outline.kind === "binding")
+      .filter((binding) => this.#isSize(binding));
     // Each statement that goes may free a variable, or empty a loop.
     for (let count = -1; count !== this.#erased.size; ) {
       count = this.#erased.size;
@@ -49,6 +56,9 @@ class Eraser {
         if (direct.has(outline) ? this.#isOnlyDirectives(outline) : this.#isLeftEmpty(outline)) {
           this.#erased.set(keyOf(outline.span), outline);
         }
+      }
+      for (const outline of sizes.filter(({ span, name }) => this.#isNeededOnlyIn([span], name))) {
+        this.#erased.set(keyOf(outline.span), outline);
       }
     }
   }
@@ -64,16 +74,29 @@ class Eraser {
     if (outline.kind !== "binding") {
       return outline.kind === "call" || outline.kind === "control";
     }
-    const text = textOf(this.#program, outline.span);
     const isWhole =
       this.#program.language === "python" || codeOf(this.#program, outline.span).endsWith(";");
-    const gone = [outline, ...this.#erased.values()];
-    const uses = [...text.code.matchAll(/[\p{ID_Continue}"']+/gu)].filter(
-      ([word]) => word === outline.name,
+    return isWhole && this.#isNeededOnlyIn([outline.span], outline.name);
+  }
+
+  #usesOutside(spans: readonly Span[], name: string): Span[] {
+    const uses = this.#program.texts.flatMap((text) => text.usesOf(name));
+    return uses.filter((use) => !spans.some((span) => contains(span, use)));
+  }
+
+  #isNeededOnlyIn(spans: readonly Span[], name: string): boolean {
+    const gone = [...this.#erased.values()].map(({ span }) => span);
+    return this.#usesOutside([...spans, ...gone], name).length === 0;
+  }
+
+  /** A header's constants stay, since other programs may include it. */
+  #isSize({ span, name }: Binding): boolean {
+    return (
+      span.file === 0 &&
+      bindsNumber(codeOf(this.#program, span)) &&
+      textOf(this.#program, span).ownsLines(span) &&
+      this.#usesOutside([span], name).length > 0
     );
-    const isGone = (start: number): boolean =>
-      gone.some(({ span }) => contains(span, { file: text.file, start, end: start }));
-    return isWhole && uses.every(({ index }) => isGone(index));
   }
 
   #isLeftEmpty(outline: StatementOutline): boolean {
@@ -82,8 +105,34 @@ class Eraser {
     return (
       outline.kind === "control" &&
       !holdsAnchor &&
-      outline.parts.every((part) => this.#erased.has(keyOf(part)))
+      outline.parts.every(
+        (part) => this.#erased.has(keyOf(part)) || this.#isIdle(part, outline.parts),
+      )
     );
+  }
+
+  #isIdle(part: Span, parts: readonly Span[]): boolean {
+    const variables = variablesSetBy(codeOf(this.#program, part));
+    return variables?.every((name) => this.#isNeededOnlyIn(parts, name)) === true;
+  }
+
+  /** Neighbours on one line go as one, so that the line can go with them. */
+  #joined(outlines: readonly StatementOutline[]): StatementOutline[] {
+    const runs: StatementOutline[] = [];
+    for (const outline of outlines.toSorted((a, b) => a.span.start - b.span.start)) {
+      const [last, { file, start, end }] = [runs.at(-1), outline.span];
+      const follows =
+        last?.span.file === file &&
+        last.span.end !== this.#anchor.end &&
+        outline.block.some((other) => other.start === last.span.start) &&
+        /^[ \t;]*$/.test(codeOf(this.#program, { file, start: last.span.end, end: start }));
+      if (follows) {
+        runs.splice(-1, 1, { ...last, span: { ...last.span, end } });
+      } else {
+        runs.push(outline);
+      }
+    }
+    return runs;
   }
 
   /** What must stand in a statement's place, for the code around it to stay legal. */
@@ -102,7 +151,7 @@ class Eraser {
     const { span } = outline;
     const text = this.#placeholderFor(outline);
     const source = textOf(this.#program, span);
-    return text === "" && source.ownsLines(span) ? source.removeLines(span) : { ...span, text };
+    return text === "" ? source.remove(span) : { ...span, text };
   }
 
   /** A wrapper that stays is inlined, and so changes nothing. A call from a macro has no dot. */
@@ -129,7 +178,7 @@ class Eraser {
       .filter((call) => !erased.some(({ span }) => contains(span, call.span)))
       .flatMap((call) => this.#removeCall(call));
     return [
-      ...outermost.map((outline) => this.#removeStatement(outline)),
+      ...this.#joined(outermost).map((outline) => this.#removeStatement(outline)),
       ...trimmed.filter(
         (edit) => !trimmed.some((other) => other !== edit && contains(other, edit)),
       ),

@@ -58,7 +58,7 @@ out.compile_jit()
     source
       .replace(/f\.compute_root.*/, "pass")
       .replace("f.vectorize(x, 2)", "pass")
-      .replace("tiled(out)\n", "tiled(out)\n\nNEW\n"),
+      .replace("tiled(out)\n", "tiled(out)\n\nNEW\n\n"),
   );
 });
 
@@ -125,6 +125,32 @@ test.each(Object.entries(HIDDEN))(
   },
 );
 
+test("sizes and loops that only the old schedule used go with it", async () => {
+  const algorithm = `${INPUT}Func f("f"), out("out");
+int gain = 2;
+f(x, y) = in(x, y) * gain;
+out(x, y) = f(x, y);
+`;
+  const counting =
+    'int count = 0;\nfor (Func each : {f, out}) {\n  count++;\n}\nprintf("%d", count);\n';
+  const { text } =
+    await scheduled(`${algorithm}const int lanes = get_host_target().natural_vector_size<int16_t>();
+for (int i = 0; i < 2; i++) {
+  int rows = gain;
+  if (i > 0) rows = 4;
+  (i ? f : out).split(y, y, yi, rows).vectorize(x, lanes);
+}
+f.compute_root(); out.parallel(y);
+${counting.replace("count++;", "count++; each.compute_root();")}`);
+  expect(around(text)).toBe(`${algorithm}\nNEW\n\n${counting}`);
+});
+
+test("a Func in a Python dict is named by its key", async () => {
+  const source = `${PYTHON}funcs = {"out": hl.Func("out")}\nfuncs["out"][x, y] = img[x, y]\n`;
+  const { text } = await scheduled(`${source}funcs["out"].compile_jit()`);
+  expect(around(text)).toBe(`${source}\nNEW\n\nfuncs["out"].compile_jit()`);
+});
+
 test("a Python chain in parentheses goes whole", async () => {
   const algorithm = `${PYTHON}out = hl.Func("out")\nout[x, y] = img[x, y]\n`;
   const { text } = await scheduled(`${algorithm}(out\n    .parallel(y)\n    .vectorize(x, 4))\n`);
@@ -165,7 +191,7 @@ test("of several pipelines, only the one that is meant changes", async () => {
     `Func ${name};\n${name}(x, y) = in(x, y);\n${name}.${directive};\n${name}.compile_jit();\n`;
   const [first, second] = [make("a", "parallel(y)"), make("b", "gpu_tile(x, y, xi, yi, 3, 3)")];
   const { text } = await scheduled(INPUT + first + second);
-  expect(around(text)).toBe(INPUT + first + second.replace(/b\.gpu_tile.*/, "\nNEW"));
+  expect(around(text)).toBe(INPUT + first + second.replace(/b\.gpu_tile.*/, "\nNEW\n"));
   expect((await selected(text)).pipeline.name).toBe("b");
 });
 

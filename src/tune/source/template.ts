@@ -75,7 +75,8 @@ function definedFuncs({ definitions, funcs }: Trace): FuncObject[] {
 /** Enough to notice a definition that an edit has lost or changed. */
 function outlineOfAlgorithm(trace: Trace): string {
   const stages = definedFuncs(trace).flatMap((func) => func.stages);
-  return stages.map(({ definition }) => nodesOf(expressionsOf(definition)).size).join();
+  const nodes = stages.flatMap(({ definition }) => [...nodesOf(expressionsOf(definition))]);
+  return nodes.map((node) => (node.kind === "const" ? node.value : node.kind)).join();
 }
 
 /** The Funcs of the bare pipeline that were at the root before. */
@@ -244,19 +245,22 @@ export class Template {
 
   #rewrite(block: readonly string[], additions: readonly (Collector | Lookup)[]): Rewritten {
     const edits = [...this.#erasures, ...additions.flatMap((addition) => addition.edits)];
-    const lines = this.#isSetOff(edits) ? block : ["", ...block];
-    const all = [...edits, this.#text.insertAfter(this.#anchor, lines)];
+    const all = [...edits, this.#text.insertAfter(this.#anchor, this.#setOff(block, edits))];
     return {
       files: applyEdits(this.#files, all),
       originalSpan: (span) => spanBefore(this.#unmarking, spanBefore(all, span)),
     };
   }
 
-  /** Whether the block will follow a blank line, or open a scope. */
-  #isSetOff(edits: readonly Edit[]): boolean {
+  /** With a blank line at each end that meets another statement of its scope. */
+  #setOff(block: readonly string[], edits: readonly Edit[]): string[] {
     const probe = this.#text.insertAfter(this.#anchor, [PROBE]);
     const { text } = nth(applyEdits(this.#files, [...edits, probe]), probe.file);
-    return /[\n{:][ \t]*\r?\n[ \t]*$/.test(text.slice(0, text.indexOf(PROBE)));
+    const [before = "", after = ""] = text.split(PROBE);
+    const opensParagraph = /[\n{:][ \t]*\r?\n[ \t]*$/.test(before);
+    const nextIndent = /^\r?\n([ \t]*)[^\s}]/.exec(after)?.[1];
+    const isFollowed = nextIndent === this.#text.indentOf(this.#anchor);
+    return [...(opensParagraph ? [] : [""]), ...block, ...(isFollowed ? [""] : [])];
   }
 
   /** The source, with the schedule that `write` gives. */

@@ -25,6 +25,7 @@ export class SourceText {
   /** The text at the same offsets, with spaces in place of comments. */
   readonly code: string;
   readonly #newline: string;
+  readonly #uses = new Map<string, Span[]>();
 
   constructor(
     { text }: SourceFile,
@@ -88,8 +89,25 @@ export class SourceText {
     return this.insertAt(offset, lines, this.indentOf(span));
   }
 
-  /** Removes the whole lines of a span that owns them, and the line comments just above. */
-  removeLines(span: Span): Edit {
+  /** Where a name stands as a word of the code, outside a string that it fills. */
+  usesOf(name: string): Span[] {
+    const uses =
+      this.#uses.get(name) ??
+      [...this.code.matchAll(/[\p{ID_Continue}"']+/gu)]
+        .filter(([word]) => word === name)
+        .map(({ index }) => ({ file: this.file, start: index, end: index + name.length }));
+    this.#uses.set(name, uses);
+    return uses;
+  }
+
+  /** A span that owns its lines goes with them, and with the line comments just above. */
+  remove(span: Span): Edit {
+    if (!this.ownsLines(span)) {
+      const kept = this.startsLine(span)
+        ? span.start
+        : this.text.slice(0, span.start).trimEnd().length;
+      return { ...span, start: kept, text: "" };
+    }
     let start = this.lineStart(span.start);
     while (start > 0 && this.#isCommentLine(this.lineStart(start - 1), start)) {
       start = this.lineStart(start - 1);

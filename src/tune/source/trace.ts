@@ -120,6 +120,11 @@ export class Trace implements Observer {
     }
   }
 
+  /** Of all the statements that ran. */
+  get outlines(): StatementOutline[] {
+    return [...this.#runs.keys()];
+  }
+
   ranOnce({ outline }: Execution): boolean {
     const copies = [...this.#runs].filter(([{ span }]) => keyOf(span) === keyOf(outline.span));
     return copies.length === 1 && copies[0]?.[1] === 1;

@@ -143,7 +143,8 @@ export class ScheduleWriter {
     const lines = [subject];
     for (const [index, call] of directives.entries()) {
       const last = lines.length - 1;
-      if (index > 0 && nth(lines, last).length + call.length > LINE_WIDTH) {
+      const mayBreak = index > 0 || subject.includes(" = ");
+      if (mayBreak && nth(lines, last).length + call.length > LINE_WIDTH) {
         lines.push(call);
       } else {
         lines[last] += call;

@@ -4,6 +4,7 @@ import type { HalideObject } from "../../../halide/value.ts";
 import type { StatementOutline } from "../../frontend.ts";
 import { childIn, type SyntaxNode } from "../../tree.ts";
 import { PyInstance } from "../runtime/classes.ts";
+import { PyDict } from "../runtime/dict.ts";
 import { Sequence } from "../runtime/sequences.ts";
 import { isHalide, type PyValue } from "../runtime/values.ts";
 import type { Scope } from "./scope.ts";
@@ -13,6 +14,7 @@ const CONTROL = ["if_statement", "for_statement", "while_statement"];
 
 /** How many attributes and subscripts may lead to an object, as in `self.levels[2]`. */
 const DEEPEST_PATH = 2;
+const PLAIN_KEY = /^(?:\d+|"\w+")$/;
 
 function statementsIn(node: SyntaxNode): SyntaxNode[] {
   const arms = node.children.filter(({ type }) => type === "block" || type.endsWith("_clause"));
@@ -47,6 +49,11 @@ function* objectsIn(text: string, value: PyValue, depth = 0): Generator<[string,
   } else if (depth < DEEPEST_PATH && value instanceof Sequence) {
     for (const [index, item] of value.items.entries()) {
       yield* objectsIn(`${text}[${index}]`, item, depth + 1);
+    }
+  } else if (depth < DEEPEST_PATH && value instanceof PyDict) {
+    for (const [key, item] of value.entries.values()) {
+      const index = typeof key === "bigint" ? `${key}` : typeof key === "string" ? `"${key}"` : "";
+      yield* PLAIN_KEY.test(index) ? objectsIn(`${text}[${index}]`, item, depth + 1) : [];
     }
   } else if (depth < DEEPEST_PATH && value instanceof PyInstance) {
     for (const [name, attribute] of value.attributes) {
