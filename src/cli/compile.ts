@@ -1,6 +1,7 @@
 // `offload compile`: from a source to a C project.
 
 import { setFlagsFromString } from "node:v8";
+import { strToU8 } from "fflate";
 import { makeProject } from "../driver/project.ts";
 import type { Target } from "../ir/module.ts";
 import { type ChoiceOptions, lower } from "../lower/lower.ts";
@@ -14,6 +15,8 @@ export interface CompileOptions extends Required<Pick<SourceOptions, "offload">>
   readonly force?: boolean;
 }
 
+const DIFF_FILE = "schedule.diff";
+
 export function compile(path: string, options: SourceOptions & CompileOptions): Promise<number> {
   const { output, target, offload, sample, force = false } = options;
   // In a run this short, deep inlining costs the optimiser's threads more than it saves.
@@ -23,10 +26,14 @@ export function compile(path: string, options: SourceOptions & CompileOptions): 
     reporter.print(diagnostics);
     const { project, warning } = makeProject({ pipeline, module, omitsSample: !sample });
     reporter.print(warning ? [warning] : []);
-    writeProject(output, project, force);
+    const diff = reporter.scheduleDiff();
+    writeProject(output, diff ? new Map(project).set(DIFF_FILE, strToU8(diff)) : project, force);
 
     const count = module.kernels.length;
     console.log(`Wrote ${output}: ${module.name}, with ${count} kernel${count === 1 ? "" : "s"}.`);
+    if (diff) {
+      console.log(`Its ${DIFF_FILE} has the automatic schedule, as a patch to ${path}.`);
+    }
     if (offersParallelOffload && offload === "none" && target !== "cpu") {
       console.log("With --offload parallel, its parallel loops would become kernels.");
     }

@@ -16,6 +16,7 @@ import type { SourceFile } from "../ir/source.ts";
 import { type Scheduled, scheduleAutomatically } from "../tune/scheduler.ts";
 import type { Source } from "../tune/source/template.ts";
 import { attempt, EXIT } from "./failure.ts";
+import { scheduleDiff } from "./schedule-diff.ts";
 
 /** What a shell reports of a program whose reader, such as `head`, has gone. */
 const BROKEN_PIPE = 141;
@@ -107,6 +108,8 @@ export interface Reporter {
   print(diagnostics: readonly Diagnostic[]): void;
   /** Gives the number by which spans name a further file. */
   addFile(file: SourceFile): number;
+  /** What an automatic schedule changes in the source, as a patch. */
+  scheduleDiff(): string | undefined;
 }
 
 /** Hands the file's pipeline to `use`, and prints the diagnostics that it reports or throws. */
@@ -132,6 +135,7 @@ export async function withPipeline(
   const reporter: Reporter = {
     print: (more) => printDiagnostics(more.map(inOriginal), files),
     addFile: (file) => files.push(file) - 1,
+    scheduleDiff: () => scheduled && scheduleDiff(program, source, scheduled),
   };
   try {
     scheduled = options.isAutomatic ? scheduleAutomatically(source) : undefined;

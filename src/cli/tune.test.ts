@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { applyPatch } from "diff";
 import { expect, test } from "vitest";
 import { offload, succeeds } from "../driver/testing/commands.ts";
 import { folderWith } from "./testing/folder.ts";
@@ -11,7 +12,9 @@ public:
   void generate() {
     Var x("x"), y("y"), xi("xi"), yi("yi");
     out(x, y) = input(x, y) / (using_autoscheduler() ? 2 : 3);
-    out.gpu_tile(x, y, xi, yi, 16, 16);
+    if (!using_autoscheduler()) {
+      out.gpu_tile(x, y, xi, yi, 16, 16);
+    }
   }
 };
 `;
@@ -25,6 +28,16 @@ test("--offload auto takes a size that the written schedule refuses", async () =
     offload(folder, "compile", "a.cpp", "--offload", "auto", "--no-sample", "-o", "p"),
   );
   expect(readFileSync(join(folder, "p/kernels.cl"), "utf8")).toMatch(/\/ 2\b|>> 1\b/);
+});
+
+test("--offload auto leaves a patch that replaces the schedule which would otherwise run", async () => {
+  const folder = folderWith({ "a.cpp": GENERATOR });
+  await succeeds(
+    offload(folder, "compile", "a.cpp", "--offload", "auto", "--no-sample", "-o", "p"),
+  );
+  const patched = applyPatch(GENERATOR, readFileSync(join(folder, "p/schedule.diff"), "utf8"));
+  expect(patched).toMatch(/if \(!using_autoscheduler\(\)\) \{\s+\/\/ Automatic schedule/);
+  expect(patched).not.toContain("16, 16);");
 });
 
 test("under --offload auto, a message has the line of the user's own text", async () => {
