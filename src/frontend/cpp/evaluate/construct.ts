@@ -8,7 +8,14 @@ import { callHalide } from "./bridge.ts";
 import { bind, convert, copyValue, refuseConversion, toArithmetic } from "./convert.ts";
 import { constructInstance, derivesFrom } from "./instances.ts";
 import { fail, type Site } from "./machine.ts";
-import { CArray, NumberStorage, Pointer, StringStorage, ValueStorage } from "./memory.ts";
+import {
+  CArray,
+  NumberStorage,
+  Pointer,
+  PunnedStorage,
+  StringStorage,
+  ValueStorage,
+} from "./memory.ts";
 import { Arguments } from "./native.ts";
 import { castNumber, isArithmetic } from "./numbers.ts";
 import {
@@ -226,6 +233,15 @@ function castPointer(pointer: Pointer, type: PointerType, site: Site, isDynamic:
     const length = Math.floor((storage.reach * from) / size);
     const view = new ARRAY_CLASSES[to.scalar](buffer as ArrayBuffer, byteOffset, length);
     return new Pointer(new NumberStorage(to.scalar, view), (position * from) / size);
+  }
+  const { element } = storage;
+  if (
+    to.kind === "number" &&
+    element.kind === "number" &&
+    storage.length === 1 &&
+    !isSameType(element, to, site)
+  ) {
+    return new Pointer(new PunnedStorage(pointer.dereference(site), element.scalar, to.scalar), 0);
   }
   const target =
     to.kind === "class" || storage.element.kind === "array"

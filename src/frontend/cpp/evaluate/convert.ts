@@ -4,12 +4,13 @@
 import { HalideObject } from "../../../halide/value.ts";
 import { unreachable } from "../../../ir/assert.ts";
 import { OBJECT_STEPS } from "../../../ir/budget.ts";
-import { hostView, toApi, vectorOf } from "./bridge.ts";
+import { callHalide, hostView, toApi, vectorOf } from "./bridge.ts";
 import { construct, makeArray } from "./construct.ts";
 import { invoke, resultTypeOf } from "./functions.ts";
 import { copyInstance, derivesFrom } from "./instances.ts";
 import { fail, type Site } from "./machine.ts";
 import { CArray, Pointer, pointerToPlace, textOf } from "./memory.ts";
+import { Native } from "./native.ts";
 import { castNumber, isArithmetic, scalarTypeOf } from "./numbers.ts";
 import { conversionCost, EXACT, STANDARD } from "./ranking.ts";
 import type { ClassType, UserFunction } from "./scope.ts";
@@ -216,6 +217,9 @@ function convertDirectly(operand: Operand, value: Value, to: Type, site: Site): 
       return textOf(value, site);
     case "callable":
     case "signature":
+      if (value instanceof HalideObject && value.className === "function") {
+        return new Native("function", (args) => callHalide(value, args.rest(), args.site));
+      }
       return value === null || (value instanceof Compound && value.call) ? own() : undefined;
     case "pointer":
       return convertToPointer(value, to, site);
@@ -267,20 +271,20 @@ function convertToPointer(value: Value, to: PointerType, site: Site): Value {
   if (typeof value === "string") {
     return isGeneric || to.to === NUMBER_TYPES.i8 ? value : undefined;
   }
+  if (to.to.kind === "signature") {
+    return convertDirectly(value, value, to.to, site);
+  }
   if (value instanceof HalideObject) {
     // The API hands out an object in place of its address, as `add_input` does.
     return isGeneric || to.to.kind === "halide"
       ? pointerToPlace(new Variable(AUTO, value))
       : undefined;
   }
-  if (to.to.kind === "signature") {
-    return convertDirectly(value, value, to.to, site);
-  }
   const pointer = value instanceof CArray ? value.decay() : value;
   if (!(pointer instanceof Pointer) || conversionCost(pointer, to, site) === undefined) {
     return undefined;
   }
-  return isGeneric
+  return isGeneric || isSameType(pointer.type, to, site)
     ? pointer
     : new Pointer(pointer.storage, pointer.position, to, pointer.direction);
 }

@@ -1,7 +1,7 @@
 // Arrays, the storage of containers, and pointers into them. Every access is checked.
 
-import { allocateElements, type Elements } from "../../../ir/array.ts";
-import type { Scalar, ScalarType } from "../../../ir/type.ts";
+import { ARRAY_CLASSES, allocateElements, type Elements } from "../../../ir/array.ts";
+import { bytesOf, type Scalar, type ScalarType } from "../../../ir/type.ts";
 import { compareScalars } from "../../scalar-operators.ts";
 import type { Operator } from "../syntax/ast.ts";
 import { fail, type Site } from "./machine.ts";
@@ -190,6 +190,38 @@ class SingleStorage extends Storage {
   }
 }
 
+/** A single number as a pointer to another type sees it, as in `*(uint32_t *)&x`. */
+export class PunnedStorage extends Storage {
+  readonly element: Type;
+  readonly length: number;
+  readonly #whole: NumberStorage;
+  readonly #parts: NumberStorage;
+
+  constructor(
+    private readonly place: Place,
+    from: ScalarType,
+    to: ScalarType,
+  ) {
+    super();
+    this.element = NUMBER_TYPES[to];
+    this.length = Math.floor(bytesOf(from) / bytesOf(to));
+    this.#whole = new NumberStorage(from, allocateElements(from, 1));
+    const bytes = this.#whole.elements.buffer as ArrayBuffer;
+    this.#parts = new NumberStorage(to, new ARRAY_CLASSES[to](bytes, 0, this.length));
+  }
+
+  get(index: number): Value {
+    this.#whole.set(0, this.place.get());
+    return this.#parts.get(index);
+  }
+
+  set(index: number, value: Value): void {
+    this.#whole.set(0, this.place.get());
+    this.#parts.set(index, value);
+    this.place.set(this.#whole.get(0));
+  }
+}
+
 /** The characters of a string that lies in a variable. */
 export class StringStorage extends Storage {
   readonly element = NUMBER_TYPES.i8;
@@ -250,11 +282,15 @@ export function storageOf(element: Type, values: Value[]): GrowableStorage {
 export class Pointer extends Compound {
   constructor(
     readonly storage: Storage,
-    readonly position: number,
+    private readonly offset: number,
     readonly type: PointerType = pointerTo(storage.element),
     readonly direction = 1,
   ) {
     super();
+  }
+
+  get position(): number {
+    return this.offset;
   }
 
   advanced(count: number): Pointer {

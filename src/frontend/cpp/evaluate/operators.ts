@@ -404,6 +404,8 @@ export function step(
   if (own !== undefined) {
     return own.result;
   }
-  assign(operand, operator === "++" ? "+=" : "-=", 1, site);
-  return isPrefix ? operand : before;
+  // An iterator is an object, so `--v.end()` may change a temporary.
+  const target = before instanceof Pointer ? placeOf(operand) : operand;
+  assign(target, operator === "++" ? "+=" : "-=", 1, site);
+  return isPrefix ? target : before;
 }

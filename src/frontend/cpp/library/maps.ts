@@ -11,7 +11,7 @@ import { makeSize } from "../evaluate/numbers.ts";
 import { isLess } from "../evaluate/operators.ts";
 import { conversionCost } from "../evaluate/ranking.ts";
 import { type LibraryClass, type LibraryType, type Type, typeArgument } from "../evaluate/types.ts";
-import { Braces, type Operand, type Value } from "../evaluate/values.ts";
+import { Braces, load, type Operand, type Value } from "../evaluate/values.ts";
 import { classEntry, type Entries, findIn, libraryType, typeEntry } from "./entries.ts";
 import { raise } from "./exceptions.ts";
 import {
@@ -37,6 +37,11 @@ class Sorted extends Container {
 
   protected override withStorage(storage: GrowableStorage): Container {
     return new Sorted(this.type, storage, this.isMap, this.order);
+  }
+
+  override splice(start: number, removed: number, added: readonly Value[], site: Site): Pointer {
+    super.splice(start, removed, added, site);
+    return new KeyIterator(this, start, site);
   }
 
   partOf(entry: Value, index: number): Operand {
@@ -92,6 +97,33 @@ class Sorted extends Container {
   }
 }
 
+/** It holds on to its key, and so stays with its entry while others come and go. */
+class KeyIterator extends Pointer {
+  /** Undefined at the end. */
+  readonly #key: Value;
+
+  constructor(
+    private readonly owner: Sorted,
+    position: number,
+    private readonly site: Site,
+  ) {
+    const { storage } = owner;
+    super(storage, position);
+    this.#key =
+      position < storage.length ? load(owner.partOf(storage.get(position), 0)) : undefined;
+  }
+
+  override get position(): number {
+    const { owner, site } = this;
+    return this.#key === undefined ? owner.storage.length : owner.search(this.#key, site).position;
+  }
+
+  override advanced(count: number): Pointer {
+    const position = this.position + count;
+    return position < 0 ? super.advanced(count) : new KeyIterator(this.owner, position, this.site);
+  }
+}
+
 function sortedMethod(method: Method<Sorted>): Method<Container> {
   return (self, args) => method(self as Sorted, args);
 }
@@ -105,6 +137,18 @@ function searching(
   });
 }
 
+function locating(
+  choose: (self: Sorted, position: number, isFound: boolean) => number,
+): Method<Container> {
+  return searching(
+    (self, position, isFound, { site }) =>
+      new KeyIterator(self, choose(self, position, isFound), site),
+  );
+}
+
+const begin = sortedMethod((self, { site }) => new KeyIterator(self, 0, site));
+const end = sortedMethod((self, { site }) => new KeyIterator(self, self.storage.length, site));
+
 const eraseKey = searching((self, position, isFound, { site }) => {
   self.splice(position, Number(isFound), [], site);
   return makeSize(Number(isFound));
@@ -115,13 +159,13 @@ const COMMON_METHODS: Record<string, Method<Container>> = {
   ...CHANGING_METHODS,
   count: searching((_self, _position, isFound) => makeSize(Number(isFound))),
   contains: searching((_self, _position, isFound) => isFound),
-  find: searching(
-    ({ storage }, position, isFound) => new Pointer(storage, isFound ? position : storage.length),
-  ),
-  lower_bound: searching(({ storage }, position) => new Pointer(storage, position)),
-  upper_bound: searching(
-    ({ storage }, position, isFound) => new Pointer(storage, position + Number(isFound)),
-  ),
+  begin,
+  cbegin: begin,
+  end,
+  cend: end,
+  find: locating((self, position, isFound) => (isFound ? position : self.storage.length)),
+  lower_bound: locating((_self, position) => position),
+  upper_bound: locating((_self, position, isFound) => position + Number(isFound)),
   erase: (self, args) =>
     (args.value(0) instanceof Pointer ? CHANGING_METHODS.erase : eraseKey)?.(self, args),
   emplace: sortedMethod((self, args) =>
