@@ -34,6 +34,13 @@ print(all(3 <= random.uniform(3, 4) < 4 for _ in range(99)))`;
     expect(await run(source)).toMatchObject({ errors: "", stdout });
   });
 
+  test("itertools permutes and combines", async () => {
+    const source = `from itertools import combinations, permutations
+print(*map("".join, [*permutations("abc"), *permutations("abc", 1), *combinations("abc", 2)]))`;
+    const stdout = "abc acb bac bca cab cba a b c ab ac bc\n";
+    expect(await run(source)).toMatchObject({ errors: "", stdout });
+  });
+
   test("sys.exit sets the status", async () => {
     expect(await run("import sys\nsys.exit(3)")).toMatchObject({ exitStatus: 3, errors: "" });
   });

@@ -16,7 +16,7 @@ import {
   PartialCall,
 } from "../runtime/functions.ts";
 import { PyIterator, toArray } from "../runtime/iteration.ts";
-import { binary, toStr, unary } from "../runtime/operators.ts";
+import { binary, toCount, toStr, unary } from "../runtime/operators.ts";
 import { PyList, PyTuple } from "../runtime/sequences.ts";
 import type { Keywords, Operator, PyValue, Site } from "../runtime/values.ts";
 import { exit, write } from "./builtins.ts";
@@ -53,7 +53,31 @@ function* product(
   }
 }
 
+/** Each way to take `size` more of the items. `rest` gives those that may follow the one taken. */
+function* selections(
+  items: readonly PyValue[],
+  size: number,
+  rest: (items: readonly PyValue[], index: number) => PyValue[],
+  chosen: readonly PyValue[] = [],
+): Generator<PyValue> {
+  if (size === 0) {
+    yield new PyTuple([...chosen]);
+  }
+  for (const [index, item] of size > 0 && size <= items.length ? items.entries() : []) {
+    yield* selections(rest(items, index), size - 1, rest, [...chosen, item]);
+  }
+}
+
 const ITERTOOLS: Natives = {
+  "permutations(items, r?)": (site, source, size) => {
+    const items = toArray(source, site);
+    const count = size === null ? items.length : toCount(size, site);
+    return new PyIterator(selections(items, count, (all, index) => all.toSpliced(index, 1)));
+  },
+  "combinations(items, r)": (site, source, size) =>
+    new PyIterator(
+      selections(toArray(source, site), toCount(size, site), (all, index) => all.slice(index + 1)),
+    ),
   "product(*sources, repeat?)": (site, sources, repeat) => {
     const repeated = toArray(binary("*", sources, repeat ?? 1n, site), site);
     const pools = repeated.map((source) => toArray(source, site));
