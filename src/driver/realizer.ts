@@ -17,7 +17,7 @@ const RUN_STEPS = 40_000;
 /** A recalled run compares its arguments and copies its results. */
 const OPERATIONS_PER_BYTE = 3;
 
-type Request = [outputs: readonly NdArray[], canGrow: boolean, budget: Budget];
+type Request = [outputs: readonly NdArray[], canGrow: boolean, budget: Budget, print?: Print];
 
 interface Compiled {
   readonly pipeline: Pipeline;
@@ -63,8 +63,8 @@ export class Realizer {
   }
 
   realize(pipeline: Pipeline, ...request: Request): void {
-    const [, , budget] = request;
-    run(this.#compile(pipeline, budget).module, pipeline, request, this.#print);
+    const [, , budget, print = this.#print] = request;
+    run(this.#compile(pipeline, budget).module, pipeline, request, print);
   }
 
   /**
@@ -72,7 +72,7 @@ export class Realizer {
    * timing loop, is answered from a copy.
    */
   realizeOrRecall(pipeline: Pipeline, ...request: Request): void {
-    const [outputs, canGrow, budget] = request;
+    const [outputs, canGrow, budget, print = this.#print] = request;
     const compiled = this.#compile(pipeline, budget);
     const given = { values: pipeline.inputs.map((input) => input.value), outputs, canGrow };
     budget.work(pipeline.span, OPERATIONS_PER_BYTE * bytesOfArguments(pipeline, outputs));
@@ -82,14 +82,14 @@ export class Realizer {
         bytesIn(nth(outputs, index).elements).set(bytesIn(result.elements));
       }
       budget.step(pipeline.span, lastRun.printed.length);
-      this.#print(lastRun.printed);
+      print(lastRun.printed);
       return;
     }
     const before = structuredClone(given);
     let printed = "";
     run(compiled.module, pipeline, request, (text) => {
       printed += text;
-      this.#print(text);
+      print(text);
     });
     compiled.lastRun = { given: before, results: structuredClone(outputs), printed };
   }

@@ -6,7 +6,7 @@ import type { Span } from "../ir/source.ts";
 import { isFloat, typeName } from "../ir/type.ts";
 import { type Constructor, Instance } from "./object.ts";
 import type { Session } from "./session.ts";
-import type { HostNumber, List, TemplateArgument, Value } from "./value.ts";
+import type { Callback, HostNumber, List, TemplateArgument, Value } from "./value.ts";
 
 export function isNumber(value: Value): value is HostNumber {
   return typeof value === "object" && value.kind === "number";
@@ -47,6 +47,12 @@ export function describe(value: Value): string {
     default:
       return `a ${value.kind}`;
   }
+}
+
+export function toCallback(value: Value, call: Call): Callback {
+  return typeof value === "object" && value.kind === "callback"
+    ? value
+    : call.expected("a function", value);
 }
 
 export function counted(count: number, noun: string): string {

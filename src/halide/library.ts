@@ -31,9 +31,11 @@ import {
 import { RDOM_CLASS, RVAR_CLASS, VAR_OR_RVAR_CLASS } from "./func/rdom.ts";
 import { REDUCTIONS } from "./func/reductions.ts";
 import { PLACEHOLDERS, VAR_CLASS } from "./func/var.ts";
+import { CONSTANT_TESTS, INTERNAL_FUNCTIONS } from "./internal.ts";
 import { ApiClass, type ClassSpec, functionMembers, type Members, Namespace } from "./object.ts";
 import { GENERATOR_CLASS, GENERATOR_MEMBER_CLASSES } from "./pipeline/generator.ts";
 import { INPUT_CLASS, OUTPUT_CLASS, PORT_ARRAY_CLASS } from "./pipeline/generator-io.ts";
+import { HANDLER_CLASSES } from "./pipeline/handlers.ts";
 import {
   ARGUMENT_CLASS,
   CALLABLE_CLASS,
@@ -52,7 +54,7 @@ const CLASS_LIST: readonly ClassSpec[] = [
   ...[FUNC_CLASS, FUNC_REF_CLASS, TUPLE_ELEMENT_CLASS, STAGE_CLASS, LOOP_LEVEL_CLASS],
   ...[PARAM_CLASS, IMAGE_PARAM_CLASS, OUTPUT_BUFFER_CLASS, DIMENSION_CLASS],
   ...[BUFFER_CLASS, BUFFER_DIMENSION_CLASS, REALIZATION_CLASS, ...RAW_BUFFER_CLASSES],
-  ...[PIPELINE_CLASS, ARGUMENT_CLASS, CALLABLE_CLASS, MODULE_CLASS],
+  ...[PIPELINE_CLASS, ARGUMENT_CLASS, CALLABLE_CLASS, MODULE_CLASS, ...HANDLER_CLASSES],
   ...[GENERATOR_CLASS, INPUT_CLASS, OUTPUT_CLASS, PORT_ARRAY_CLASS, ...GENERATOR_MEMBER_CLASSES],
   ...ENUMERATIONS,
   ...TARGET_ENUMERATIONS,
@@ -83,8 +85,7 @@ export const NAMESPACES: readonly Namespace[] = [
   new Namespace("ConciseCasts", functionMembers(CONCISE_CAST_FUNCTIONS)),
   new Namespace("Tools", functionMembers(IMAGE_FUNCTIONS)),
   new Namespace("Runtime", constants([["Buffer", new ApiClass(RUNTIME_BUFFER_CLASS)]])),
-  // It exists so that `using namespace Halide::Internal` alone is no error.
-  new Namespace("Internal", new Map()),
+  new Namespace("Internal", functionMembers(INTERNAL_FUNCTIONS)),
 ];
 
 export const ROOT = new Namespace(
@@ -102,6 +103,7 @@ export const ROOT = new Namespace(
     ...functionMembers({
       ...EXPR_FUNCTIONS,
       ...CONCISE_CAST_FUNCTIONS,
+      ...CONSTANT_TESTS,
       ...REDUCTIONS,
       ...FUNC_FUNCTIONS,
       ...TYPE_FUNCTIONS,

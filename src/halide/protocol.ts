@@ -29,8 +29,15 @@ export interface Host {
   /**
    * Runs the scheduled pipeline on its inputs' `value`s, and fills one array for each output
    * buffer. With `canGrow`, as in `realize(sizes)`, a schedule may compute more than was asked for.
+   * `print` takes the pipeline's output in place of `write`.
    */
-  realize(pipeline: Pipeline, outputs: readonly NdArray[], canGrow: boolean, budget: Budget): void;
+  realize(
+    pipeline: Pipeline,
+    outputs: readonly NdArray[],
+    canGrow: boolean,
+    budget: Budget,
+    print?: (text: string) => void,
+  ): void;
   /** The shapes that the inputs with no `value` need, by name, for outputs of these shapes. */
   inferInputs(
     pipeline: Pipeline,
@@ -60,6 +67,11 @@ export interface HalideOptions {
 /** Whether Halide would throw this too, so that a program may catch it. */
 export function isHalideError(diagnostic: Diagnostic): boolean {
   return !isLimit(diagnostic) && !/^(unsupported|syntax)/.test(diagnostic.code);
+}
+
+/** Whether it comes from a pipeline that ran, as Halide's `RuntimeError` does. */
+export function isRunTimeError({ code }: Diagnostic): boolean {
+  return code.startsWith("refused-");
 }
 
 /** Thrown through the front end when the Host answers `stop`. It is not an error. */

@@ -88,6 +88,8 @@ export class Session {
   /** In the order of their first definitions. */
   readonly definedFuncs: FuncObject[] = [];
   readonly loopNames = new Names();
+  /** Those that `unique_name` has given. */
+  readonly uniqueNames = new Names();
   /** What the program calls each Var, by its unique name. */
   readonly varLabels = new Map<string, string>();
   /** Inputs take their names from here too. */

@@ -14,11 +14,10 @@ const REASONS: readonly (readonly [reason: string, names: string])[] = [
   ],
   [
     "it reaches into Halide's own runtime",
-    `.jit_handlers .set_custom_allocator .set_custom_do_par_for .set_custom_do_task
-     .set_custom_print .set_custom_trace .set_error_handler .device_wrap_native
-     .device_detach_native .trace_pipeline JITUserContext JITHandlers ParamMap
-     compile_standalone_runtime halide_device_interface_t
-     halide_type_t halide_trace_event_t get_device_interface_for_device_api .device_interface`,
+    `.set_custom_allocator .set_custom_do_par_for .set_custom_do_task .set_custom_trace
+     .custom_malloc .custom_free .custom_do_par_for .custom_do_task .custom_trace
+     .device_wrap_native .device_detach_native .trace_pipeline ParamMap compile_standalone_runtime
+     halide_trace_event_t .device_interface`,
   ],
   ["call infer_input_bounds to learn the shapes of the inputs", ".make_bounds_query"],
   [
@@ -39,9 +38,8 @@ export const UNSUPPORTED: ReadonlyMap<string, string> = new Map(
 /** The names in Halide::Internal that programs most often use. */
 export const INTERNAL_NAMES: ReadonlySet<string> = new Set(
   `IRMutator IRVisitor IRGraphVisitor Stmt Function Call Variable Let Load Store For Ramp Broadcast
-   unique_name make_const make_zero make_one const_true const_false as_const_int as_const_uint
-   as_const_float can_prove is_const simplify substitute JITSharedRuntime
+   as_const_int as_const_uint as_const_float can_prove simplify substitute JITSharedRuntime
    common_subexpression_elimination GpuObjectLifetimeTracker Allocate IfThenElse LetStmt Block
-   ProducerConsumer Realize Provide IntImm FloatImm Cast Scope is_const_zero is_const_one
+   ProducerConsumer Realize Provide IntImm FloatImm Cast Scope
    lossless_cast expr_uses_var ensure_no_file_exists assert_file_exists file_exists`.split(/\s+/),
 );

@@ -89,3 +89,9 @@ export function arrayInOrder(
 export function storageOrder({ dims }: NdArray): number[] {
   return [...dims.keys()].sort((a, b) => nth(dims, a).stride - nth(dims, b).stride);
 }
+
+/** The number of elements from the first to the last, gaps included. */
+export function spanOf({ dims }: Pick<NdArray, "dims">): number {
+  const last = dims.reduce((offset, { extent, stride }) => offset + (extent - 1) * stride, 0);
+  return elementCount(dims) === 0 ? 0 : last + 1;
+}

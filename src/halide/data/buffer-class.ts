@@ -5,7 +5,7 @@ import type { ArrayDim, NdArray } from "../../ir/array.ts";
 import { nth } from "../../ir/assert.ts";
 import { OBJECT_STEPS } from "../../ir/budget.ts";
 import { bytesOf } from "../../ir/type.ts";
-import { type Call, counted, isList, isNumber } from "../call.ts";
+import { type Call, counted, isList, isNumber, toCallback } from "../call.ts";
 import {
   type ClassSpec,
   functionMembers,
@@ -15,13 +15,14 @@ import {
   sameFor,
 } from "../object.ts";
 import { typeValue } from "../type.ts";
-import { type Callback, hostBool, hostInt, hostNumber, type Value } from "../value.ts";
+import { hostBool, hostInt, hostNumber, type Value } from "../value.ts";
 import {
   arrayInOrder,
   copyOverlap,
   elementCount,
   forEachPoint,
   offsetOf,
+  spanOf,
   storageOrder,
 } from "./arrays.ts";
 import {
@@ -181,12 +182,6 @@ function anew(reshape: Reshape): Method {
   };
 }
 
-function toCallback(value: Value, call: Call): Callback {
-  return typeof value === "object" && value.kind === "callback"
-    ? value
-    : call.expected("a function", value);
-}
-
 /** Calls the function at each point of the dimensions that it has parameters for. */
 function visitPoints(
   array: NdArray,
@@ -264,11 +259,6 @@ function copyFrom(array: NdArray, call: Call): undefined {
   copyOverlap(source, array, call);
 }
 
-/** The number of elements from the first to the last, gaps included. */
-function spanOf({ dims }: NdArray): number {
-  return elementCount(dims) === 0 ? 0 : offsetOf(dims, dims.map(last)) + 1;
-}
-
 function pointerAt(offset: (array: NdArray) => number): Method {
   return onArray((array, call) => new ElementReference(array, offset(array), call).address());
 }
@@ -316,7 +306,7 @@ const BUFFER_MEMBERS = instanceMembers(BufferObject, {
   },
   as: (self, call) => self.as(declaredKind(call), call),
   ...sameFor(["get", "as_const"], (self: BufferObject) => self),
-  raw_buffer: (self, call) => new RawBufferObject(self.contents(call)),
+  raw_buffer: (self, call) => new RawBufferObject(self.held ?? self.contents(call)),
   type: onArray((array) => typeValue(array.type)),
   dimensions: onArray((array) => hostInt(array.dims.length)),
   dim: onArray((array, call) => new BufferDimensionObject(dimOf(array, call.int(0), call))),

@@ -6,7 +6,7 @@ import { type Call, isList, isNumber } from "../call.ts";
 import type { Functions } from "../object.ts";
 import { TypeObject, templateType } from "../type.ts";
 import type { Pointer, Value } from "../value.ts";
-import { arrayInOrder, storageOrder } from "./arrays.ts";
+import { arrayInOrder, spanOf, storageOrder } from "./arrays.ts";
 import {
   BufferContents,
   type BufferKind,
@@ -15,7 +15,7 @@ import {
   toBuffer,
   toElement,
 } from "./buffer.ts";
-import { rawShapeOf } from "./raw-buffer.ts";
+import { RawBufferObject, rawShapeOf } from "./raw-buffer.ts";
 
 function checkExtents(extents: readonly number[], call: Call): void {
   if (extents.some((extent) => extent < 0)) {
@@ -111,11 +111,11 @@ function shaped(type: ScalarType, shape: readonly ArrayDim[], rank: number, call
       `This Buffer needs an array of ${rank} halide_dimension_t, none with a negative stride.`,
     );
   }
-  const extents = dims.map(({ extent }) => extent);
-  const last = dims.reduce((offset, { extent, stride }) => offset + (extent - 1) * stride, 0);
-  const length = extents.includes(0) ? 0 : last + 1;
-  checkExtents(extents, call);
-  return { ...newDenseArray(type, [length], call), dims };
+  checkExtents(
+    dims.map(({ extent }) => extent),
+    call,
+  );
+  return { ...newDenseArray(type, [spanOf({ dims })], call), dims };
 }
 
 function toInts(values: readonly Value[], call: Call): number[] {
@@ -172,6 +172,9 @@ export function constructBuffer(call: Call, ownsShape: boolean): BufferObject {
   const [first] = call.args;
   if (first === undefined && !rawShapeOf(call.args.at(-1))) {
     return new BufferObject(undefined, kind);
+  }
+  if (first instanceof RawBufferObject) {
+    return new BufferObject(first.copy().contents).as(kind, call);
   }
   const buffer = convertsToBuffer(first) ? toBuffer(first, call) : made(newArray(call), call);
   if (buffer.held !== undefined) {

@@ -13,7 +13,7 @@ import { Instance } from "../object.ts";
 import type { AssignmentOperator } from "../protocol.ts";
 import type { Session } from "../session.ts";
 import { hostNumber, type Pointer, type Reference, type Value } from "../value.ts";
-import { offsetOf } from "./arrays.ts";
+import { offsetOf, spanOf } from "./arrays.ts";
 import { newBufferDim } from "./buffer-parameter.ts";
 import { convertImage } from "./image-io.ts";
 import { Residence } from "./residence.ts";
@@ -25,6 +25,8 @@ export class BufferContents {
   rescales = false;
   /** Set for the picture that stands in for a file, which can still become what its use needs. */
   isSample = false;
+  /** Set once `raw_buffer()` has changed a field. Only a later use can say whether they agree. */
+  isRewritten = false;
   readonly residence = new Residence();
   #buffer: Buffer | undefined;
 
@@ -125,10 +127,14 @@ export class BufferObject extends Instance {
   }
 
   contents(call: Call): BufferContents {
-    return (
+    const contents =
       this.held ??
-      call.refuse("undefined-buffer", `${call.name} was given a Buffer that has no memory yet.`)
-    );
+      call.refuse("undefined-buffer", `${call.name} was given a Buffer that has no memory yet.`);
+    const { array, isRewritten } = contents;
+    if (isRewritten && spanOf(array) > array.elements.length) {
+      call.refuse("buffer-mismatch", "The memory given to this Buffer is too small for its shape.");
+    }
+    return contents;
   }
 
   /** A handle of another C++ type to the same memory. */

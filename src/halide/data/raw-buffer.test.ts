@@ -32,13 +32,23 @@ test.each([
      printf("%d %d", b.raw_buffer()->device != 0, view.height());`,
     "2 3 4 1 1 0 1 3",
   ],
+  [
+    `Buffer<int> b(8, 4); b(5, 2) = 7;
+     Buffer<int> view(*b.raw_buffer());
+     view.raw_buffer()->host = (uint8_t *)&b(1, 1);
+     view.raw_buffer()->dim[0].extent = 3;
+     view.raw_buffer()->dim[0].stride *= 2;
+     view.raw_buffer()->dim[1] = halide_dimension_t(10, 2, 8);
+     printf("%d %d", view(2, 11), b.width());`,
+    "7 8",
+  ],
 ])("C structures describe a Buffer, case %#", async (body, stdout) => {
   expect(await run(body)).toMatchObject({ errors: "", stdout });
 });
 
 test.each([
-  ["b.raw_buffer()->dim[0].min = 3;", "cannot be changed"],
-  ["b.raw_buffer()->dim[0] = halide_dimension_t(0, 1, 1);", "cannot be changed"],
+  ["b.raw_buffer()->dim[0].stride = 2; b.fill(1);", "too small"],
+  ["b.raw_buffer()->host += 1;", "not aligned"],
   ["b.raw_buffer()->device = 0;", "cannot be assigned"],
   ["halide_dimension_t s[] = {{0, 4, 9}}; Buffer<int> c(b.data(), 1, s);", "too small"],
   ["halide_dimension_t s[] = {{0, 4, -1}}; Buffer<int> c(b.data(), 1, s);", "negative stride"],

@@ -1,18 +1,24 @@
-// The C structures behind a Buffer. `raw_buffer()` may be read but not changed, and dimensions that
-// the program fills in itself give a Buffer its shape.
+// The C structures behind a Buffer. Through `raw_buffer()` a program may move a Buffer within its
+// memory, and dimensions that it fills in itself give a Buffer its shape.
 
-import type { ArrayDim } from "../../ir/array.ts";
+import { ARRAY_CLASSES, type ArrayDim, type NdArray } from "../../ir/array.ts";
+import { bytesOf, typeName } from "../../ir/type.ts";
 import { type Call, isList } from "../call.ts";
 import { type ClassSpec, Instance, instanceMembers } from "../object.ts";
 import { typeValue } from "../type.ts";
 import { hostBool, hostInt, hostNumber, type Reference, type Value } from "../value.ts";
-import type { BufferContents } from "./buffer.ts";
+import { BufferContents } from "./buffer.ts";
 
-function refuseChange(call: Call): never {
-  return call.refuse(
-    "unsupported",
-    "A Buffer cannot be changed through raw_buffer(). Use set_min, crop or transpose, or make a Buffer from an array of halide_dimension_t.",
-  );
+function reference(get: () => Value, set: (value: Value) => void): Reference {
+  return { kind: "reference", get, set, address: () => undefined };
+}
+
+function rewrite(contents: BufferContents, fields: Partial<NdArray>, call: Call): void {
+  if (fields.dims?.some(({ extent, stride }) => extent < 0 || stride < 0)) {
+    call.refuse("unsupported", "A Buffer with a negative stride or extent is not supported.");
+  }
+  contents.array = { ...contents.array, ...fields };
+  contents.isRewritten = true;
 }
 
 class RawDimensionObject extends Instance {
@@ -20,7 +26,8 @@ class RawDimensionObject extends Instance {
 
   constructor(
     public dim: ArrayDim,
-    private readonly belongsToBuffer = false,
+    /** Given for a dimension that belongs to a Buffer. */
+    private readonly onChange?: (dim: ArrayDim) => void,
   ) {
     super();
   }
@@ -30,17 +37,13 @@ class RawDimensionObject extends Instance {
   }
 
   field(name: keyof ArrayDim, call: Call): Reference {
-    return {
-      kind: "reference",
-      get: () => hostInt(this.dim[name]),
-      set: (value) => {
-        if (this.belongsToBuffer) {
-          refuseChange(call);
-        }
+    return reference(
+      () => hostInt(this.dim[name]),
+      (value) => {
         this.dim = { ...this.dim, [name]: call.toInt(value) };
+        this.onChange?.(this.dim);
       },
-      address: () => undefined,
-    };
+    );
   }
 }
 
@@ -48,18 +51,26 @@ class RawDimensionObject extends Instance {
 class RawShapeObject extends Instance {
   readonly className = "halide_dimension_t[]";
 
-  constructor(readonly dims: readonly ArrayDim[]) {
+  constructor(readonly contents: BufferContents) {
     super();
   }
 
+  override assign(_operator: string, _value: Value, call: Call): never {
+    return call.refuse(
+      "unsupported",
+      "The pointer dim cannot be replaced. Set its elements, or make a Buffer from the array of halide_dimension_t.",
+    );
+  }
+
   override at(index: number, call: Call): Value {
-    const view = new RawDimensionObject(call.pick(this.dims, index, "dimension"), true);
-    return {
-      kind: "reference",
-      get: () => view,
-      set: () => refuseChange(call),
-      address: () => undefined,
-    };
+    const { contents } = this;
+    const set = (dim: ArrayDim): void =>
+      rewrite(contents, { dims: contents.array.dims.with(index, dim) }, call);
+    const view = new RawDimensionObject(call.pick(contents.array.dims, index, "dimension"), set);
+    return reference(
+      () => view,
+      (value) => set(call.to(value, RawDimensionObject, "a halide_dimension_t").dim),
+    );
   }
 }
 
@@ -69,12 +80,19 @@ export class RawBufferObject extends Instance {
   constructor(readonly contents: BufferContents) {
     super();
   }
+
+  /** It shares the memory, but not the shape. */
+  override copy(): RawBufferObject {
+    const contents = new BufferContents(this.contents.session, this.contents.array);
+    contents.isRewritten = this.contents.isRewritten;
+    return new RawBufferObject(contents);
+  }
 }
 
 /** The dimensions that a value holds, if it is an array of `halide_dimension_t`. */
 export function rawShapeOf(value: Value): readonly ArrayDim[] | undefined {
   if (value instanceof RawShapeObject) {
-    return value.dims;
+    return value.contents.array.dims;
   }
   const items = isList(value) ? value.items : [value];
   const dimensions = items.filter((item) => item instanceof RawDimensionObject);
@@ -103,6 +121,20 @@ function hostBytes({ contents }: RawBufferObject): Value {
   return { kind: "pointer", type: "u8", elements, index: 0 };
 }
 
+function setHost({ contents }: RawBufferObject, value: Value, call: Call): void {
+  if (typeof value !== "object" || value.kind !== "pointer") {
+    call.expected("a pointer to numbers", value);
+  }
+  const { type } = contents.array;
+  const { buffer, byteOffset, byteLength } = value.elements.subarray(value.index);
+  if (byteOffset % bytesOf(type) !== 0) {
+    call.refuse("buffer-mismatch", `This address is not aligned for ${typeName(type)}.`);
+  }
+  const length = Math.floor(byteLength / bytesOf(type));
+  const elements = new ARRAY_CLASSES[type](buffer as ArrayBuffer, byteOffset, length);
+  rewrite(contents, { elements }, call);
+}
+
 export const RAW_BUFFER_CLASSES: readonly ClassSpec[] = [
   {
     name: "halide_dimension_t",
@@ -127,10 +159,14 @@ export const RAW_BUFFER_CLASSES: readonly ClassSpec[] = [
         device_dirty: ({ contents }) => hostBool(contents.residence.isDeviceDirty),
       },
       {
-        dim: ({ contents }) => new RawShapeObject(contents.array.dims),
+        dim: ({ contents }) => new RawShapeObject(contents),
         dimensions: ({ contents }) => hostInt(contents.array.dims.length),
         type: ({ contents }) => typeValue(contents.array.type),
-        host: hostBytes,
+        host: (self, call) =>
+          reference(
+            () => hostBytes(self),
+            (value) => setHost(self, value, call),
+          ),
         // A handle means nothing to the program but whether it is 0.
         device: ({ contents }) => hostNumber("u64", BigInt(contents.residence.hasDeviceAllocation)),
       },

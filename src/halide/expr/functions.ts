@@ -7,7 +7,7 @@ import { isFloat, typeName } from "../../ir/type.ts";
 import { type Call, isList, isNumber } from "../call.ts";
 import { packetIndex } from "../func/packet.ts";
 import { type ClassSpec, type Functions, Instance, instanceMembers, sameFor } from "../object.ts";
-import { typeValue } from "../type.ts";
+import { typeLimit, typeValue } from "../type.ts";
 import { hostBool, hostInt, list, type Value } from "../value.ts";
 import { CASTS, CONCISE_CASTS } from "./casts.ts";
 import {
@@ -51,6 +51,16 @@ function boundedArguments(call: Call): [Expr, Expr, Expr] {
       `${call.name} keeps the type of its first argument, ${typeName(value.type)}, which cannot hold the ${typeName(bound.type)} bound ${exprText(bound)}. Cast the value or the bound.`,
     );
   return [value, fit(low), fit(high)];
+}
+
+/** A bound that is left undefined is the limit of the value's type. */
+function withLimits(call: Call): Call {
+  call.expectCount(3);
+  const value = toExpr(call.args[0], call);
+  const bounds = (["min", "max"] as const).map(
+    (end, index) => toOptionalExpr(call.args[index + 1], call) ?? typeLimit(value.type, end),
+  );
+  return call.withArgs([value, ...bounds].map((expr) => new ExprObject(expr)));
 }
 
 /** Chooses element by element. A single condition serves for all elements. */
@@ -170,7 +180,8 @@ const GENERAL: ExprFunctions = {
     const [value, low, high] = boundedArguments(call);
     return arithmetic("max", arithmetic("min", value, high), low);
   },
-  unsafe_promise_clamped: (call) => build.call("promiseClamped", ...boundedArguments(call)),
+  unsafe_promise_clamped: (call) =>
+    build.call("promiseClamped", ...boundedArguments(withLimits(call))),
   abs: (call) => absolute(exprArguments(call, 1)[0]),
   absd: absoluteDifference,
   popcount: bitCount("popcount"),

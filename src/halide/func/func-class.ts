@@ -113,7 +113,7 @@ const QUERIES: Methods<FuncObject> = {
   is_extern: () => hostBool(false),
   output_buffer: (self, call) => single(self, outputBuffersOf(self), call),
   output_buffers: (self) => list(outputBuffersOf(self)),
-  pipeline: (self) => new PipelineObject([self]),
+  pipeline: (self) => new PipelineObject([self], self.handlers),
   ...sameFor(["in", "in_"], wrap),
   clone_in: clone,
 };
@@ -155,7 +155,8 @@ export const FUNC_CLASS: ClassSpec = {
     ...mapTable(FUNC_DIRECTIVES, chaining),
     ...mapTable(
       PIPELINE_METHODS,
-      (method) => (self: FuncObject, call: Call) => method(new PipelineObject([self]), call),
+      (method) => (self: FuncObject, call: Call) =>
+        method(new PipelineObject([self], self.handlers), call),
     ),
     specialize: (self, call) => self.requireDefined(call).specialize(call),
   }),

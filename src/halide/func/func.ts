@@ -12,6 +12,7 @@ import type { OutputBufferObject } from "../data/buffer-parameter.ts";
 import { toExpr } from "../expr/expr-object.ts";
 import { toCoordinate } from "../expr/promote.ts";
 import { Instance } from "../object.ts";
+import { HandlersObject } from "../pipeline/handlers.ts";
 import type { LoopLevelObject } from "../schedule/loop-level.ts";
 import type { StageObject } from "../schedule/stage.ts";
 import type { Session } from "../session.ts";
@@ -56,6 +57,7 @@ export class FuncObject extends Instance {
   readonly standIns: StandIn[] = [];
   readonly outputBuffers: OutputBufferObject[] = [];
   readonly estimates = new Map<number, { min: number; extent: number }>();
+  readonly handlers = new HandlersObject();
   variables: readonly Variable[] = [];
   schedule: FuncScheduleState = { bounds: [], storage: [] };
   signature: Signature = {};

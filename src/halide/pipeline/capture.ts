@@ -30,6 +30,7 @@ import { StopEvaluation } from "../protocol.ts";
 import type { StageObject } from "../schedule/stage.ts";
 import { Names } from "../session.ts";
 import type { TargetObject } from "../target.ts";
+import type { HandlersObject } from "./handlers.ts";
 import { Reach } from "./reach.ts";
 import { type Named, withGivenNames } from "./rename.ts";
 
@@ -49,6 +50,7 @@ export interface Request {
   readonly name?: string;
   readonly target?: TargetObject;
   readonly isRealized?: boolean;
+  readonly handlers?: HandlersObject;
   readonly generatorParams?: Pipeline["generatorParams"];
 }
 
@@ -106,6 +108,23 @@ function copyStage(stage: StageObject, reach: Reach): StageSchedule {
   };
 }
 
+/** Users often expect a Func's GPU schedule to cover its updates. */
+function noteUpdatesOnHost({ stages: [pure, ...updates], givenName, session }: FuncObject): void {
+  const isForgotten = ({ isLeftAlone, splits, specializations, loops }: StageObject): boolean =>
+    !isLeftAlone &&
+    splits.length + specializations.length === 0 &&
+    loops.every(({ mode }) => mode === "serial");
+  const update = updates.find(isForgotten);
+  if (update && pure?.loops.some(({ mode }) => mode === "gpuBlock")) {
+    session.report({
+      severity: "note",
+      code: "update-on-host",
+      span: update.definition.span,
+      message: `This update runs on the host, so ${givenName} is copied back for it: the GPU directives of ${givenName} cover only its first definition. Schedule ${update.name} too, or call ${update.name}.unscheduled() if this is meant.`,
+    });
+  }
+}
+
 function copyFunc(func: FuncObject, request: Request, reach: Reach): Func {
   // An output is always computed at the root, wherever another pipeline may want it.
   const level = (placement: Placement | undefined): LoopLevel | undefined =>
@@ -122,6 +141,7 @@ function copyFunc(func: FuncObject, request: Request, reach: Reach): Func {
     traceLoads: own.traceLoads ?? traces("TraceLoads"),
     traceRealizations: own.traceRealizations ?? traces("TraceRealizations"),
   };
+  noteUpdatesOnHost(func);
   const stages = func.stages.map((stage) => ({
     definition: stage.definition,
     schedule: copyStage(stage, reach),

@@ -17,6 +17,7 @@ import type { AssignmentOperator } from "../protocol.ts";
 import { TargetObject } from "../target.ts";
 import { hostBool, hostInt, list, type Value } from "../value.ts";
 import { type Argument, buildPipeline, capture, type Request } from "./capture.ts";
+import { HandlersObject, UserContextObject } from "./handlers.ts";
 import { Reach } from "./reach.ts";
 import { inferInputBounds, realize, realizeInto } from "./realize.ts";
 
@@ -26,7 +27,10 @@ export class PipelineObject extends Instance implements Request {
   /** How many Funcs `get_func` has given. */
   scanned = 0;
 
-  constructor(readonly outputs: readonly FuncObject[]) {
+  constructor(
+    readonly outputs: readonly FuncObject[],
+    readonly handlers = new HandlersObject(),
+  ) {
     super();
   }
 }
@@ -43,17 +47,17 @@ class CallableObject extends Instance {
     const request =
       this.request ?? call.refuse("undefined-callable", "This Callable has no pipeline yet.");
     const inputs = request.arguments ?? [];
-    call.expectCount(inputs.length + 1, Infinity);
+    const args = call.args.filter((arg) => !(arg instanceof UserContextObject));
+    call.withArgs(args).expectCount(inputs.length + 1, Infinity);
     for (const [index, input] of inputs.entries()) {
       if (input instanceof ParamObject) {
-        input.value = input.toScalar(call.args[index], call);
+        input.value = input.toScalar(args[index], call);
       } else if (input instanceof ImageParamObject) {
-        bindImage(input, call.args[index], call);
+        bindImage(input, args[index], call);
       }
     }
-    const outputs = call.args.slice(inputs.length).map((arg) => toBuffer(arg, call).contents(call));
-    realizeInto(request, outputs, false, call);
-    return hostInt(0);
+    const outputs = args.slice(inputs.length).map((arg) => toBuffer(arg, call).contents(call));
+    return hostInt(realizeInto(request, outputs, false, call) ? 0 : -1);
   }
 }
 
@@ -97,6 +101,9 @@ class ModuleObject extends Instance {
 export const PIPELINE_METHODS: Methods<PipelineObject> = {
   realize,
   infer_input_bounds: inferInputBounds,
+  jit_handlers: (self) => self.handlers,
+  set_custom_print: (self, call) => self.handlers.set("print", call.args[0], call),
+  set_error_handler: (self, call) => self.handlers.set("error", call.args[0], call),
   ...sameFor(COMPILE_CALLS, (self: PipelineObject, call: Call): undefined => {
     capture(readRequest(self, call), call);
   }),
@@ -172,6 +179,7 @@ export const CALLABLE_CLASS: ClassSpec = {
   construct: () => new CallableObject(undefined),
   members: instanceMembers(CallableObject, {
     defined: (self) => hostBool(self.request !== undefined),
+    make_std_function: (self) => self,
   }),
 };
 

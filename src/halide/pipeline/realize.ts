@@ -22,6 +22,7 @@ import { TargetObject } from "../target.ts";
 import { templateType } from "../type.ts";
 import { hostNumber, list, type Value } from "../value.ts";
 import { buildPipeline, capture, type Request } from "./capture.ts";
+import { UserContextObject, withHandlers } from "./handlers.ts";
 import { Reach } from "./reach.ts";
 
 /** One buffer that the pipeline fills. */
@@ -65,6 +66,7 @@ function execute(
   arrays: readonly NdArray[],
   canGrow: boolean,
   call: Call,
+  print?: (text: string) => void,
 ): void {
   for (const input of pipeline.inputs) {
     if (input.kind === "buffer" && input.value === undefined) {
@@ -75,7 +77,7 @@ function execute(
       );
     }
   }
-  call.session.host.realize(pipeline, arrays, canGrow, call.budget);
+  call.session.host.realize(pipeline, arrays, canGrow, call.budget, print);
 }
 
 function runsOnGpu(stage: StageObject | undefined): boolean {
@@ -107,12 +109,13 @@ function recordTransfers(request: Request, outputs: readonly BufferContents[], c
   }
 }
 
+/** Returns false if the pipeline failed, and the program's handler took the error. */
 export function realizeInto(
   request: Request,
   outputs: readonly BufferContents[],
   canGrow: boolean,
   call: Call,
-): void {
+): boolean {
   const arrays = outputs.map(({ array }) => array);
   const slots = slotsOf(request, call);
   checkOutputs(slots, arrays, call);
@@ -122,8 +125,11 @@ export function realizeInto(
       slots.findIndex((slot) => slot.func === func),
     ).dims.map((dim) => dim.extent),
   );
-  execute(capture({ ...request, isRealized: true }, call, extents), arrays, canGrow, call);
-  recordTransfers(request, outputs, call);
+  const pipeline = capture({ ...request, isRealized: true }, call, extents);
+  return withHandlers(request.handlers, call, (print) => {
+    execute(pipeline, arrays, canGrow, call, print);
+    recordTransfers(request, outputs, call);
+  });
 }
 
 /** The Buffers that a call gives for the outputs, or else new ones of the sizes that it gives. */
@@ -131,7 +137,10 @@ function readOutputs(request: Request, call: Call): { buffers: BufferObject[]; a
   const args = call
     .flatArgs()
     .flatMap((arg): readonly Value[] => (arg instanceof RealizationObject ? arg.buffers : [arg]))
-    .filter((arg) => arg !== undefined && !(arg instanceof TargetObject));
+    .filter(
+      (arg) =>
+        arg !== undefined && !(arg instanceof TargetObject || arg instanceof UserContextObject),
+    );
   if (!args.every(isNumber)) {
     return { buffers: args.map((arg) => toBuffer(arg, call)), areNew: false };
   }

@@ -223,8 +223,10 @@ export const LOOP_DIRECTIVES: Readonly<Record<string, Directive>> = {
   specialize_fail: (stage, call) => {
     stage.options.failure = call.string(0);
   },
-  // It only silences a warning of Halide's, which we do not give.
-  unscheduled: (_, call) => call.expectCount(0),
+  unscheduled: (stage, call) => {
+    call.expectCount(0);
+    stage.isLeftAlone = true;
+  },
   prefetch: hint("the generated code leaves prefetching to the hardware"),
   hexagon: hint("there is no Hexagon target, so the loop runs on the host"),
   ...sameFor(PARTITIONING, hint("the compiler decides for itself where to split off a border")),

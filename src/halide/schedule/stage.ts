@@ -41,6 +41,8 @@ export class StageObject extends Instance {
   /** Innermost first. */
   loops: readonly Loop[] = [];
   options: StageOptions = {};
+  /** Whether `unscheduled()` has said that it has no directives on purpose. */
+  isLeftAlone = false;
 
   constructor(
     readonly func: FuncObject,

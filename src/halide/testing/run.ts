@@ -9,9 +9,9 @@ export function runProgram(source: string, options: TestOptions = {}): Promise<O
   return evaluateSource(source, {
     ...options,
     environment: {
-      realize(pipeline, outputs, canGrow) {
+      realize(pipeline, outputs, canGrow, _budget, print = () => {}) {
         const { module } = lower(pipeline, { target: "cpu", offload: "none" });
-        realize(module, outputs, canGrow, () => {});
+        realize(module, outputs, canGrow, print);
       },
       inferInputs: (pipeline, outputs) =>
         inferInputs(lower(pipeline, { target: "cpu", offload: "none" }).module, outputs),

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { evaluateSource } from "../../frontend/testing/capture.ts";
 import { nodesOf } from "../../ir/traverse.ts";
 import { allExprs } from "../../ir/traverse-stmt.ts";
 import { lowered } from "../testing/lowered.ts";
@@ -32,6 +33,32 @@ test("a Func's stages need no barrier between them while each work-item keeps to
     out.gpu_tile(x, y, xi, yi, 16, 4); f.compute_at(out, x).gpu_threads(x, y).update().gpu_threads(x, y);`);
   expect(result.inKernels("barrier")).toHaveLength(1);
   expect(await result.faults()).toEqual([]);
+});
+
+test("a vectorized loop around thread loops runs serially, with a warning", async () => {
+  const result = await lowered(`${STENCIL} f.compute_at(out, x).gpu_threads(x).vectorize(y);`);
+  expect(result.diagnostics.map(({ code }) => code)).toEqual(["gpu-inside-vector"]);
+  expect(await result.faults()).toEqual([]);
+});
+
+test("a producer may have thread loops under the condition that gives its consumer blocks", async () => {
+  const result = await lowered(`Param<bool> gpu("gpu", true);
+    f(x, y) = edge(x, y); out(x, y) = f(x, y) + f(x + 1, y);
+    out.tile(x, y, xi, yi, 4, 4).specialize(gpu).gpu_blocks(x, y);
+    f.compute_at(out, x).specialize(gpu).gpu_threads(x, y);`);
+  expect(result.module.kernels.map(({ groupSize }) => groupSize)).toEqual([[5, 4, 1]]);
+  expect(await result.faults()).toEqual([]);
+});
+
+test.each([
+  ["", ["update-on-host"]],
+  ["out.update().unscheduled();", []],
+  ["out.update().gpu_blocks(y);", []],
+])("an update that is left on the host by mistake gets a note: %s", async (directive, codes) => {
+  const { diagnostics } = await evaluateSource(
+    `Func out; Var x, y; out(x, y) = x; out(x, y) += y; out.gpu_blocks(y); ${directive}`,
+  );
+  expect(diagnostics.map(({ code }) => code)).toEqual(codes);
 });
 
 test("a stage at the thread level is a private array, with no barrier", async () => {

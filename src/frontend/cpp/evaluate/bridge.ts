@@ -77,6 +77,11 @@ function pointerToApi(pointer: Pointer, site: Site): ApiValue {
   if (target instanceof CArray) {
     return pointerToApi(target.decay(), site);
   }
+  if (target instanceof Compound) {
+    return target instanceof Instance
+      ? instanceToApi(target, site)
+      : { kind: "foreign", value: target };
+  }
   const what = describeValue(pointer, site);
   return target instanceof HalideObject
     ? target

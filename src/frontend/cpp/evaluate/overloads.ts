@@ -173,8 +173,9 @@ export function chooseOverload(
   let best: Choice | undefined;
   site.machine.budget.step(site.span, candidates.length);
   for (const candidate of candidates) {
+    // One whose parameters have a type that we lack cannot be the one that is meant.
     const instance = takesCount(candidate, args.length)
-      ? instantiate(candidate, args, site, options.explicit)
+      ? attempt(() => instantiate(candidate, args, site, options.explicit))
       : undefined;
     const cost =
       instance &&

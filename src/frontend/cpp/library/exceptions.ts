@@ -1,5 +1,6 @@
 // The standard exceptions and Halide's, and the ways in which a program ends early.
 
+import { isRunTimeError } from "../../../halide/protocol.ts";
 import type { Diagnostic } from "../../../ir/diagnostic.ts";
 import { Exit, fail, type Site, Thrown } from "../evaluate/machine.ts";
 import { Native } from "../evaluate/native.ts";
@@ -77,8 +78,9 @@ export const HALIDE_EXCEPTIONS: Entries = mapEntries(HALIDE_BASES, (bases, name)
   typeEntry(exceptionType(name, bases, "Halide")),
 );
 
-export function halideException({ code, message }: Diagnostic): Exception {
-  const name = code.startsWith("refused-") ? "RuntimeError" : "CompileError";
+export function halideException(diagnostic: Diagnostic): Exception {
+  const { message } = diagnostic;
+  const name = isRunTimeError(diagnostic) ? "RuntimeError" : "CompileError";
   const bases = HALIDE_BASES[name];
   return new Exception(exceptionType(name, bases, "Halide"), [name, ...bases], message);
 }

@@ -19,6 +19,7 @@ import {
   valueEntry,
 } from "./entries.ts";
 import { ENDINGS, EXCEPTIONS, HALIDE_EXCEPTIONS, halideException } from "./exceptions.ts";
+import { HALIDE_RUNTIME } from "./halide-runtime.ts";
 import { MAPS } from "./maps.ts";
 import { C_MATH, STD_MATH } from "./math.ts";
 import { RANDOM, randEntries } from "./random.ts";
@@ -69,7 +70,10 @@ const REGISTER_GENERATOR = templateEntry(([generator], site) => {
 });
 
 /** The names of Halide's that only C++ can give a meaning. */
-const FROM_HALIDE = namespaceOver({ RegisterGenerator: REGISTER_GENERATOR }, HALIDE_EXCEPTIONS);
+const FROM_HALIDE = union(
+  namespaceOver({ RegisterGenerator: REGISTER_GENERATOR }, HALIDE_EXCEPTIONS),
+  HALIDE_RUNTIME,
+);
 
 /** What the macros of Halide.h expand to. */
 const MACRO_TARGETS: Entries = functionEntries({
