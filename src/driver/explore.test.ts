@@ -41,3 +41,11 @@ test("a timing loop's pipeline is shown before the loop, and offered once", asyn
   expect(previews[0].generated).toEqual(report.generated);
   expect(report.pipelines).toEqual(["f"]);
 });
+
+test("streams that take turns keep their text, in a bounded number of pieces", async () => {
+  const { console } = await explored(
+    'for (int i = 0; i < 600; i++) { printf("a"); fprintf(stderr, "b"); }',
+  );
+  expect(console).toHaveLength(1000);
+  expect(console.map(({ text }) => text).join("")).toBe("ab".repeat(600));
+});

@@ -27,6 +27,8 @@ import type { Workspace } from "./workspace.ts";
 import { programOf } from "./workspace-program.ts";
 
 const CONSOLE_LIMIT = 200_000;
+/** The page draws an element for each. Later output all takes the colour of the last. */
+const MOST_CHUNKS = 1000;
 
 interface Compiled {
   readonly pipeline: Pipeline;
@@ -77,8 +79,12 @@ class Transcript {
     if (this.#room < 0) {
       return;
     }
-    const earlier = this.chunks.at(-1)?.stream === stream ? this.chunks.pop() : undefined;
-    this.chunks.push({ stream, text: (earlier?.text ?? "") + text.slice(0, this.#room) });
+    const isJoined = this.chunks.at(-1)?.stream === stream || this.chunks.length >= MOST_CHUNKS;
+    const earlier = isJoined ? this.chunks.pop() : undefined;
+    this.chunks.push({
+      stream: earlier?.stream ?? stream,
+      text: (earlier?.text ?? "") + text.slice(0, this.#room),
+    });
     this.#room -= text.length;
     if (this.#room < 0) {
       const notice = `\n[Output past ${CONSOLE_LIMIT} characters is not shown.]\n`;
