@@ -8,6 +8,9 @@ import { type Constructor, Instance } from "./object.ts";
 import type { Session } from "./session.ts";
 import type { Callback, HostNumber, List, TemplateArgument, Value } from "./value.ts";
 
+/** Most items of a list become an Expr, or a part of one. */
+const ITEM_STEPS = 200;
+
 export function isNumber(value: Value): value is HostNumber {
   return typeof value === "object" && value.kind === "number";
 }
@@ -148,6 +151,7 @@ export class Call {
   /** The elements of a list, or of an object that has some. */
   itemsOf(value: Value): readonly Value[] {
     if (isList(value)) {
+      this.spend(ITEM_STEPS * value.items.length);
       return value.items.map(unwrap);
     }
     const elements = value instanceof Instance ? value.elements?.(this) : undefined;

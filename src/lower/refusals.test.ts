@@ -17,6 +17,11 @@ test.each([
   ["no-such-loop", `${PAIR}\nf.compute_at(out, xi);`],
   ["storage-race", `${PAIR} out.parallel(y); f.compute_at(out, y);\nf.store_root();`],
   ["storage-inside-compute", `${PAIR} f.compute_at(out, y);\nf.store_at(out, x);`],
+  ["misplaced-undef", `${PAIR}\nout.bound(x, undef<int>(), 8);`],
+  ["misplaced-undef", "RDom r(0, 4);\nr.where(r < undef<int>());"],
+  ["misplaced-undef", "\nout(x, y) = print(x, undef<int>());"],
+  ["bad-argument", `${PAIR}\nf.align_storage(x, print(4));`],
+  ["not-invariant", `${PAIR}\nPipeline(out).add_requirement(input.width() > 4, y);`],
   ["unroll-extent", `${PAIR}\nout.unroll(x);`],
   ["limit-exceeded", `${PAIR}\nout.unroll(x, 100000);`],
   ["race", `${SCAN}\nout.update().parallel(r.y);`],
@@ -61,4 +66,11 @@ test("a tiled scan names its axis, and the directive that allows it", async () =
   const { message } = await refusalOf(`${SCAN} RVar ri; out.update().gpu_tile(r.y, ri, 4);`);
   expect(message).toMatch(/ri, which comes from r.y, in parallel: it is a scan/);
   expect(message).toContain("allow_race_conditions()");
+});
+
+test("an RDom that stands only in a random seed is still looped over", async () => {
+  const { reference } = await lowered(
+    "RDom r(0, 5); out(x) = 0; out(x) += select(random_float(r) < 2, 1, 0);",
+  );
+  expect([...reference({ extents: new Map([["out", [2]]]) })]).toEqual([5, 5]);
 });

@@ -28,6 +28,7 @@ import { absolute, arithmetic, operands, requireInteger } from "./operators.ts";
 import { convert, losslessCast, matchTypes, toCondition, unify } from "./promote.ts";
 import { RANDOM } from "./random.ts";
 import { exprText } from "./text.ts";
+import { withoutUndef } from "./undef.ts";
 
 /** In Python a literal is an int32 here, where in C++ it takes the other operand's type. */
 function extremum(op: "min" | "max", call: Call): Expr {
@@ -128,7 +129,7 @@ function gather(call: Call): Value {
 export function toMessage(parts: readonly Value[], call: Call): Message {
   return parts.flatMap((part, index) => [
     ...(index === 0 ? [] : [" "]),
-    typeof part === "string" ? part : toExpr(part, call),
+    typeof part === "string" ? part : withoutUndef(toExpr(part, call), "A message", call),
   ]);
 }
 

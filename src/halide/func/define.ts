@@ -6,7 +6,7 @@ import { checkDepth } from "../../ir/depth.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
 import { checkLimit } from "../../ir/limits.ts";
 import type { Definition } from "../../ir/pipeline.ts";
-import { memoryReadsOf, nodesOf, variablesOf } from "../../ir/traverse.ts";
+import { forEachVariable, memoryReadsOf, nodesOf, variablesOf } from "../../ir/traverse.ts";
 import { isFloat } from "../../ir/type.ts";
 import { type Call, counted } from "../call.ts";
 import { convert, holdsValue } from "../expr/promote.ts";
@@ -63,8 +63,17 @@ function checkBound(
 }
 
 export function domainsIn(exprs: readonly Expr[], call: Call): RDomObject[] {
-  const roles = [...variablesOf(exprs)].map((variable) => call.session.roles.get(variable));
-  return [...new Set(roles.flatMap((role) => (role?.kind === "rvar" ? [role.domain] : [])))];
+  const variables = variablesOf(exprs);
+  const domains = new Set<RDomObject>();
+  for (const variable of variables) {
+    const role = call.session.roles.get(variable);
+    if (role?.kind === "rvar") {
+      domains.add(role.domain);
+    } else if (role?.kind === "random") {
+      forEachVariable(role.seeds, (seeded) => variables.add(seeded));
+    }
+  }
+  return [...domains];
 }
 
 /** Checks the values against the Func's types. A constant that fits is converted. */

@@ -12,6 +12,7 @@ import { ExprObject, toExpr } from "../expr/expr-object.ts";
 import { convert, toCondition } from "../expr/promote.ts";
 import { toRanges } from "../expr/region.ts";
 import { exprText } from "../expr/text.ts";
+import { withoutUndef } from "../expr/undef.ts";
 import { type ClassSpec, Instance, instanceMembers } from "../object.ts";
 import type { Session } from "../session.ts";
 import { hostBool, hostInt, list, type Value } from "../value.ts";
@@ -145,7 +146,7 @@ export function requireInvariant(expr: Expr, what: string, call: Call): Expr {
       );
     }
   }
-  return expr;
+  return withoutUndef(expr, what, call);
 }
 
 function constructRDom(call: Call): RDomObject {
@@ -167,7 +168,8 @@ function where(self: RDomObject, call: Call): undefined {
       `The RDom ${self.name} is already used by a definition, so it cannot be restricted now. Call where first, or make another RDom.`,
     );
   }
-  self.predicates.push(toCondition(toExpr(call.args[0], call), call));
+  const condition = toCondition(toExpr(call.args[0], call), call);
+  self.predicates.push(withoutUndef(condition, "The condition of where", call));
 }
 
 export const RDOM_CLASS: ClassSpec = {

@@ -4,6 +4,7 @@ import { defined, nth } from "../../ir/assert.ts";
 import { int, messageValues } from "../../ir/build.ts";
 import { refuse } from "../../ir/diagnostic.ts";
 import type { Buffer, Expr } from "../../ir/expr.ts";
+import { checkLimit } from "../../ir/limits.ts";
 import type {
   BufferArgument,
   Func,
@@ -319,6 +320,13 @@ export function buildPipeline(
   call: Call,
 ): { pipeline: Pipeline; arguments: Argument[]; funcs: FuncObject[] } {
   call.spend(CAPTURE_STEPS);
+  checkLimit("stages", request.outputs.length, call.span, "The pipeline has too many outputs");
+  checkLimit(
+    "requirements",
+    request.requirements.length,
+    call.span,
+    "The pipeline checks too much",
+  );
   const reach = new Reach(call);
   if (request.outputs.length === 0 || new Set(request.outputs).size < request.outputs.length) {
     call.refuse(

@@ -1,6 +1,7 @@
 // `Pipeline`, and the calls that mark one. Whatever Halide would compile to, the effect here is the
 // same: the pipeline is captured, and no file is written.
 
+import { messageValues } from "../../ir/build.ts";
 import type { Requirement } from "../../ir/pipeline.ts";
 import { type Call, isList } from "../call.ts";
 import { BufferContents, BufferObject, toBuffer } from "../data/buffer.ts";
@@ -128,10 +129,9 @@ export const PIPELINE_METHODS: Methods<PipelineObject> = {
     ),
   print_loop_nest: (self, call): undefined => {
     const { host } = call.session;
-    host.write(
-      "stdout",
-      host.describeLoops(buildPipeline({ ...self, isRealized: true }, call).pipeline),
-    );
+    const { pipeline } = buildPipeline({ ...self, isRealized: true }, call);
+    call.budget.lower(pipeline);
+    host.write("stdout", host.describeLoops(pipeline));
   },
 };
 
@@ -139,6 +139,9 @@ export function toRequirement(call: Call): Requirement {
   const [first, ...parts] = call.flatArgs();
   const condition = requireInvariant(toCondition(toExpr(first, call), call), "A requirement", call);
   const message = toMessage([`Requirement failed: ${exprText(condition)}`, ...parts], call);
+  for (const value of messageValues(message)) {
+    requireInvariant(value, "A requirement's message", call);
+  }
   return { condition, message, span: call.span };
 }
 

@@ -166,6 +166,7 @@ export function inferInputBounds(request: Request, call: Call): undefined {
       `${name} has no value. Call ${name}.set(value) before ${call.name}.`,
     );
   }
+  call.budget.lower(pipeline);
   const shapes = call.session.host.inferInputs(
     pipeline,
     arrays.map(({ dims }) => dims),

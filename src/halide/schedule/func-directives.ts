@@ -5,6 +5,7 @@ import { nth } from "../../ir/assert.ts";
 import { int } from "../../ir/build.ts";
 import type { Expr } from "../../ir/expr.ts";
 import type { Bound, StorageDim } from "../../ir/schedule.ts";
+import { finder } from "../../ir/traverse.ts";
 import type { Call } from "../call.ts";
 import { toEstimate, toEstimates } from "../data/buffer-parameter.ts";
 import { MEMORY_TYPE } from "../enums.ts";
@@ -68,7 +69,11 @@ function storing(most: number, read: (size: Expr, call: Call) => Partial<Storage
   return (func, call) => {
     call.expectCount(2, most);
     const dimension = dimensionOf(func, call.args[0], call);
-    const change = read(toFactor(call.args[1], call), call);
+    const size = toFactor(call.args[1], call);
+    if (finder(({ kind }) => kind === "effect")(size)) {
+      call.refuse("bad-argument", `The size in ${call.name} cannot use print or require.`);
+    }
+    const change = read(size, call);
     func.schedule.storage = func.schedule.storage.map((dim) =>
       dim.dimension === dimension ? { ...dim, ...change } : dim,
     );

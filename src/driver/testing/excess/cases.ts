@@ -114,6 +114,16 @@ const CPP: readonly Row[] = [
     "std::string s(1e6, 'a'), t(5000, 'a'); for (t += 'b';;) s.find(t);",
   ],
   ["endless comparing", "steps", "std::string s(1e6, 'a'), t = s + 'b'; for (s += 'c'; t < s;) {}"],
+  [
+    "many outputs",
+    "stages",
+    "Var x; Pipeline(std::vector<Func>(2500, lambda(x, x))).compile_jit();",
+  ],
+  [
+    "many requirements",
+    "requirements",
+    "Var x; Expr ok = Param<bool>(); Pipeline p(lambda(x, x)); for (int i = 0; i < 1001; i++) p.add_requirement(ok); p.compile_jit();",
+  ],
   ["a huge unroll", "unrolling", "Var x; Func f; f(x) = x; f.unroll(x, 1000000000);"],
   [
     "unrolls that multiply",
