@@ -6,9 +6,9 @@ test.each([
     "the helpers of Halide::Internal",
     `Var x; Expr one = Internal::make_one(Float(32));
      std::cout << is_const_one(one) << is_const_zero(one) << is_const(x) << is_const(one, 1)
-               << Internal::make_const(UInt(8), 3).type()
+               << Internal::widening_add(Internal::make_const(UInt(8), 3), 1).type()
                << (Internal::unique_name('f') != Internal::unique_name("f"));`,
-    "1001uint81",
+    "1001uint161",
   ],
   [
     "an overload for an internal type, beside the one that is called",

@@ -5,6 +5,7 @@ import type { Expr } from "../ir/expr.ts";
 import type { Call } from "./call.ts";
 import { toElement } from "./data/buffer.ts";
 import { exprArguments, exprValue } from "./expr/expr-object.ts";
+import { FIXED_POINT_FUNCTIONS } from "./expr/functions.ts";
 import type { Functions } from "./object.ts";
 import { toScalarType } from "./type.ts";
 import { hostBool, hostInt, type Value } from "./value.ts";
@@ -35,6 +36,8 @@ export const CONSTANT_TESTS: Functions = {
 
 export const INTERNAL_FUNCTIONS: Functions = {
   ...CONSTANT_TESTS,
+  // Halide 14 keeps these here.
+  ...FIXED_POINT_FUNCTIONS,
   make_const: (call) => makeConstant(call.args[1], call),
   make_zero: (call) => makeConstant(hostInt(0), call),
   make_one: (call) => makeConstant(hostInt(1), call),

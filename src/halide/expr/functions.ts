@@ -215,8 +215,11 @@ function returningExprs(functions: ExprFunctions): Functions {
   );
 }
 
+export const FIXED_POINT_FUNCTIONS: Functions = returningExprs(FIXED_POINT);
+
 export const EXPR_FUNCTIONS: Functions = {
-  ...returningExprs({ ...GENERAL, ...MATH, ...CASTS, ...FIXED_POINT, ...RANDOM }),
+  ...returningExprs({ ...GENERAL, ...MATH, ...CASTS, ...RANDOM }),
+  ...FIXED_POINT_FUNCTIONS,
   select,
   tuple_select: select,
   mux,

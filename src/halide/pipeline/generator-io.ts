@@ -7,13 +7,20 @@ import type { ScalarType } from "../../ir/type.ts";
 import { type Call, counted, isList, isNumber } from "../call.ts";
 import { BufferObject } from "../data/buffer.ts";
 import { outputBuffersOf } from "../data/buffer-parameter.ts";
-import { checkedRank, ImageParamObject, toRank } from "../data/image-param.ts";
-import { ParamObject } from "../data/param.ts";
+import { checkedRank, IMAGE_PARAM_CLASS, ImageParamObject, toRank } from "../data/image-param.ts";
+import { PARAM_CLASS, ParamObject } from "../data/param.ts";
 import { define } from "../func/define.ts";
 import { FuncObject, type Signature, toFunc } from "../func/func.ts";
-import { typeOfFunc } from "../func/func-class.ts";
+import { FUNC_CLASS, typeOfFunc } from "../func/func-class.ts";
 import { imageFunc } from "../func/wrappers.ts";
-import { ApiClass, type ClassSpec, Instance, instanceMembers, sameFor } from "../object.ts";
+import {
+  ApiClass,
+  ApiFunction,
+  type ClassSpec,
+  Instance,
+  instanceMembers,
+  sameFor,
+} from "../object.ts";
 import type { AssignmentOperator } from "../protocol.ts";
 import { describeTypes, TypeObject, templateType, toScalarType } from "../type.ts";
 import { hostBool, hostInt, type TemplateArgument, type Value } from "../value.ts";
@@ -301,6 +308,20 @@ export const OUTPUT_CLASS: ClassSpec = {
   }),
 };
 
+/** An estimate for an array is one for each element. That of scalars follows the element's index. */
+function estimateElements({ items }: PortArrayObject, call: Call): undefined {
+  const isIndexed = items[0] instanceof ParamObject;
+  const given = isIndexed ? call.withArgs(call.args.slice(1)) : call;
+  for (const item of isIndexed ? [call.pick(items, call.int(0), "The array")] : items) {
+    const target = item instanceof OutputObject ? item.func : item;
+    const owner = [PARAM_CLASS, IMAGE_PARAM_CLASS, FUNC_CLASS].find(
+      ({ name }) => name === target.className,
+    );
+    const method = owner?.members?.get(call.name)?.(target, call);
+    call.to(method, ApiFunction, "elements that take estimates").run(given);
+  }
+}
+
 export const PORT_ARRAY_CLASS: ClassSpec = {
   name: "GeneratorArray",
   members: instanceMembers(PortArrayObject, {
@@ -310,5 +331,6 @@ export const PORT_ARRAY_CLASS: ClassSpec = {
       self.resize(call.int(0), call),
     ),
     at: (self, call) => self.at(call.int(0), call),
+    ...sameFor(["set_estimate", "set_estimates"], estimateElements),
   }),
 };

@@ -53,6 +53,20 @@ test.each([
   await expect(capturePipeline(GENERATOR, { generatorParams })).rejects.toThrow(message);
 });
 
+test("arrays of Inputs and Outputs take estimates", async () => {
+  const { inputs, outputs } = await capturePipeline(`struct G : Generator<G> {
+    Input<Buffer<int, 1>[2]> in{"in"}; Input<int[2]> k{"k"}; Output<Func[1]> out{"out", Int(32), 1};
+    void generate() {
+      Var x; out[0](x) = in[0](x) + in[1](x) + k[0] + k[1];
+      in.set_estimates({{0, 5}}); k.set_estimate(1, 6); out.set_estimate(x, 0, 7);
+    }
+  };`);
+  const estimates = [...inputs, ...outputs[0].buffers].map((one) =>
+    one.kind === "scalar" ? one.estimate : one.constraints[0].estimate.extent,
+  );
+  expect(estimates).toEqual([5, 5, undefined, 6, 7]);
+});
+
 test("a Python class is a Generator too", async () => {
   const source = `
 import halide as hl
