@@ -13,6 +13,10 @@ export function canBeFollowed({ outline: { kind, span } }: Execution, program: P
   return isWhole && !isBareArm(program, span);
 }
 
+function canBeBraced({ outline: { span } }: Execution, program: Program): boolean {
+  return isBareArm(program, span) && codeOf(program, span).endsWith(";");
+}
+
 /**
  * The place of the old GPU schedule is best, since any test of the target then still applies.
  * Otherwise the schedule follows the algorithm.
@@ -24,11 +28,12 @@ export function chooseAnchor(program: Program): Execution | undefined {
     ({ directive, func }) => directive?.startsWith("gpu") && outputs.includes(func),
   );
   const earliest = lastDefinition ? trace.events.indexOf(lastDefinition) : 0;
+  const isOpen = (one: Execution): boolean => canBeFollowed(one, program);
   const candidates = [
-    ...trace.probeRuns.toReversed(),
-    ...lineageOf(oldLaunch?.execution),
-    ...lineageOf(lastDefinition?.execution),
-  ].filter((one) => (one.after?.eventCount ?? 0) > earliest && canBeFollowed(one, program));
+    ...trace.probeRuns.toReversed().filter(isOpen),
+    ...lineageOf(oldLaunch?.execution).filter((one) => isOpen(one) || canBeBraced(one, program)),
+    ...lineageOf(lastDefinition?.execution).filter(isOpen),
+  ].filter((one) => (one.after?.eventCount ?? 0) > earliest);
 
   const seesOutputs = ({ after }: Execution): boolean =>
     outputs.every((output) => [...(after?.objects.values() ?? [])].includes(output));

@@ -13,7 +13,7 @@ import {
   ownerOf,
   quotedNameOf,
 } from "./inline-reductions.ts";
-import { isBareArm, type Program, stemOf, targetOf, textOf } from "./program.ts";
+import { following, type Program, stemOf, targetOf, textOf } from "./program.ts";
 import type { Spelling } from "./spelling.ts";
 import { contains, type Edit, keyOf } from "./text.ts";
 import { type Event, type Execution, lineageOf } from "./trace.ts";
@@ -70,14 +70,6 @@ function commonScopeOf(site: Execution, anchor: Span): Span | undefined {
   return undefined;
 }
 
-function appending(program: Program, span: Span, line: string): Edit[] {
-  const text = textOf(program, span);
-  if (program.language === "python" || !isBareArm(program, span)) {
-    return [text.insertAfter(span, [line])];
-  }
-  return [{ ...span, end: span.start, text: "{ " }, text.insertAfter(span, [line, "}"])];
-}
-
 /** C++'s `sum` and its kind take a Func to define, in place of a name for the one that they make. */
 function reductionSiteOf(definition: Event, program: Program): Site | undefined {
   const { execution, func, span } = definition;
@@ -104,7 +96,7 @@ function fillingEdits(
 ): Edit[] {
   return call
     ? [call.handOver(`${list}.emplace_back("${func}")`)]
-    : appending(program, execution.outline.span, spelling.append(list, func));
+    : following(program, execution.outline.span, [spelling.append(list, func)], spelling.indent);
 }
 
 /** Collectors for those of the Funcs that some statement can name. One may serve many. */

@@ -123,7 +123,6 @@ class Eraser {
       const [last, { file, start, end }] = [runs.at(-1), outline.span];
       const follows =
         last?.span.file === file &&
-        last.span.end !== this.#anchor.end &&
         outline.block.some((other) => other.start === last.span.start) &&
         /^[ \t;]*$/.test(codeOf(this.#program, { file, start: last.span.end, end: start }));
       if (follows) {
@@ -139,7 +138,7 @@ class Eraser {
   #placeholderFor({ span, block }: StatementOutline): string {
     const text = textOf(this.#program, span);
     if (this.#program.language === "cpp") {
-      return isBareArm(this.#program, span) ? "{}" : "";
+      return isBareArm(this.#program, span) && keyOf(span) !== keyOf(this.#anchor) ? "{}" : "";
     }
     const isEmptied = block.every(
       (other) => this.#erased.has(keyOf(other)) && keyOf(other) !== keyOf(this.#anchor),

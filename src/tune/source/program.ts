@@ -4,7 +4,7 @@ import type { Language, StatementOutline } from "../../frontend/frontend.ts";
 import type { FuncObject } from "../../halide/func/func.ts";
 import { nth } from "../../ir/assert.ts";
 import type { Span } from "../../ir/source.ts";
-import type { SourceText } from "./text.ts";
+import type { Edit, SourceText } from "./text.ts";
 import type { Trace } from "./trace.ts";
 
 export interface Program {
@@ -38,7 +38,29 @@ export function stemOf(target: string): string {
   return target.replace(/\[.*/s, "").replace(/^.*\W/s, "");
 }
 
-/** In C++: whether it is all that follows an `if`, an `else` or a loop's head. */
+/** Whether it is all that follows an `if`, an `else` or a loop's head, in C++ with no braces. */
 export function isBareArm(program: Program, span: Span): boolean {
-  return /(\)|\belse|\bdo)$/.test(textOf(program, span).codeBefore(span).slice(-8));
+  const head = codeBeforeDirectives(program, span).slice(-8);
+  return program.language === "cpp" && /(\)|\belse|\bdo)$/.test(head);
+}
+
+/** The edits that make some lines run after a statement. `step` is one level of indentation. */
+export function following(
+  program: Program,
+  span: Span,
+  lines: readonly string[],
+  step: string,
+): Edit[] {
+  const text = textOf(program, span);
+  return isBareArm(program, span)
+    ? text.extendArm(span, lines, step)
+    : [text.insertAfter(span, lines)];
+}
+
+/** The code before a statement, without the preprocessor's lines just above it. */
+function codeBeforeDirectives(program: Program, span: Span): string {
+  const text = textOf(program, span);
+  const code = text.codeBefore(span);
+  const start = text.lineStart(code.length);
+  return /^\s*#/.test(code.slice(start)) ? codeBeforeDirectives(program, { ...span, start }) : code;
 }

@@ -125,6 +125,21 @@ test.each(Object.entries(HIDDEN))(
   },
 );
 
+test.each([
+  ["if (gpu)\n    GPU\nelse\n    CPU\n", "if (gpu) {\n    NEW\n}\nelse\n    CPU\n"],
+  ["if (!gpu) CPU\nelse GPU\n", "if (!gpu) CPU\nelse {\n    NEW\n}\n"],
+  ["#ifdef HOST\nCPU\n#else\nGPU\n#endif\n", "#ifdef HOST\nCPU\n#else\n\nNEW\n\n#endif\n"],
+  ["GPU out.unroll(yi);\n", "\nNEW\n"],
+])("the new schedule runs only where the old one did: %j", async (before, after) => {
+  const spelled = (lines) =>
+    `${INPUT}Func out;\nbool gpu = true;\nout(x, y) = in(x, y);\n${lines}`
+      .replace("GPU", "out.gpu_tile(x, y, xi, yi, 8, 8);")
+      .replace("CPU", "out.parallel(y);");
+  const { text } = await scheduled(spelled(before));
+  expect(around(text)).toBe(spelled(after));
+  expect((await scheduled(text)).text).toBe(text);
+});
+
 test("sizes and loops that only the old schedule used go with it", async () => {
   const algorithm = `${INPUT}Func f("f"), out("out");
 int gain = 2;

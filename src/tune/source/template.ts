@@ -16,9 +16,9 @@ import { type Collector, collectorsFor } from "./collectors.ts";
 import { eraseSchedule } from "./erase.ts";
 import { foundBy, type Lookup, lookupsFor } from "./lookups.ts";
 import { type Names, namesOf } from "./names.ts";
-import type { Program } from "./program.ts";
+import { following, type Program } from "./program.ts";
 import { MARKS, type Spelling, spellingOf } from "./spelling.ts";
-import { applyEdits, type Edit, SourceText, spanBefore } from "./text.ts";
+import { applyEdits, contains, type Edit, SourceText, spanBefore } from "./text.ts";
 import { Trace } from "./trace.ts";
 import { ScheduleWriter } from "./writer.ts";
 
@@ -117,6 +117,7 @@ export class Template {
   readonly #source: Source;
   readonly #unmarking: readonly Edit[];
   readonly #files: readonly SourceFile[];
+  readonly #program: Program;
   readonly #text: SourceText;
   readonly #anchor: Span;
   readonly #erasures: readonly Edit[];
@@ -132,6 +133,7 @@ export class Template {
     this.#files = applyEdits(source.files, this.#unmarking);
     const { program, written } = this.#observe();
     this.written = written;
+    this.#program = program;
     const anchor =
       chooseAnchor(program) ??
       refuseRewrite(
@@ -245,17 +247,27 @@ export class Template {
 
   #rewrite(block: readonly string[], additions: readonly (Collector | Lookup)[]): Rewritten {
     const edits = [...this.#erasures, ...additions.flatMap((addition) => addition.edits)];
-    const all = [...edits, this.#text.insertAfter(this.#anchor, this.#setOff(block, edits))];
+    const all = [...edits, ...this.#placing(this.#setOff(block, edits))];
     return {
       files: applyEdits(this.#files, all),
       originalSpan: (span) => spanBefore(this.#unmarking, spanBefore(all, span)),
     };
   }
 
+  /** After the anchor, and after whatever is erased along with it. */
+  #placing(lines: readonly string[]): Edit[] {
+    const anchor = this.#anchor;
+    const erased = this.#erasures.find((edit) => contains(edit, anchor));
+    const end = erased
+      ? this.#text.codeBefore({ ...erased, start: erased.end }).length
+      : anchor.end;
+    return following(this.#program, { ...anchor, end }, lines, this.#spelling.indent);
+  }
+
   /** With a blank line at each end that meets another statement of its scope. */
   #setOff(block: readonly string[], edits: readonly Edit[]): string[] {
-    const probe = this.#text.insertAfter(this.#anchor, [PROBE]);
-    const { text } = nth(applyEdits(this.#files, [...edits, probe]), probe.file);
+    const files = applyEdits(this.#files, [...edits, ...this.#placing([PROBE])]);
+    const { text } = nth(files, this.#anchor.file);
     const [before = "", after = ""] = text.split(PROBE);
     const opensParagraph = /[\n{:][ \t]*\r?\n[ \t]*$/.test(before);
     const nextIndent = /^\r?\n([ \t]*)[^\s}]/.exec(after)?.[1];

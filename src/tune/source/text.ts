@@ -89,6 +89,26 @@ export class SourceText {
     return this.insertAt(offset, lines, this.indentOf(span));
   }
 
+  /** Puts braces around the one statement of an `if` or a loop, and more lines inside them. */
+  extendArm(span: Span, lines: readonly string[], step: string): Edit[] {
+    const head = this.codeBefore(span).length;
+    const indent = this.indentOf({ ...span, start: head });
+    // Nothing may be added to a line of the preprocessor's.
+    const opening =
+      this.code[this.lineStart(head) + indent.length] === "#" ? this.nextLine(head) : head;
+    const inside = lines.map((line) => line && step + line);
+    const offset = this.endsLine(span) ? this.nextLine(span.end) : span.end;
+    return [
+      {
+        file: this.file,
+        start: opening,
+        end: opening,
+        text: opening === head ? " {" : `${indent}{${this.#newline}`,
+      },
+      this.insertAt(offset, [...inside, "}"], indent),
+    ];
+  }
+
   /** Where a name stands as a word of the code, outside a string that it fills. */
   usesOf(name: string): Span[] {
     const uses =
