@@ -14,6 +14,8 @@ export default defineConfig({
   use: {
     launchOptions: chromiumLaunchOptions(),
     viewport: { width: 1366, height: 768 },
+    // With no GPU, drawing a spinner takes time from the work that it waits for.
+    reducedMotion: "reduce",
     // Only the test of offline use lets the page store the whole site.
     serviceWorkers: "block",
     permissions: ["clipboard-read", "clipboard-write"],

@@ -10,9 +10,11 @@ async function expectAccessible(page: Page, what: string, within = "body") {
   await expect(page.locator(".spin, [aria-busy=true]")).toHaveCount(0);
   for (const colorScheme of ["light", "dark"] as const) {
     await page.emulateMedia({ colorScheme });
+    // The themes differ in their colours alone.
+    const runOnly = colorScheme === "dark" ? ["color-contrast", "link-in-text-block"] : undefined;
     const { violations } = await new AxeBuilder({ page })
       .include(within)
-      .options({ resultTypes: ["violations"] })
+      .options({ resultTypes: ["violations"], runOnly })
       .setLegacyMode()
       .analyze();
     const serious = violations

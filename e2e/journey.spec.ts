@@ -83,7 +83,7 @@ test("every benchmark validates", async ({ explorer }) => {
 
 test("parallel loops are offloaded in one click, and taken back", async ({ explorer }) => {
   await explorer.open();
-  await explorer.expectPassOnWebGpu();
+  await expect(explorer.region("Kernels")).toContainText("__kernel");
   await expect(explorer.button("Offload parallel loops")).toHaveCount(0);
 
   await explorer.paste(INVERT.replace(/gpu_tile.*/, "parallel(y);"));
@@ -95,4 +95,9 @@ test("parallel loops are offloaded in one click, and taken back", async ({ explo
   await expect(explorer.region("Kernels")).not.toContainText("__kernel");
   await explorer.expectVerdict("exact");
   await expect(explorer.status).toContainText("host only, no kernel");
+
+  await explorer.button("Propose a GPU schedule").click();
+  await explorer.button("Apply").click();
+  await expect(explorer.region("Kernels")).toContainText("compute_inverted");
+  await expect(explorer.button("Propose a GPU schedule")).toHaveCount(0);
 });

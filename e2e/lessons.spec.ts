@@ -62,6 +62,7 @@ test("each lesson starts unsolved, its solution passes, and progress is kept", a
 
   for (let number = 1; number <= COUNT; number++) {
     await expect(panel.getByText(`${number} of ${COUNT}`, { exact: true })).toBeVisible();
+    await expect(explorer.region("Pipeline"), "is in sight").toContainText(/The\sschedule/);
     await failThenSolve(explorer);
     await explorer.button(number < COUNT ? "Go on" : "All lessons").click();
   }
