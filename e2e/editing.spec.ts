@@ -45,6 +45,26 @@ test("a mistake gets a marker, a message and a fix that can be undone", async ({
   await explorer.expectPassOnWebGpu();
 });
 
+test("undo takes back a paste, and stops at work that was opened", async ({ explorer }) => {
+  const { keyboard } = explorer.page;
+  const source = explorer.region("Pipeline");
+  await explorer.switchOffWebGpu();
+  await explorer.open(linkTo({ language: "cpp", source: INVERT }));
+  await explorer.paste("import halide as hl\nother = 1\n");
+  await expect(source).toContainText("pipeline.py");
+  await keyboard.press("ControlOrMeta+Z");
+  await expect(source).toContainText("pipeline.cpp");
+  await explorer.expectVerdict("exact");
+
+  await explorer.open("#example/mandelbrot");
+  await source.getByText("Mandelbrot").first().click();
+  await keyboard.press("ControlOrMeta+Z");
+  await keyboard.press("ControlOrMeta+Home");
+  await keyboard.type("   ");
+  await expect(source).toContainText(/\s{3}\S.*Mandelbrot/);
+  await expect(source).not.toContainText("inverted");
+});
+
 test("a paste sets the language", async ({ explorer }) => {
   await explorer.open();
   await explorer.paste(`import halide as hl

@@ -7,6 +7,7 @@ test("every example opens from the gallery, and validates on WebGPU", async ({ e
   const { page } = explorer;
   const cards = page.getByRole("list", { name: "Examples" }).getByRole("button");
   const offload = explorer.button("Offload parallel loops");
+  const source = explorer.region("Pipeline").locator(".view-lines");
   test.slow();
   await explorer.open("#example/mandelbrot");
   await expect(explorer.region("Pipeline")).toContainText("Mandelbrot");
@@ -20,7 +21,9 @@ test("every example opens from the gallery, and validates on WebGPU", async ({ e
 
   for (const card of all) {
     await explorer.button("Examples").click();
+    const before = await source.innerText();
     await card.click();
+    await expect(source).not.toHaveText(before, { useInnerText: true });
     await explorer.expectVerdict(/^(exact|within-rounding)$/);
     if (await offload.isVisible()) {
       await offload.click();

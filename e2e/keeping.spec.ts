@@ -180,10 +180,11 @@ for (const [state, breakStorage] of Object.entries(BROKEN_STORAGE)) {
     await explorer.button("Unsaved Not saved").click();
     await expect(explorer.region("Kernels")).toContainText("inverted");
 
-    const closing = page.close({ runBeforeUnload: true });
+    const leaving = page.evaluate(() => location.reload());
     const warning = await page.waitForEvent("dialog");
     expect(warning.type()).toBe("beforeunload");
     await warning.dismiss();
-    await closing;
+    await leaving;
+    await expect(explorer.region("Kernels")).toContainText("inverted");
   });
 }

@@ -64,6 +64,12 @@ test("the panes are linked, explain their words, and complete names", async ({ e
     expect(await colour(kernels, "__local")).toBe(rows);
     expect(await colour(source, "blur.gpu_tile")).toBe(await colour(kernels, "void compute_blur"));
     expect(await colour(source, "blur.gpu_tile")).not.toBe(rows);
+
+    await page.emulateMedia({ colorScheme: "dark" });
+    await expect.poll(() => colour(source, "rows(x, y) =")).not.toBe(rows);
+    await expect
+      .poll(() => colour(loops, "produce rows"))
+      .toBe(await colour(source, "rows(x, y) ="));
   });
 
   await test.step("the pointer lights counterparts, and gets a sentence", async () => {
@@ -74,6 +80,7 @@ test("the panes are linked, explain their words, and complete names", async ({ e
     await kernels.getByText("get_group_id").first().hover();
     await lit(source).toContain("gpu_tile");
     await lit(loops).toContain("gpu_block x");
+    await lit(host).toContain("group_size[] = {16, 9, 1}");
     await expect(page.getByRole("tooltip").getByText("Which work-group")).toBeVisible();
   });
 
@@ -151,7 +158,8 @@ test("the panels show the data's flow, the kernel, the passes and a change", asy
 
   await test.step("Kernel card", async () => {
     const panel = await openPanel(explorer, "Kernel card");
-    await expect(panel).toContainText(/Work-group16×9.*Local memory576 B.*Barriers1/);
+    await expect(panel).toContainText(/Grid2×2.*Work-group16×9.*Local memory576 B/);
+    await expect(panel).toContainText(/Private memory0 B.*Barriers1.*Intensity0\.16/);
     await expect(row(panel, /Global loads/).getByRole("cell")).toHaveText(["1,152", "2.25"]);
     await panel.getByRole("button", { name: /if \(yi < 8\)/ }).click();
     await lit(explorer.region("Kernels")).toContain("if (yi < 8)");

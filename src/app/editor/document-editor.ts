@@ -2,6 +2,7 @@
 
 import { editor } from "monaco-editor/editor";
 import type { Position } from "../../ir/source.ts";
+import type { Arrival } from "../state/files.ts";
 import { isMostlyIn } from "../state/likeness.ts";
 import { acceptOnEnterOnceChosen } from "./assistance.ts";
 import type { EditorLanguage } from "./languages.ts";
@@ -19,8 +20,10 @@ export interface Document {
   readonly isGenerated?: boolean;
   /** Where the text starts to be of interest, if not at its first line. */
   readonly openingLine?: number;
-  /** Without it, the document is read-only. `isPasted` says that most of the text came at once. */
-  readonly onEdit?: (text: string, isPasted: boolean) => void;
+  /** A change of this number says that the text is other work, with no history to undo. */
+  readonly opening?: number;
+  /** Without it, the document is read-only. */
+  readonly onEdit?: (text: string, arrival?: Arrival) => void;
 }
 
 interface Page {
@@ -28,6 +31,7 @@ interface Page {
   view: editor.ICodeEditorViewState | null;
   /** Whether it holds the user's text, whose loss must be undoable. */
   isWorthKeeping: boolean;
+  opening: number | undefined;
 }
 
 /** By their documents' ids. They outlive the editors, so that hiding a pane loses no history. */
@@ -42,7 +46,7 @@ function newPage(): Page {
     indentSize: 2,
     bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
   });
-  return { model, view: null, isWorthKeeping: false };
+  return { model, view: null, isWorthKeeping: false, opening: undefined };
 }
 
 /** The page of that document, which becomes the most recently used. */
@@ -78,11 +82,13 @@ export class DocumentEditor {
         this.#editor.revealPosition(position);
       }
     });
-    this.#editor.onDidChangeModelContent(({ changes }) => {
+    this.#editor.onDidChangeModelContent(({ changes, isUndoing, isRedoing }) => {
       if (!this.#isShowing) {
         const text = this.#editor.getValue();
         const inserted = Math.max(...changes.map((change) => change.text.length));
-        this.#document?.onEdit?.(text, inserted > 1 && inserted > text.length / 2);
+        const isMost = inserted > 1 && inserted > text.length / 2;
+        const arrival = isUndoing || isRedoing ? "restored" : "pasted";
+        this.#document?.onEdit?.(text, isMost ? arrival : undefined);
       }
     });
   }
@@ -99,18 +105,22 @@ export class DocumentEditor {
     const isNew = !pages.has(document.id);
     const page = this.#turnTo(document.id);
     const { model, isWorthKeeping } = page;
+    const isOtherWork = page.opening !== document.opening;
     page.isWorthKeeping = !document.isGenerated;
+    page.opening = document.opening;
     this.#document = document;
     this.#editor.updateOptions({ readOnly: !document.onEdit, ariaLabel: document.label });
     editor.setModelLanguage(model, document.language);
 
     const text = document.text.replace(/\r\n?/g, "\n");
-    if (model.getValue() === text) {
+    if (model.getValue() === text && !isOtherWork) {
       return;
     }
     const { openingLine = 1 } = document;
     this.#isShowing = true;
-    if (isNew || (document.isGenerated && !isWorthKeeping)) {
+    if (isOtherWork) {
+      this.#startAfresh(model, text, openingLine);
+    } else if (isNew || (document.isGenerated && !isWorthKeeping)) {
       this.#replace(model, text, openingLine);
     } else {
       const isEdit = isMostlyIn(model.getValue(), text);
@@ -141,6 +151,13 @@ export class DocumentEditor {
     this.#editor.dispose();
   }
 
+  #startAfresh(model: editor.ITextModel, text: string, openingLine: number): void {
+    model.setValue(text);
+    model.setEOL(editor.EndOfLineSequence.LF);
+    this.#editor.setPosition({ lineNumber: openingLine, column: 1 });
+    scrollToLine(this.#editor, openingLine);
+  }
+
   #replace(model: editor.ITextModel, text: string, openingLine: number): void {
     // The place that the user was reading still means something in a text that is much the same.
     const isAlike = isMostlyIn(text, model.getValue());
@@ -148,12 +165,9 @@ export class DocumentEditor {
       return;
     }
     const top = this.#editor.getScrollTop();
-    model.setValue(text);
-    model.setEOL(editor.EndOfLineSequence.LF);
+    this.#startAfresh(model, text, openingLine);
     if (isAlike) {
       this.#editor.setScrollTop(top);
-    } else {
-      scrollToLine(this.#editor, openingLine);
     }
   }
 

@@ -2,6 +2,7 @@
 
 import type { Located } from "../../driver/report.ts";
 import { MAIN_FILE_NAMES, type Workspace } from "../../driver/workspace.ts";
+import { detectLanguage } from "../../frontend/detect.ts";
 import type { SourceFile } from "../../ir/source.ts";
 import { pasteSource } from "./paste.ts";
 import { edit } from "./session.ts";
@@ -11,13 +12,17 @@ export function filesOf({ language, source, headers = [] }: Workspace): readonly
   return [{ name: MAIN_FILE_NAMES[language], text: source }, ...headers];
 }
 
-/** `isPasted` says that most of the text came at once. */
-export function editFile(name: string, text: string, isPasted = false): void {
+/** How most of a text came at once: by a paste, or by undo or redo. */
+export type Arrival = "pasted" | "restored";
+
+export function editFile(name: string, text: string, arrival?: Arrival): void {
   const { language, headers = [] } = useStore.getState().workspace;
   if (name !== MAIN_FILE_NAMES[language]) {
     edit({ headers: headers.map((header) => (header.name === name ? { name, text } : header)) });
-  } else if (isPasted) {
+  } else if (arrival === "pasted") {
     pasteSource(text);
+  } else if (arrival === "restored") {
+    edit({ source: text, language: detectLanguage(text) });
   } else {
     edit({ source: text });
   }

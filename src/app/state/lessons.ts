@@ -5,6 +5,7 @@ import { shallow } from "zustand/shallow";
 import { findLesson, type LessonReference, workspaceOf } from "../../driver/lessons/course.ts";
 import { LessonError } from "../../driver/lessons/lesson.ts";
 import { listDrafts } from "./drafts.ts";
+import { IS_EMBEDDED } from "./embedding.ts";
 import { PANE_NAMES, type PaneName, useLayout } from "./layout.ts";
 import { usePicks } from "./picks.ts";
 import { open } from "./session.ts";
@@ -59,9 +60,10 @@ export function openLessonCode(reference: LessonReference, part: "start" | "solu
   openWith(reference, () => ({ workspace: workspaceOf(reference, part) }));
 }
 
-/** On the latest attempt at it, if there is one. */
+/** On the latest attempt at it, if there is one. A frame shows what its author meant. */
 export function openLesson(reference: LessonReference): void {
-  const attempt = listDrafts().find(({ workspace }) => shallow(workspace.lesson, reference));
+  const drafts = IS_EMBEDDED ? [] : listDrafts();
+  const attempt = drafts.find(({ workspace }) => shallow(workspace.lesson, reference));
   openWith(reference, () => attempt ?? { workspace: workspaceOf(reference, "start") });
 }
 

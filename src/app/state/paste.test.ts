@@ -1,5 +1,6 @@
 import { beforeEach, expect, test, vi } from "vitest";
 import { listDrafts } from "./drafts.ts";
+import { editFile } from "./files.ts";
 import { pasteSource } from "./paste.ts";
 import { edit, open } from "./session.ts";
 import { useStore } from "./store.ts";
@@ -45,7 +46,7 @@ test.for([SOURCE, ""])("a paste of the same program over %j is an edit", (source
 
 test("another program has its own draft, and only the settings that it names", () => {
   const text = "import halide as hl\ngain = hl.Param(hl.Int(32))\noutput = hl.Func()";
-  const { workspace, drafts } = pasteOver({ target: "cuda" }, text);
+  const { workspace, drafts } = pasteOver({ target: "cuda", kernels: "// By hand" }, text);
   const kept = { target: "cuda", params: { gain: 2 }, extents: {} };
   expect(workspace).toEqual({ language: "python", source: text, ...kept });
   expect(drafts).toEqual([SOURCE, text]);
@@ -55,4 +56,11 @@ test("another program leaves the lesson, whose attempt is kept", () => {
   const { workspace, drafts } = pasteOver(LESSON, "Var v; Func out;");
   expect(workspace).toEqual({ language: "cpp", source: "Var v; Func out;" });
   expect(drafts).toEqual([SOURCE, "Var v; Func out;"]);
+});
+
+test("a text that undo brings back stays in its lesson and its draft", () => {
+  open({ workspace: { language: "python", source: "x", ...SETTINGS, ...LESSON } });
+  editFile("pipeline.py", SOURCE, "restored");
+  const drafts = listDrafts().map(({ workspace }) => workspace);
+  expect(drafts).toEqual([{ language: "cpp", source: SOURCE, ...SETTINGS, ...LESSON }]);
 });

@@ -4,7 +4,7 @@
 import type { Workspace } from "../../driver/workspace.ts";
 import { detectLanguage } from "../../frontend/detect.ts";
 import { isMostlyIn } from "./likeness.ts";
-import { edit, open } from "./session.ts";
+import { edit, switchTo } from "./session.ts";
 import { useStore } from "./store.ts";
 
 const WORD = /[\p{L}\p{N}_]+/gu;
@@ -36,7 +36,8 @@ export function pasteSource(source: string): void {
     edit(pasted);
     return;
   }
-  open({ workspace: before.lesson ? text : pasted });
+  const generated = { kernels: undefined, kernelsBase: undefined };
+  switchTo({ workspace: before.lesson ? text : { ...pasted, ...generated } });
   // Unlike an example, it is the user's own from the start, and so is saved.
   edit({});
 }

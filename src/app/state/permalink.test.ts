@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { constants, deflateRawSync, inflateRawSync } from "node:zlib";
+import { isDeepStrictEqual } from "node:util";
+import { constants, crc32, deflateRawSync, inflateRawSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { bundle } from "../../../scripts/bundle.js";
@@ -20,6 +21,35 @@ test("a link is base64url of raw deflate of JSON, both ways", () => {
       expect(decodePermalink(linkTo(JSON.stringify(workspace)))).toEqual(workspace);
     }),
   );
+});
+
+test("the JSON is followed by its CRC-32 in spaces and tabs", () => {
+  const link = encodePermalink({ language: "cpp", source: "größe" });
+  const [json, line] = inflateRawSync(Buffer.from(link.slice(4), "base64url"))
+    .toString()
+    .split("\n");
+  expect(line).toMatch(/^[ \t]{32}$/);
+  expect(Number.parseInt(line.replaceAll(" ", "0").replaceAll("\t", "1"), 2)).toBe(crc32(json));
+});
+
+function isRefusedOrHarmless(link, workspace) {
+  try {
+    return isDeepStrictEqual(decodePermalink(link), workspace);
+  } catch (error) {
+    return error instanceof LinkError;
+  }
+}
+
+test("a link with any one character changed, lost or doubled is refused or harmless", () => {
+  const source = "Var x, y;\nFunc f;\nf(x, y) = 3 * x + y / 9; // größe\nf.gpu_blocks(x, y);";
+  const workspace = { language: "cpp", source };
+  const link = encodePermalink(workspace);
+  const characters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_+/=%.";
+  const damaged = [...link].flatMap((original, index) => {
+    const replacements = ["", original + original, ...characters];
+    return replacements.map((text) => link.slice(0, index) + text + link.slice(index + 1));
+  });
+  expect(damaged.filter((each) => !isRefusedOrHarmless(each, workspace))).toEqual([]);
 });
 
 test("any name is a parameter's, and fields of later versions are passed over", () => {

@@ -4,9 +4,11 @@ import { deflateSync, Inflate, strToU8 } from "fflate";
 import { Base64 } from "js-base64";
 import * as v from "valibot";
 import { WorkspaceSchema } from "../../driver/workspace.ts";
+import { failsChecksum, withChecksum } from "./link-checksum.ts";
 import { ViewSchema } from "./view.ts";
 
 const PREFIX = "#v1/";
+const DAMAGED = "This link is damaged: it may have been cut short or altered when it was copied.";
 const MAX_MEGABYTES = 4;
 /** Of one list or table. The page draws something for each header, setting or trial. */
 const MAX_ENTRIES = 2000;
@@ -44,7 +46,7 @@ export function encodePermalink(linked: Linked): string {
       `This work has a list of more than the ${MAX_ENTRIES} entries that a link may hold.`,
     );
   }
-  const json = strToU8(JSON.stringify(linked));
+  const json = strToU8(withChecksum(JSON.stringify(linked)));
   if (json.length > MAX_MEGABYTES * 2 ** 20) {
     throw new LinkError(`This work is larger than the ${MAX_MEGABYTES} MB that a link may hold.`);
   }
@@ -71,11 +73,13 @@ function inflateText(bytes: Uint8Array): string {
 
 function unpack(payload: string): unknown {
   try {
-    return JSON.parse(inflateText(Base64.toUint8Array(decodeURIComponent(payload))));
+    const text = inflateText(Base64.toUint8Array(decodeURIComponent(payload)));
+    if (failsChecksum(text)) {
+      throw new LinkError(DAMAGED);
+    }
+    return JSON.parse(text);
   } catch (error) {
-    throw error instanceof LinkError
-      ? error
-      : new LinkError("This link is damaged: it may have been cut short when it was copied.");
+    throw error instanceof LinkError ? error : new LinkError(DAMAGED);
   }
 }
 

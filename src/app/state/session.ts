@@ -24,8 +24,8 @@ export function keepShownWork(): void {
   }
 }
 
-/** Leaves the address bar as it is. */
-export function show({ workspace, key, view }: Opened): void {
+/** Leaves the address bar and the editors' undo history as they are. */
+export function switchTo({ workspace, key, view }: Opened): void {
   keepShownWork();
   const isLeavingLesson = useStore.getState().workspace.lesson && !workspace.lesson;
   useStore.setState({ workspace, draftKey: key, openFile: undefined, discarded: undefined });
@@ -36,6 +36,12 @@ export function show({ workspace, key, view }: Opened): void {
     restoreView({});
   }
   rememberTab();
+}
+
+/** Leaves the address bar as it is. */
+export function show(opened: Opened): void {
+  switchTo(opened);
+  useStore.setState(({ openings }) => ({ openings: openings + 1 }));
 }
 
 export function open(opened: Opened): void {

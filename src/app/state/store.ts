@@ -26,6 +26,8 @@ export interface State {
   readonly uploads: Uploads;
   /** The saved draft that holds the workspace, if one does. */
   readonly draftKey?: string;
+  /** How often other work has been opened. Undo does not reach from one into another. */
+  readonly openings: number;
   /** The main file or a header, by name. Without one, the main file. */
   readonly openFile?: string;
   /** Undefined for the first, which holds the target's own kernels. */
@@ -61,6 +63,7 @@ export interface State {
 export const useStore = create<State>(() => ({
   workspace: nth(EXAMPLES, 0).workspace,
   uploads: new Map(),
+  openings: 0,
   kernelsTab: undefined,
   isCompiling: true,
   isStale: false,

@@ -115,12 +115,14 @@ function Changes({ generated, edited = generated, outdatedBase }: Texts): ReactE
 
 function useKernelsDocument({ generated, edited }: Texts): Document {
   const isEditable = useStore((state) => state.generated !== undefined);
+  const opening = useStore((state) => state.openings);
   return {
     id: "opencl",
     label: "OpenCL text",
     language: "opencl",
     text: edited ?? generated,
     isGenerated: edited === undefined,
+    opening,
     onEdit: isEditable ? (text) => editKernels(text === generated ? undefined : text) : undefined,
   };
 }

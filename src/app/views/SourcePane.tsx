@@ -54,6 +54,7 @@ export function SourcePane(): ReactElement {
   const workspace = useStore((state) => state.workspace);
   const wanted = useStore((state) => state.openFile);
   const diagnostics = useStore((state) => state.report?.diagnostics);
+  const opening = useStore((state) => state.openings);
   const files = filesOf(workspace);
   const { name, text } = files.find((file) => file.name === wanted) ?? nth(files, 0);
   const linked = useLinkedSource(name);
@@ -66,7 +67,8 @@ export function SourcePane(): ReactElement {
     text,
     // A lesson's schedule comes last, and is what the student must see.
     openingLine: workspace.lesson && text.split("\n").length,
-    onEdit: (edited, isPasted) => editFile(name, edited, isPasted),
+    opening,
+    onEdit: (edited, arrival) => editFile(name, edited, arrival),
   };
   const remove = (): void => {
     if (text.trim() === "" || confirm(`Delete ${name} and its text?`)) {
