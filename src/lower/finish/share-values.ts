@@ -83,8 +83,8 @@ class ValueSharer {
       const previous = stmt.kind === "atomic" ? stmt.update : undefined;
       const isInsideSwap =
         previous && finder((expr) => expr.kind === "var" && expr.variable === previous);
-      // The host works out the size of local memory, so it cannot use a let of the kernel.
-      const isHostSide = stmt.kind === "allocate" && stmt.memory === "local";
+      // The host works out the grid and the size of local memory, and has no let of the kernel.
+      const isHostSide = isBlockLoop(stmt) || (stmt.kind === "allocate" && stmt.memory === "local");
       const deserves = (node: Expr, value: Expr): boolean => {
         if (isHostSide || isInsideSwap?.(node) || (stmt.kind === "let" && node === stmt.value)) {
           return false;

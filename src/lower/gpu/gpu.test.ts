@@ -160,3 +160,10 @@ test("offloading makes a kernel of the outermost parallel loop alone", async () 
   expect(new Set(result.onHost("store").map(({ buffer }) => buffer.name))).toEqual(new Set(["f"]));
   expect(await result.faults()).toEqual([]);
 });
+
+test("a grid's size may use a value twice", async () => {
+  const result = await lowered(`Param<int> tile("tile", 3); out(x, y) = edge(x, y);
+    out.gpu_tile(x, y, xi, yi, tile * tile + 1, (tile ^ 2) + 3, TailStrategy::GuardWithIf);`);
+  expect(result.module.kernels).toHaveLength(1);
+  expect(await result.faults()).toEqual([]);
+});
