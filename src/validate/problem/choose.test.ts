@@ -33,6 +33,11 @@ test.each([
     { out: [131, 45] },
   ],
   [
+    "stays inside a huge guarded tile",
+    "out(x, y) = x + y; out.tile(x, y, xi, yi, 2048, 2048, TailStrategy::GuardWithIf);",
+    { out: [64, 64] },
+  ],
+  [
     "is a multiple where the schedule needs one",
     "out(x, y) = input(x, y); out.gpu_tile(x, y, xi, yi, 16, 8, TailStrategy::RoundUp);",
     { out: [80, 48], input: [80, 48] },
@@ -121,4 +126,9 @@ test("a long reduction is shortened only on request, and never if its length is 
   expect(await tapsWith({})).toBe(64);
   expect(await tapsWith({ mayShortenLoops: true })).toBe(4);
   expect(await tapsWith({ mayShortenLoops: true, params: new Map([["taps", 20]]) })).toBe(20);
+});
+
+test("a tile too large for any buffer is refused", async () => {
+  const splits = "split(x, x, xi, 1 << 30).split(x, x, yi, 1 << 30).split(x, x, c, 1 << 30)";
+  await expect(choose(`out(x, y) = x; out.${splits};`)).rejects.toThrow("out cannot be tested");
 });

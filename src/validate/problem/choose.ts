@@ -67,6 +67,8 @@ interface Candidate extends Attempt {
 /** In expression nodes evaluated. */
 const COMFORTABLE_WORK = 4e7;
 const MAX_ELEMENTS = 2 ** 26;
+/** An output of more elements makes too large a sample to be worth its whole tiles. */
+const COMFORTABLE_ELEMENTS = 2 ** 22;
 /** Outputs start here if a stencil would otherwise reach below an input whose min is fixed. */
 const INSET = 16;
 
@@ -105,6 +107,12 @@ class Search {
     return work <= (this.#given.work ?? COMFORTABLE_WORK);
   }
 
+  #isHuge({ shapes }: Candidate): boolean {
+    return this.#module.outputs.some(
+      ({ buffer }) => countElements(defined(shapes.get(buffer))) > COMFORTABLE_ELEMENTS,
+    );
+  }
+
   #withShorterLoops(candidate: Candidate): Candidate {
     if (this.#isQuick(candidate)) {
       return candidate;
@@ -123,13 +131,13 @@ class Search {
       ...SCALES,
     ];
     for (const scale of scales) {
-      // The remaining scales are only for pipelines that refuse all the awkward ones.
-      if (best !== undefined && typeof scale === "number") {
+      // The remaining scales are for pipelines that refuse the awkward ones, or have huge tiles.
+      if (best !== undefined && typeof scale === "number" && !this.#isHuge(best)) {
         return best;
       }
       for (const freeSize of [isForShow ? "thumbnail" : "usual", "small"] as const) {
         const candidate = this.#try({ params, scale, freeSize, outputMin });
-        if (candidate !== undefined && this.#isQuick(candidate)) {
+        if (candidate !== undefined && this.#isQuick(candidate) && !this.#isHuge(candidate)) {
           return candidate;
         }
         best = candidate && candidate.work < (best?.work ?? Infinity) ? candidate : best;

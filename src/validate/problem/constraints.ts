@@ -1,7 +1,7 @@
 // Gives a buffer the mins, extents and strides that the source constrains it to.
 
 import type { ArrayDim } from "../../ir/array.ts";
-import { defined, nth } from "../../ir/assert.ts";
+import { nth } from "../../ir/assert.ts";
 import type { Expr, Variable } from "../../ir/expr.ts";
 import type { BufferArgument } from "../../ir/pipeline.ts";
 import { uses } from "../../ir/traverse.ts";
@@ -56,14 +56,19 @@ export class Constraints {
     wanted: number,
     bindings: Map<Variable, Scalar>,
   ): number {
-    const tries = constraint === undefined || uses(constraint, variable) ? MAX_ALIGNMENT : 0;
-    for (let value = wanted; value < wanted + tries; value++) {
+    if (constraint === undefined) {
+      bindings.set(variable, wanted);
+      return wanted;
+    }
+    const tries = uses(constraint, variable) ? MAX_ALIGNMENT : 0;
+    for (let padding = 0; padding < tries; padding++) {
+      const value = wanted + padding;
       bindings.set(variable, value);
-      if (constraint === undefined || this.#evaluate(constraint, bindings) === value) {
+      if (this.#evaluate(constraint, bindings) === value) {
         return value;
       }
     }
-    const required = this.#evaluate(defined(constraint), bindings);
+    const required = this.#evaluate(constraint, bindings);
     bindings.set(variable, required);
     return required;
   }
