@@ -92,6 +92,7 @@ test.for([
   ["negate=0 --output_extents=[3]", 2, /input is missing/],
   ["input=in.npy negate=0 --output_extents=3", 2, /list of sizes/],
   ["in.npy", 2, /name=value/],
+  ["input=in.npy negate=0 out.0=a.png", 2, /out.0 cannot be saved as a\.png/],
   ["inptu=in.npy", 2, /"inptu".*input, gain, negate/],
   ["input=in.npy negate=0 gain=256 --output_extents=[3]", 2, /gain.*uint8.*256/],
   ["input=in.npy negate=0 --output_extents=[3,3]", 2, /out is 1-dimensional/],
@@ -105,4 +106,13 @@ test.for([
   const { status, stderr } = await offload(folder, "run", "a.cpp", ...args.split(" "));
   expect(stderr).toMatch(message);
   expect(status).toBe(expected);
+});
+
+test("a number too large for its float is refused, and an infinity is not", async () => {
+  const source = 'Param<float> gain("gain"); Func out("out"); Var x; out(x) = gain;';
+  const folder = folderWith({ "a.cpp": source });
+  const run = (gain) => offload(folder, "run", "a.cpp", gain, "--output_extents=[1]", "out=a.npy");
+  expect((await run("gain=1e60")).stderr).toMatch(/gain.*float32.*1e60/);
+  await succeeds(run("gain=inf"));
+  expect(valuesIn(folder, "a.npy")).toEqual([Number.POSITIVE_INFINITY]);
 });

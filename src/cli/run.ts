@@ -1,6 +1,7 @@
 // `offload run`: runs a pipeline in this process, on arguments in the style of Halide's RunGen.
 
 import { writeFileSync } from "node:fs";
+import { extname } from "node:path";
 import { EDITED_LOOP_LIMIT } from "../driver/arbitrate.ts";
 import type { Offload } from "../driver/evaluate.ts";
 import { formatKernelPrint } from "../driver/kernel-printf.ts";
@@ -31,6 +32,14 @@ export interface RunOptions extends SourceOptions, ChoiceOptions {
   readonly gpu_ratio?: number;
   readonly variant?: Variant;
   readonly output_extents?: readonly string[];
+}
+
+function checkDestinations(destinations: RunArguments["destinations"]): void {
+  for (const [name, file] of destinations) {
+    if (!["", ".npy"].includes(extname(file).toLowerCase())) {
+      throw misuse(`${name} cannot be saved as ${file}, since run writes only .npy files`);
+    }
+  }
 }
 
 function save(outputs: Arrays, destinations: RunArguments["destinations"]): void {
@@ -102,6 +111,7 @@ export function run(path: string, args: readonly string[], options: RunOptions):
   }
   return withPipeline(path, options, async (pipeline, reporter) => {
     const given = readRunArguments(pipeline, args, options.output_extents ?? []);
+    checkDestinations(given.destinations);
     if (options.on === "simulator") {
       await runOnSimulator(pipeline, given, options, reporter);
     } else {

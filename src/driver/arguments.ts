@@ -41,7 +41,9 @@ function parseScalar(type: ScalarType, text: string): Scalar | undefined {
   }
   if (isFloat(type)) {
     const value = parseFloatText(text);
-    return value !== undefined && type === "f32" ? Math.fround(value) : value;
+    const rounded = value !== undefined && type === "f32" ? Math.fround(value) : value;
+    const overflows = !Number.isFinite(rounded) && /\d/.test(text);
+    return overflows ? undefined : rounded;
   }
   const [least, greatest] = integerRange(type);
   if (!/^[-+]?\d+$/.test(text) || BigInt(text) < least || BigInt(text) > greatest) {

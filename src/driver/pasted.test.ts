@@ -23,6 +23,7 @@ const FORMS = [
   ["no final newline", (text) => text.trimEnd(), 0, 0],
   ["an indent", (text) => text.replace(/^/gm, "    "), 0, 4],
   ["a Markdown fence", (text) => `\`\`\`c\r\n${text}\`\`\`\r\n`, 1, 0],
+  ["a tight fence with a title", (text) => `\`\`\`c title="a"\n${text.trimEnd()}\`\`\`\n`, 1, 0],
 ];
 
 const CPP = `// note
@@ -96,8 +97,14 @@ test("indented Python may have lost its first line's indent", async () => {
   );
 });
 
-test("a UTF-16 file is told so", async () => {
-  const source = Buffer.from(`\ufeff${CPP}`, "utf16le").toString();
+test("a block whose first line may have lost its indent is told so", async () => {
+  const source = "if True:\n        a = 1\n    b = 2\n";
+  const { diagnostics } = await open({ language: "python", source });
+  expect(diagnostics[0].message).toContain("lost its indent");
+});
+
+test.each(["\ufeff", ""])("a UTF-16 file that starts with %j is told so", async (mark) => {
+  const source = Buffer.from(mark + CPP, "utf16le").toString();
   const { diagnostics } = await open({ language: "cpp", source });
   expect(diagnostics[0].message).toContain("UTF-16");
 });

@@ -7,7 +7,8 @@ import type { Span } from "../ir/source.ts";
 
 /** Non-breaking, typographic and zero-width spaces, marks of direction, and the byte-order mark. */
 const ODD_SPACE = /[\u00a0\u1680\u2000-\u200b\u200e\u200f\u202f\u205f\u2060\u3000\ufeff]/g;
-const MARKDOWN_FENCE = /^[ \t]*(?:```+|~~~+)[\w+ \t-]*$/gm;
+/** On a line of its own, with a language and its attributes, or at the very end of the text. */
+const MARKDOWN_FENCE = /^[ \t]*(?:```[^\r\n]*|~~~+[\w+ \t-]*)$|```(?=\s*(?![\s\S]))/gm;
 const MISREAD_UTF16_MARK = "\ufffd\ufffd";
 
 const CURLY_QUOTES: ReadonlyMap<string, string> = new Map([
@@ -27,7 +28,7 @@ export function withPlainSpaces(text: string): string {
 export function cleanSource(text: string, file: number): string {
   const { most } = LIMITS.sourceLength;
   checkLimit("sourceLength", text.length, { file, start: most, end: most }, "The file is too long");
-  if (text.startsWith(MISREAD_UTF16_MARK)) {
+  if (text.startsWith(MISREAD_UTF16_MARK) || text.slice(0, 2).includes("\0")) {
     refuse("syntax", { file, start: 0, end: 1 }, "This file seems to be UTF-16. Save it as UTF-8.");
   }
   return withPlainSpaces(text).replace(MARKDOWN_FENCE, (fence) => " ".repeat(fence.length));

@@ -99,6 +99,7 @@ offload_buffer read_npy(const char *path, const argument *use) {
   const size_t count = element_count(&buffer);
   buffer.host = allocate(count * offload_type_size(use->type));
   read_bytes(file, path, buffer.host, count * offload_type_size(use->type));
+  if (fgetc(file) != EOF) quit(EXIT_REFUSED, "%s holds more data than its shape declares.", path);
   fclose(file);
   if (use->type == OFFLOAD_BOOL) {
     unsigned char *flags = buffer.host;

@@ -77,6 +77,7 @@ test.each([
   ["input=absent.npy", (bytes: Buffer) => bytes, "Cannot read absent.npy for input"],
   ["input=bad.npy", (bytes: Buffer) => bytes.subarray(0, -1), "bad.npy is truncated"],
   ["input=bad.npy", (bytes: Buffer) => bytes.subarray(0, 20), "bad.npy is truncated"],
+  ["input=bad.npy", replacing("(3,5)", "(2,5)"), "holds more data than its shape declares"],
   ["input=bad.npy", (bytes: Buffer) => bytes.subarray(1), "not an .npy file"],
   ["input=bad.npy", replacing("<f4", "<i4"), "input must hold float32, but bad.npy holds int32"],
   ["input=bad.npy", replacing("'<f4'", "[('a'"), "bad.npy holds records"],

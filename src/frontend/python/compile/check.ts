@@ -63,7 +63,12 @@ function checkBlocks(node: SyntaxNode, text: string): void {
     const indent = leading[0] && indentOf(leading[0], text);
     const stray = leading.find((statement) => indentOf(statement, text) !== indent);
     if (stray !== undefined) {
-      refuse("syntax", spanOf(stray), "This line is not indented like the others of its block.");
+      const isAfterFirst = node.type === "module" && stray === all[1];
+      const advice = isAfterFirst
+        ? " If the first line lost its indent in a paste, put it back."
+        : "";
+      const message = `This line is not indented like the others of its block.${advice}`;
+      refuse("syntax", spanOf(stray), message);
     }
   }
   for (const child of node.children) {
