@@ -71,7 +71,7 @@ function floatLerp(zero: Expr, one: Expr, weight: Expr): Expr {
   return add(mul(zero, sub(build.constant(type, 1), share)), mul(one, share));
 }
 
-function lerp(call: Call): Expr {
+export function lerp(call: Call): Expr {
   const [first, second, weight] = exprArguments(call, 3);
   const [zero = first, one = second] = unify(
     [first, second],
@@ -191,7 +191,6 @@ function onIntegers(make: (a: Expr, b: Expr) => Expr): (call: Call) => Expr {
 }
 
 export const FIXED_POINT: ExprFunctions = {
-  lerp,
   widening_add: widening("add"),
   widening_sub: widening("sub"),
   widening_mul: widening("mul"),

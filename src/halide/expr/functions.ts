@@ -22,7 +22,7 @@ import {
   toTuple,
   tupleValue,
 } from "./expr-object.ts";
-import { FIXED_POINT } from "./fixed-point.ts";
+import { FIXED_POINT, lerp } from "./fixed-point.ts";
 import { type ExprFunctions, MATH } from "./math.ts";
 import { absolute, arithmetic, operands, requireInteger } from "./operators.ts";
 import { convert, losslessCast, matchTypes, toCondition, unify } from "./promote.ts";
@@ -218,7 +218,7 @@ function returningExprs(functions: ExprFunctions): Functions {
 export const FIXED_POINT_FUNCTIONS: Functions = returningExprs(FIXED_POINT);
 
 export const EXPR_FUNCTIONS: Functions = {
-  ...returningExprs({ ...GENERAL, ...MATH, ...CASTS, ...RANDOM }),
+  ...returningExprs({ ...GENERAL, ...MATH, ...CASTS, ...RANDOM, lerp }),
   ...FIXED_POINT_FUNCTIONS,
   select,
   tuple_select: select,
