@@ -52,9 +52,12 @@ export function following(
   step: string,
 ): Edit[] {
   const text = textOf(program, span);
-  return isBareArm(program, span)
-    ? text.extendArm(span, lines, step)
-    : [text.insertAfter(span, lines)];
+  if (isBareArm(program, span)) {
+    return text.extendArm(span, lines, step);
+  }
+  const isBesideBrace = !text.startsLine(span) && text.codeBefore(span).endsWith("{");
+  const indented = isBesideBrace ? lines.map((line) => line && step + line) : lines;
+  return [text.insertAfter(span, indented)];
 }
 
 /** The code before a statement, without the preprocessor's lines just above it. */
