@@ -9,6 +9,9 @@ import { build } from "vite";
 
 const HALIDE_HEADERS = "/usr/include/halide14";
 const COLD_RUNS = 3;
+const MOST_OF_LOWERING = 0.5;
+const MOST_GROWTH = 15;
+const MOST_COLD_SECONDS = 2;
 const SCALINGS = [
   { job: "stages", what: "Compiling a chain of stages", count: 40 },
   { job: "pixels", what: "Validating the pixels of a blur", count: 200_000 },
@@ -30,6 +33,13 @@ function runJob(...args) {
 function printTable(heads, rows) {
   const rule = heads.map((_, column) => (column === 0 ? "---" : "--:"));
   console.log([heads, rule, ...rows].map((cells) => `| ${cells.join(" | ")} |\n`).join(""));
+}
+
+function holdTo(most, value, what) {
+  if (value > most) {
+    console.error(`MISSED: ${what} is ${value.toFixed(2)}, and the target is ${most}.`);
+    process.exitCode = 1;
+  }
 }
 
 function geometricMean(values) {
@@ -80,6 +90,7 @@ function warm() {
     ["Pipeline", "Halide's lowering", "With its text", "Ours, source to text", "Of lowering"],
     [...names.map((name, index) => rowOf(name, times[index])), rowOf("Geometric mean", means)],
   );
+  holdTo(MOST_OF_LOWERING, means[2] / means[0], "our share of the time of Halide's lowering");
 }
 
 function scaling() {
@@ -89,6 +100,9 @@ function scaling() {
       `${small[key].toFixed(0)} to ${large[key].toFixed(0)} ${unit}`,
       `${(large[key] / small[key]).toFixed(1)}x`,
     ];
+    for (const key of ["milliseconds", "megabytes"]) {
+      holdTo(MOST_GROWTH, large[key] / small[key], `the growth of ${key} with ${job}`);
+    }
     const sizes = `${count.toLocaleString("en")} to ${(10 * count).toLocaleString("en")}`;
     return [what, sizes, ...cells("milliseconds", "ms"), ...cells("megabytes", "MB")];
   });
@@ -104,7 +118,9 @@ function timeCommand(name, ...flags) {
     run("node", [offload, "compile", source, "--force", "-o", name, ...flags]);
     return (performance.now() - start) / 1000;
   });
-  return `${times.toSorted((a, b) => a - b)[COLD_RUNS >> 1].toFixed(2)} s`;
+  const median = times.toSorted((a, b) => a - b)[COLD_RUNS >> 1];
+  holdTo(MOST_COLD_SECONDS, median, `the time in seconds for ${name}`);
+  return `${median.toFixed(2)} s`;
 }
 
 function cold() {

@@ -5,6 +5,7 @@ import { execFileSync } from "node:child_process";
 import { bundle } from "../scripts/bundle.js";
 
 const STEPS = 100_000_000;
+const MOST_SECONDS = 2;
 const FLAGS = ["--max-old-space-size=1024", "--single-threaded-gc"];
 
 const [first = 0, end = Number.POSITIVE_INFINITY] = process.argv.slice(2).map(Number);
@@ -22,6 +23,10 @@ for (let index = first; index < end; index++) {
   );
   if (!isRight) {
     console.error(`This is the wrong limit or line: ${message}`);
+    process.exitCode = 1;
+  }
+  if (seconds > MOST_SECONDS) {
+    console.error(`MISSED: this took more than ${MOST_SECONDS} s.`);
     process.exitCode = 1;
   }
 }
