@@ -5,10 +5,10 @@ import { chromiumLaunchOptions } from "./scripts/tools.js";
 
 export default defineConfig({
   testDir: "e2e",
-  // WebGPU on the CPU takes every core.
-  workers: 1,
+  // More would starve each other, as WebGPU on the CPU takes every core.
+  workers: 2,
   forbidOnly: true,
-  timeout: 120_000,
+  timeout: 180_000,
   expect: { timeout: 60_000 },
   reporter: "list",
   use: {

@@ -173,6 +173,7 @@ test("Who computes what follows an element, a group and a warp", async ({ explor
   const figure = (name: string) => panel.getByRole("figure", { name, exact: true });
   const press = (name: string) => panel.getByRole("button", { name, exact: true }).press("Enter");
 
+  await expect(figure("out").locator(".tiles")).toBeVisible();
   await clickElement(explorer.button("out image"), 37, 9);
   await page.keyboard.press("ArrowDown");
   await expect(panel).toContainText("out(37, 10) is computed by work-item (5, 2) of group (1, 2)");
@@ -192,6 +193,10 @@ test("Who computes what follows an element, a group and a warp", async ({ explor
     await press("Next barrier");
     await expect(panel).toContainText("Barrier. Each work-item waits");
     expect(await opacity()).toBe(255);
+    await press("Next step");
+    await expect(
+      panel.getByRole("img", { name: /^No bank conflict. 32 words in 1 pass/ }),
+    ).toBeVisible();
     await press("Play");
     await expect(panel).toContainText("Step 5 of 5");
     await expect(explorer.region("Kernels"), "the pane follows the steps").toContainText("out[");
