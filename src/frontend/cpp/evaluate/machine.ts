@@ -69,12 +69,16 @@ export function fail(site: Site, code: string, message: string, fix?: Fix): neve
   throw new CppError({ severity: "error", code, span: site.span, message, fix });
 }
 
-/** Compiles code that is charged one step for each operation in it, whenever it runs. */
+/** Past so many in one piece of code, operations nest deeply enough to take twice the time. */
+const QUICK_OPERATIONS = 200;
+
+/** Compiles code that is charged for the operations in it, whenever it runs. */
 export function metered<T>(site: Site, compile: () => (frame: Frame) => T): (frame: Frame) => T {
   const { machine, span } = site;
   const before = machine.compiledOperations;
   const code = compile();
-  const cost = 1 + machine.compiledOperations - before;
+  const operations = machine.compiledOperations - before;
+  const cost = 1 + operations + Math.max(0, operations - QUICK_OPERATIONS);
   return (frame) => {
     machine.budget.step(span, cost);
     return code(frame);

@@ -17,7 +17,7 @@ export function meteredInt(value: bigint, site: Site): bigint {
   if (value > WORD || value < NEGATIVE_WORD) {
     const bits = bitLength(value);
     checkWidth(bits, site);
-    site.runtime.budget.step(site.span, bits >> 1);
+    site.runtime.budget.step(site.span, bits);
   }
   return value;
 }

@@ -30,7 +30,7 @@ export function charactersOf(text: string, site: Site): string[] {
 
 /** Charges for one quick pass over a text, as in a search or a copy. */
 export function scanned(text: string, site: Site): string {
-  site.runtime.budget.step(site.span, text.length >> 1);
+  site.runtime.budget.step(site.span, text.length);
   return text;
 }
 
