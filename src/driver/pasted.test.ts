@@ -87,6 +87,14 @@ describe.each([
     const { diagnostics } = await open(workspaceOf(clean.replace('("a b")', curly)));
     expect(diagnostics).toMatchObject([{ code: "curly-quote", fix: { replacement: '"' } }]);
   });
+
+  test.each([
+    ["U+001B", "\u001b[32m"],
+    ["U+0000", "\0"],
+  ])("with %s is told of it", async (name, control) => {
+    const { diagnostics } = await open(workspaceOf(clean.replace('("a b")', `${control}("a b")`)));
+    expect(diagnostics[0].message).toContain(`${name} is a control character`);
+  });
 });
 
 test("indented Python may have lost its first line's indent", async () => {

@@ -34,8 +34,7 @@ export function cleanSource(text: string, file: number): string {
   return withPlainSpaces(text).replace(MARKDOWN_FENCE, (fence) => " ".repeat(fence.length));
 }
 
-/** For text that does not parse: blames its first curly quote, if it has one. */
-export function refuseIfCurlyQuote(text: string, span: Span): void {
+function refuseIfCurlyQuote(text: string, span: Span): void {
   const offset = text.search(/[\u2018\u2019\u201c-\u201e]/);
   const curly = text.charAt(offset);
   const straight = CURLY_QUOTES.get(curly);
@@ -45,4 +44,22 @@ export function refuseIfCurlyQuote(text: string, span: Span): void {
     const fix = { title: `Replace with ${straight}`, span: quote, replacement: straight };
     refuse("curly-quote", quote, message, fix);
   }
+}
+
+function refuseIfControl(text: string, span: Span): void {
+  const offset = text.search(/(?!\s)\p{Cc}/u);
+  if (offset >= 0) {
+    const code = text.charCodeAt(offset).toString(16).toUpperCase().padStart(4, "0");
+    refuse(
+      "control-character",
+      { ...span, start: span.start + offset, end: span.start + offset + 1 },
+      `U+${code} is a control character, as text copied from a terminal may have. Delete it.`,
+    );
+  }
+}
+
+/** For text that does not parse: blames a curly quote or a control character, if it has one. */
+export function refuseIfMiscopied(text: string, span: Span): void {
+  refuseIfCurlyQuote(text, span);
+  refuseIfControl(text, span);
 }

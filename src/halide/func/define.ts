@@ -26,7 +26,7 @@ export function expressionsOf({ args, values, predicates, domain }: Definition):
   return [...args, ...values, ...predicates, ...domain.flatMap(({ min, extent }) => [min, extent])];
 }
 
-export function isVariable(expr: Expr | undefined, variable: Variable): boolean {
+function isVariable(expr: Expr | undefined, variable: Variable): boolean {
   return expr?.kind === "var" && expr.variable === variable;
 }
 

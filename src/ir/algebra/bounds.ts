@@ -41,7 +41,7 @@ const RISING: ReadonlySet<Intrinsic> = new Set([
 /** Each can double the work on a sum, so there must be an end to them. */
 const RESPELLING_LIMIT = 200;
 
-export function point(expr: Expr): Bounds {
+function point(expr: Expr): Bounds {
   return { min: expr, max: expr };
 }
 

@@ -3,7 +3,7 @@
 import { refuse } from "../../ir/diagnostic.ts";
 import { LIMITS, refuseLimit } from "../../ir/limits.ts";
 import type { Span } from "../../ir/source.ts";
-import { refuseIfCurlyQuote } from "../../preprocessor/clean.ts";
+import { refuseIfMiscopied } from "../../preprocessor/clean.ts";
 import { joinSpans, type Token } from "../../preprocessor/tokens.ts";
 
 /** A bracket or block takes more of the parser's stack than an operator does. */
@@ -63,7 +63,7 @@ export class Cursor {
   fail(expected: string): never {
     const { kind, text, span } = this.peek();
     if (kind === "other") {
-      refuseIfCurlyQuote(text, span);
+      refuseIfMiscopied(text, span);
     }
     if (kind === "other" && /^["']/.test(text)) {
       refuse("syntax", span, `This ${text.charAt(0)} is not closed on its line.`);

@@ -45,7 +45,7 @@ function elementSize({ type }: Layout): number {
   return sizeOf(innermostElement(type)) || 1;
 }
 
-export function elementAt(layout: Layout, offset: number): Element {
+function elementAt(layout: Layout, offset: number): Element {
   return { memory: layout.name, index: Math.floor(offset / elementSize(layout)) };
 }
 

@@ -2,7 +2,7 @@
 
 import { refuse } from "../../../ir/diagnostic.ts";
 import { checkLimit } from "../../../ir/limits.ts";
-import { refuseIfCurlyQuote } from "../../../preprocessor/clean.ts";
+import { refuseIfMiscopied } from "../../../preprocessor/clean.ts";
 import type { Token } from "../../../preprocessor/tokens.ts";
 
 const CLOSERS: ReadonlyMap<string, string> = new Map([
@@ -16,7 +16,7 @@ export function isCloser(token: Token): boolean {
 }
 
 function refuseInvalid({ text, span }: Token): never {
-  refuseIfCurlyQuote(text, span);
+  refuseIfMiscopied(text, span);
   if (/^["']/.test(text)) {
     refuse("syntax", span, `This literal has no closing ${text.charAt(0)}.`);
   }

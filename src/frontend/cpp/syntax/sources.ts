@@ -4,7 +4,7 @@
 import { nth } from "../../../ir/assert.ts";
 import { refuse } from "../../../ir/diagnostic.ts";
 import type { SourceFile, Span } from "../../../ir/source.ts";
-import { refuseIfCurlyQuote } from "../../../preprocessor/clean.ts";
+import { refuseIfMiscopied } from "../../../preprocessor/clean.ts";
 import { replacePositions } from "../../../preprocessor/positions.ts";
 import { preprocess } from "../../../preprocessor/preprocess.ts";
 import type { SourceText, Token } from "../../../preprocessor/tokens.ts";
@@ -52,6 +52,6 @@ function pathIn(name: string, span: Span): string {
   if (path !== undefined) {
     return path;
   }
-  refuseIfCurlyQuote(name, { ...span, start: Math.max(span.start, span.end - name.length) });
+  refuseIfMiscopied(name, { ...span, start: Math.max(span.start, span.end - name.length) });
   return refuse("syntax", span, 'A header\'s name stands in "quotes" or <angle brackets>.');
 }

@@ -2,7 +2,7 @@
 
 import { refuse } from "../../../ir/diagnostic.ts";
 import type { Span } from "../../../ir/source.ts";
-import { refuseIfCurlyQuote } from "../../../preprocessor/clean.ts";
+import { refuseIfMiscopied } from "../../../preprocessor/clean.ts";
 import type { SyntaxNode, SyntaxTree } from "../../tree.ts";
 import { partsOf } from "./source.ts";
 
@@ -14,7 +14,7 @@ function refuseError(error: SyntaxNode, text: string): never {
   const rest = text.slice(error.start, error.end);
   // A string that a curly quote was meant to close fails at its start.
   const line = text.slice(error.start).split("\n", 1).join("");
-  refuseIfCurlyQuote(/^["']/.test(rest) ? line : rest, spanOf(error));
+  refuseIfMiscopied(/^["']/.test(rest) ? line : rest, spanOf(error));
   if (error.isMissing) {
     refuse(
       "syntax",
