@@ -14,8 +14,14 @@ export type StatementOutline = {
   /** The statements of the block that it stands in, itself among them. */
   readonly block: readonly Span[];
 } & (
-  | /** An `if` or a loop, with the statements in its arms. */
-  { readonly kind: "control"; readonly parts: readonly Span[] }
+  | {
+      /** An `if` or a loop. */
+      readonly kind: "control";
+      /** The statements in its blocks. */
+      readonly parts: readonly Span[];
+      /** Of an `if`: the statements of each alternative, with or without a block. */
+      readonly arms: readonly (readonly Span[])[];
+    }
   /** It gives one variable a value. */
   | { readonly kind: "binding"; readonly name: string }
   /** `simple` is any other expression or assignment. */

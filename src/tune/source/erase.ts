@@ -11,6 +11,12 @@ import { type Event, type Execution, lineageOf, MAKERS } from "./trace.ts";
 
 type Binding = Extract<StatementOutline, { kind: "binding" }>;
 
+interface Erasure {
+  readonly edits: readonly Edit[];
+  /** Those that go whole. */
+  readonly statements: readonly Span[];
+}
+
 /** Estimates, and the bounds of an output, describe the problem and not a schedule. */
 function describesProblem({ directive = "", func }: Event, { outputs }: Program): boolean {
   return directive.startsWith("set_estimate") || (directive === "bound" && outputs.includes(func));
@@ -167,7 +173,7 @@ class Eraser {
     return [{ ...span, start, text: "" }];
   }
 
-  edits(): Edit[] {
+  erasure(): Erasure {
     const erased = [...this.#erased.values()];
     const outermost = erased.filter(
       (outline) => !erased.some((other) => other !== outline && contains(other.span, outline.span)),
@@ -176,15 +182,16 @@ class Eraser {
     const trimmed = [...calls.values()]
       .filter((call) => !erased.some(({ span }) => contains(span, call.span)))
       .flatMap((call) => this.#removeCall(call));
-    return [
+    const edits = [
       ...this.#joined(outermost).map((outline) => this.#removeStatement(outline)),
       ...trimmed.filter(
         (edit) => !trimmed.some((other) => other !== edit && contains(other, edit)),
       ),
     ];
+    return { edits, statements: outermost.map(({ span }) => span) };
   }
 }
 
-export function eraseSchedule(program: Program, anchor: Span): Edit[] {
-  return new Eraser(program, anchor).edits();
+export function eraseSchedule(program: Program, anchor: Span): Erasure {
+  return new Eraser(program, anchor).erasure();
 }

@@ -129,6 +129,18 @@ test.each([
   ["if (gpu)\n    GPU\nelse\n    CPU\n", "if (gpu) {\n    NEW\n}\nelse\n    CPU\n"],
   ["if (!gpu) CPU\nelse GPU\n", "if (!gpu) CPU\nelse {\n    NEW\n}\n"],
   ["#ifdef HOST\nCPU\n#else\nGPU\n#endif\n", "#ifdef HOST\nCPU\n#else\n\nNEW\n\n#endif\n"],
+  [
+    "out.reorder(y, x);  // Down.\nif (gpu) {\n    GPU\n} else {\n    CPU\n}\nout.compute_root();\n",
+    "if (gpu) {\n    NEW\n} else {\n    out.reorder(y, x);  // Down.\n    CPU\n    out.compute_root();\n}\n",
+  ],
+  [
+    "out.reorder(y, x);\nif (!gpu)\n    CPU\nelse if (!gpu) {\n    abort();\n} else {\n    GPU\n}\n",
+    "if (!gpu) {\n    out.reorder(y, x);\n    CPU\n}\nelse if (!gpu) {\n    abort();\n} else {\n    NEW\n}\n",
+  ],
+  [
+    "out.reorder(y, x);\nif (gpu) GPU\nelse CPU\n",
+    "if (gpu) {\n    NEW\n}\nelse { \n    out.reorder(y, x);\n    CPU\n}\n",
+  ],
   ["GPU out.unroll(yi);\n", "\nNEW\n"],
 ])("the new schedule runs only where the old one did: %j", async (before, after) => {
   const spelled = (lines) =>
@@ -138,6 +150,24 @@ test.each([
   const { text } = await scheduled(spelled(before));
   expect(around(text)).toBe(spelled(after));
   expect((await scheduled(text)).text).toBe(text);
+});
+
+test("a Python branch that did not run keeps the directives that it shared", async () => {
+  const algorithm = `${PYTHON}out = hl.Func("out")\nout[x, y] = img[x, y]\n`;
+  const { text } = await scheduled(`${algorithm}(out.fuse(x, y, y)
+    .unroll(y, 2))
+if hl.get_jit_target_from_environment().has_gpu_feature():
+    out.gpu_tile(y, yi, 8)
+else:
+    out.parallel(y)
+`);
+  expect(around(text)).toBe(`${algorithm}if hl.get_jit_target_from_environment().has_gpu_feature():
+    NEW
+else:
+    (out.fuse(x, y, y)
+        .unroll(y, 2))
+    out.parallel(y)
+`);
 });
 
 test("sizes and loops that only the old schedule used go with it", async () => {

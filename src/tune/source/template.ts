@@ -16,6 +16,7 @@ import { type Collector, collectorsFor } from "./collectors.ts";
 import { eraseSchedule } from "./erase.ts";
 import { foundBy, type Lookup, lookupsFor } from "./lookups.ts";
 import { type Names, namesOf } from "./names.ts";
+import { copiesForOtherArms } from "./other-arms.ts";
 import { following, type Program } from "./program.ts";
 import { MARKS, type Spelling, spellingOf } from "./spelling.ts";
 import { applyEdits, contains, type Edit, SourceText, spanBefore } from "./text.ts";
@@ -144,7 +145,9 @@ export class Template {
     this.#text = nth(program.texts, this.#anchor.file);
     this.#spelling = spellingOf(language, this.#text);
     const oldProbe = program.trace.probeRuns.includes(anchor) ? [this.#withoutProbe()] : [];
-    this.#erasures = [...eraseSchedule(program, this.#anchor), ...oldProbe];
+    const { edits, statements } = eraseSchedule(program, this.#anchor);
+    const copies = copiesForOtherArms(program, anchor, statements, this.#spelling.indent);
+    this.#erasures = [...edits, ...copies, ...oldProbe];
     this.#reserveWords(program.trace);
 
     const visible = new Set(anchor.after?.objects.values());

@@ -26,6 +26,17 @@ function partsOf(statement: Statement): readonly Statement[] | undefined {
   return last?.span.start === statement.span.start ? partsOf(last) : undefined;
 }
 
+function armsOf(statement: Statement): (readonly Statement[])[] {
+  if (statement.kind !== "if") {
+    return [];
+  }
+  const bodyOf = (arm: Statement): readonly Statement[] =>
+    arm.kind === "block" ? arm.body : [arm];
+  const { ifTrue, ifFalse } = statement;
+  const others = ifFalse?.kind === "if" ? armsOf(ifFalse) : ifFalse ? [bodyOf(ifFalse)] : [];
+  return [bodyOf(ifTrue), ...others];
+}
+
 /** A macro that expands to `f.tile(...)` begins with its argument, which stands after its name. */
 function spanOf(statement: Statement): Span {
   const { span } = statement;
@@ -41,7 +52,8 @@ function outlineOf(statement: Statement, block: readonly Statement[]): Statement
   const place = { span: spanOf(statement), block: block.map(spanOf) };
   const parts = partsOf(statement);
   if (parts !== undefined) {
-    return { ...place, kind: "control", parts: parts.map(spanOf) };
+    const arms = armsOf(statement).map((arm) => arm.map(spanOf));
+    return { ...place, kind: "control", parts: parts.map(spanOf), arms };
   }
   if (statement.kind === "variable") {
     return { ...place, kind: "binding", name: statement.name.text };

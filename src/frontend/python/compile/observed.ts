@@ -16,9 +16,9 @@ const CONTROL = ["if_statement", "for_statement", "while_statement"];
 const DEEPEST_PATH = 2;
 const PLAIN_KEY = /^(?:\d+|"\w+")$/;
 
-function statementsIn(node: SyntaxNode): SyntaxNode[] {
+function blocksIn(node: SyntaxNode): SyntaxNode[][] {
   const arms = node.children.filter(({ type }) => type === "block" || type.endsWith("_clause"));
-  return node.type === "block" ? partsOf(node) : arms.flatMap(statementsIn);
+  return node.type === "block" ? [partsOf(node)] : arms.flatMap(blocksIn);
 }
 
 function isCall(node: SyntaxNode): boolean {
@@ -31,7 +31,9 @@ function outlineOf(node: SyntaxNode, block: SyntaxNode, source: Source): Stateme
   const spanOf = (one: SyntaxNode): StatementOutline["span"] => source.site(one).span;
   const place = { span: spanOf(node), block: partsOf(block).map(spanOf) };
   if (CONTROL.includes(node.type)) {
-    return { ...place, kind: "control", parts: statementsIn(node).map(spanOf) };
+    const blocks = blocksIn(node).map((statements) => statements.map(spanOf));
+    const arms = node.type === "if_statement" ? blocks : [];
+    return { ...place, kind: "control", parts: blocks.flat(), arms };
   }
   const [expression] = node.type === "expression_statement" ? partsOf(node) : [];
   if (expression === undefined) {
