@@ -34,7 +34,7 @@ Func blur_and_transpose(Func source, Expr height, Expr alpha, Style style, const
         const int lanes = target.natural_vector_size<float>();
         Var xo, yo, t;
         transposed.compute_root()
-            .tile(x, y, xo, yo, x, y, lanes, lanes * 4)
+            .tile(x, y, xo, yo, x, y, lanes, lanes * 2)
             .vectorize(x)
             .parallel(yo)
             .parallel(c);
