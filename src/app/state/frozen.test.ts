@@ -33,9 +33,12 @@ test("every field of a workspace is frozen in some link", () => {
   expect(frozen).toEqual(expect.arrayContaining(Object.keys(WorkspaceSchema.entries)));
 });
 
-test.for(["generatorLink", "editedKernelLink", "localMemoryLink"])("%s validates", async (name) => {
-  expect(await verdictOn(decodePermalink(FROZEN[name]))).toMatchObject({ verdict: "exact" });
-});
+test.for(["generatorLink", "editedKernelLink", "localMemoryLink", "checksumLink"])(
+  "%s validates",
+  async (name) => {
+    expect(await verdictOn(decodePermalink(FROZEN[name]))).toMatchObject({ verdict: "exact" });
+  },
+);
 
 test("the lesson in a link is still read", () => {
   expect(findLesson(decodePermalink(FROZEN.lessonLink).lesson).title).toBe("Turn it up");
