@@ -6,6 +6,8 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "vite";
+import { printTable } from "./table.js";
+import { holdTo } from "./target.js";
 
 const HALIDE_HEADERS = "/usr/include/halide14";
 const COLD_RUNS = 3;
@@ -28,18 +30,6 @@ function run(command, args) {
 
 function runJob(...args) {
   return JSON.parse(run("node", ["compile-jobs.js", ...args]));
-}
-
-function printTable(heads, rows) {
-  const rule = heads.map((_, column) => (column === 0 ? "---" : "--:"));
-  console.log([heads, rule, ...rows].map((cells) => `| ${cells.join(" | ")} |\n`).join(""));
-}
-
-function holdTo(most, value, what) {
-  if (value > most) {
-    console.error(`MISSED: ${what} is ${value.toFixed(2)}, and the target is ${most}.`);
-    process.exitCode = 1;
-  }
 }
 
 function geometricMean(values) {

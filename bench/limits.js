@@ -3,6 +3,7 @@
 
 import { execFileSync } from "node:child_process";
 import { bundle } from "../scripts/bundle.js";
+import { holdTo } from "./target.js";
 
 const STEPS = 100_000_000;
 const MOST_SECONDS = 2;
@@ -25,8 +26,5 @@ for (let index = first; index < end; index++) {
     console.error(`This is the wrong limit or line: ${message}`);
     process.exitCode = 1;
   }
-  if (seconds > MOST_SECONDS) {
-    console.error(`MISSED: this took more than ${MOST_SECONDS} s.`);
-    process.exitCode = 1;
-  }
+  holdTo(MOST_SECONDS, seconds, `the time in seconds for ${name}`);
 }
