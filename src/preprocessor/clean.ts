@@ -46,14 +46,19 @@ function refuseIfCurlyQuote(text: string, span: Span): void {
   }
 }
 
+/** Of the text's first character, as in `U+001B`. */
+export function codePointName(text: string): string {
+  return `U+${(text.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}`;
+}
+
 function refuseIfControl(text: string, span: Span): void {
   const offset = text.search(/(?!\s)\p{Cc}/u);
   if (offset >= 0) {
-    const code = text.charCodeAt(offset).toString(16).toUpperCase().padStart(4, "0");
+    const code = codePointName(text.charAt(offset));
     refuse(
       "control-character",
       { ...span, start: span.start + offset, end: span.start + offset + 1 },
-      `U+${code} is a control character, as text copied from a terminal may have. Delete it.`,
+      `${code} is a control character, as text copied from a terminal may have. Delete it.`,
     );
   }
 }

@@ -2,7 +2,7 @@
 
 import { refuse } from "../../../ir/diagnostic.ts";
 import { checkLimit } from "../../../ir/limits.ts";
-import { refuseIfMiscopied } from "../../../preprocessor/clean.ts";
+import { codePointName, refuseIfMiscopied } from "../../../preprocessor/clean.ts";
 import type { Token } from "../../../preprocessor/tokens.ts";
 
 const CLOSERS: ReadonlyMap<string, string> = new Map([
@@ -20,8 +20,8 @@ function refuseInvalid({ text, span }: Token): never {
   if (/^["']/.test(text)) {
     refuse("syntax", span, `This literal has no closing ${text.charAt(0)}.`);
   }
-  const code = (text.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
-  return refuse("syntax", span, `The character ${text} (U+${code}) has no meaning in C++.`);
+  const code = codePointName(text);
+  return refuse("syntax", span, `The character ${text} (${code}) has no meaning in C++.`);
 }
 
 /** Maps the index of each opening bracket to that of its closing one. */
