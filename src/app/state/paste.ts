@@ -36,8 +36,7 @@ export function pasteSource(source: string): void {
     edit(pasted);
     return;
   }
-  const generated = { kernels: undefined, kernelsBase: undefined };
-  switchTo({ workspace: before.lesson ? text : { ...pasted, ...generated } });
+  switchTo({ workspace: before.lesson ? text : { ...pasted, kernels: undefined } });
   // Unlike an example, it is the user's own from the start, and so is saved.
   edit({});
 }
