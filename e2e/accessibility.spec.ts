@@ -48,6 +48,10 @@ test("axe finds no serious violation", async ({ explorer }) => {
   await explorer.button("Pin this result").click();
   await explorer.open(linkTo({ language: "cpp", source: INVERT, hybrid: true }));
   await explorer.expectVerdict("exact");
+  const removedWord = page.locator(".dock .char-delete", { hasText: "blur3x3" });
+  const keptComment = page.locator(".dock .view-line span span", { hasText: "the kernels that" });
+  const commentColour = await keptComment.last().evaluate((span) => getComputedStyle(span).color);
+  await expect(removedWord, "removed code keeps its colours").toHaveCSS("color", commentColour);
   await expectAccessible(page, "a comparison", ".dock");
 
   await page.getByRole("tab", { name: "Tune" }).click();

@@ -31,6 +31,11 @@ function plainModel(text: string, language: EditorLanguage): editor.ITextModel {
   return model;
 }
 
+/** Removed lines are drawn once, with the colours known by then, so those must not come later. */
+function colourNow(model: editor.ITextModel): void {
+  editor.colorizeModelLine(model, model.getLineCount());
+}
+
 /** A diff editor clears the labels of its two sides whenever it changes their options. */
 function keepLabelled(side: editor.ICodeEditor, ariaLabel: string): void {
   side.onDidChangeConfiguration(() => side.updateOptions({ ariaLabel }));
@@ -52,6 +57,7 @@ export function showDifference(element: HTMLElement, versions: Versions): () => 
     original: plainModel(original, language),
     modified: plainModel(modified, language),
   };
+  colourNow(models.original);
   const view = editor.createDiffEditor(element, {
     ...OPTIONS,
     hideUnchangedRegions: { enabled: original !== modified },

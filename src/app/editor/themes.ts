@@ -52,20 +52,20 @@ export const LIGHT = theme("vs", {
   background: "#ffffff",
   text: "#1f2430",
   line: "#f5f6fa",
-  comment: "#5a6275",
+  comment: "#525969",
   keyword: "#7d35b3",
-  type: "#096570",
-  function: "#3350cf",
-  literal: "#944900",
+  type: "#08616c",
+  function: "#2f4ac4",
+  literal: "#8c4500",
 });
 
 export const DARK = theme("vs-dark", {
   background: "#171a22",
   text: "#dce0ea",
   line: "#1f232e",
-  comment: "#9aa2b5",
+  comment: "#a7aec0",
   keyword: "#cf9ff5",
   type: "#62c9d0",
-  function: "#8fa8ff",
+  function: "#97afff",
   literal: "#eeb06e",
 });
