@@ -86,7 +86,7 @@ export function tuneCommand(
   options: TuneOptions,
 ): Promise<number> {
   const { output, target, budget, output_extents: extents = [] } = options;
-  return withPipeline(path, options, async (pipeline, _, source) => {
+  return withPipeline(path, options, async (pipeline, reporter, source) => {
     // Only the shapes matter here, since each candidate makes its own random inputs.
     const { problem, destinations } = readRunArguments(pipeline, args, extents, (type, sizes) =>
       denseArray(type, sizes),
@@ -126,6 +126,7 @@ export function tuneCommand(
       }
       const text = asOneFile(best.files, source.files);
       attempt(`write ${output}`, () => writeFileSync(output, text));
+      reporter.print(best.notes);
       console.log("%s", `Wrote ${output}: ${conclusion(trials, best, bench.device)}`);
     } finally {
       clearTimeout(timer);

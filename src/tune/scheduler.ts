@@ -14,7 +14,7 @@ import { hostNotes, writePlan } from "./write/directives.ts";
 export interface Scheduled extends Rewritten {
   /** Its spans lie in the rewritten files. */
   readonly pipeline: Pipeline;
-  /** Why stages stay on the host. Their spans lie in the original files. */
+  /** As those of `notesOn`. */
   readonly notes: readonly Diagnostic[];
 }
 
@@ -54,16 +54,21 @@ export class Scheduler {
     return this.#template.fill((writer) => writePlan(writer, this.graph, plan));
   }
 
-  schedule(plan: Plan): Scheduled {
-    const rewritten = this.rewrite(plan);
+  /** What other branches lose, and why stages stay on the host. Spans lie in the original files. */
+  notesOn(plan: Plan): Diagnostic[] {
     const notes = hostNotes(this.graph, plan).map((note) => ({
       ...note,
       span: this.#template.originalSpan(note.span),
     }));
+    return [...this.#template.warnings, ...notes];
+  }
+
+  schedule(plan: Plan): Scheduled {
+    const rewritten = this.rewrite(plan);
     try {
       return {
         ...rewritten,
-        notes,
+        notes: this.notesOn(plan),
         pipeline: withInputsOf(this.#template.written, this.#source.evaluate(rewritten.files)),
       };
     } catch (error) {

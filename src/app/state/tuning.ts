@@ -75,12 +75,12 @@ export function proposeSchedule(): void {
   });
 }
 
-/** Only the best trial's files are kept. */
-function record({ trial: { files, ...trial }, ...rest }: Progress): void {
+/** Only the best trial's files and notes are kept. */
+function record({ trial: { files, notes, ...trial }, ...rest }: Progress): void {
   const { base, proposal, progress } = defined(results);
   publish({
     base,
-    proposal: rest.isBest ? { files, notes: [] } : proposal,
+    proposal: rest.isBest ? { files, notes: notes.map(({ message }) => message) } : proposal,
     progress: [...progress, { trial, ...rest }],
   });
 }

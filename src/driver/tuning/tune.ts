@@ -1,7 +1,7 @@
 // The search for a fast schedule, on whatever can time one. A candidate's time counts only once it
 // has agreed with the reference on that same device.
 
-import { DiagnosticError } from "../../ir/diagnostic.ts";
+import { type Diagnostic, DiagnosticError } from "../../ir/diagnostic.ts";
 import type { DeviceTarget, Module } from "../../ir/module.ts";
 import type { Pipeline } from "../../ir/pipeline.ts";
 import type { SourceFile } from "../../ir/source.ts";
@@ -39,6 +39,7 @@ export interface Trial {
   /** Whether it is the source's own schedule. */
   readonly isWritten: boolean;
   readonly files: readonly SourceFile[];
+  readonly notes: readonly Diagnostic[];
   /** Exactly one of these is set. */
   readonly seconds?: number;
   readonly rejection?: string;
@@ -148,6 +149,7 @@ class Tuning {
       ready,
       description: plan ? describePlan(this.#scheduler.graph, plan) : "as written",
       files: plan ? this.#scheduler.rewrite(plan).files : source.files,
+      notes: plan ? this.#scheduler.notesOn(plan) : [],
     };
   }
 

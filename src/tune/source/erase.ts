@@ -11,7 +11,7 @@ import { type Event, type Execution, lineageOf, MAKERS } from "./trace.ts";
 
 type Binding = Extract<StatementOutline, { kind: "binding" }>;
 
-interface Erasure {
+export interface Erasure {
   readonly edits: readonly Edit[];
   /** Those that go whole. */
   readonly statements: readonly Span[];

@@ -1,10 +1,13 @@
 // A GPU and a CPU schedule often share some directives, which stand outside the `if` that picks one.
 // When those are erased, the arms that did not run get a copy, and so mean what they did before.
+// A directive that cannot be copied gets a warning.
 
 import { FuncObject } from "../../halide/func/func.ts";
 import { nth } from "../../ir/assert.ts";
+import type { Diagnostic } from "../../ir/diagnostic.ts";
 import type { Span } from "../../ir/source.ts";
-import { following, isBareArm, type Program, stemOf, textOf } from "./program.ts";
+import type { Erasure } from "./erase.ts";
+import { codeOf, following, isBareArm, type Program, stemOf, textOf } from "./program.ts";
 import { contains, type Edit, keyOf } from "./text.ts";
 import { type Execution, lineageOf } from "./trace.ts";
 
@@ -60,20 +63,50 @@ function surround(
   ];
 }
 
+function unrunArmsOf(branch: Execution, anchor: Execution, program: Program): (readonly Span[])[] {
+  const ran = new Set(program.trace.outlines.map(({ span }) => keyOf(span)));
+  return (branch.outline.kind === "control" ? branch.outline.arms : [])
+    .filter((arm) => !arm.some((statement) => ran.has(keyOf(statement))))
+    .filter((arm) => schedulesAnything(arm, anchor, program));
+}
+
+/** The erased directives that ran outside a branch, and in none of the statements given. */
+function callsOutside(covered: readonly Span[], erasure: Erasure, program: Program): Span[] {
+  const isCovered = ({ outline }: Execution): boolean =>
+    covered.some((span) => contains(span, outline.span));
+  return program.trace.events
+    .filter(({ directive }) => directive !== undefined && directive !== "update")
+    .filter(({ span }) => erasure.edits.some((edit) => contains(edit, span)))
+    .filter(({ execution }) => !lineageOf(execution).some(isCovered))
+    .map(({ span }) => span);
+}
+
+function lossWarning(span: Span, program: Program): Diagnostic {
+  const call = codeOf(program, span).replace(/\s+/g, " ");
+  const message = `${call} is taken out, so a branch that did not run loses it too. If that branch needs it, write it there.`;
+  return { severity: "warning", code: "shared-directive-lost", message, span };
+}
+
 /** `step` is one level of indentation. */
-export function copiesForOtherArms(
+export function keepForOtherArms(
   program: Program,
   anchor: Execution,
-  erased: readonly Span[],
+  erasure: Erasure,
   step: string,
-): Edit[] {
-  const ran = new Set(program.trace.outlines.map(({ span }) => keyOf(span)));
-  const erasedKeys = new Set(erased.map(keyOf));
-  return lineageOf(anchor.parent).flatMap((branch) => {
-    const arms = branch.outline.kind === "control" ? branch.outline.arms : [];
-    return arms
-      .filter((arm) => !arm.some((statement) => ran.has(keyOf(statement))))
-      .filter((arm) => schedulesAnything(arm, anchor, program))
-      .flatMap((arm) => surround(arm, sharedWith(branch, erasedKeys), program, step));
-  });
+): { copies: Edit[]; warnings: Diagnostic[] } {
+  const erased = new Set(erasure.statements.map(keyOf));
+  const copies: Edit[] = [];
+  const lost = new Map<string, Span>();
+  for (const branch of lineageOf(anchor.parent)) {
+    const shared = sharedWith(branch, erased);
+    for (const arm of unrunArmsOf(branch, anchor, program)) {
+      const edits = surround(arm, shared, program, step);
+      copies.push(...edits);
+      const covered = [branch.outline.span, ...(edits.length > 0 ? shared.flat() : [])];
+      for (const call of callsOutside(covered, erasure, program)) {
+        lost.set(keyOf(call), call);
+      }
+    }
+  }
+  return { copies, warnings: [...lost.values()].map((call) => lossWarning(call, program)) };
 }

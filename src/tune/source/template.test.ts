@@ -147,9 +147,62 @@ test.each([
     `${INPUT}Func out;\nbool gpu = true;\nout(x, y) = in(x, y);\n${lines}`
       .replace("GPU", "out.gpu_tile(x, y, xi, yi, 8, 8);")
       .replace("CPU", "out.parallel(y);");
-  const { text } = await scheduled(spelled(before));
+  const { text, notes } = await scheduled(spelled(before));
   expect(around(text)).toBe(spelled(after));
+  expect(notes).toEqual([]);
   expect((await scheduled(text)).text).toBe(text);
+});
+
+test.each([
+  [
+    "in a statement that stays",
+    `${INPUT}Func out("out"), total("total");
+RDom r(0, 8, 0, 8);
+total(x) += in(x + r.x, r.y);
+out(x) = total(x);
+Func rows = total.update().rfactor(r.y, y);
+bool gpu = true;
+if (gpu) {
+    out.gpu_tile(x, xi, 8);
+} else {
+    rows.compute_root().update().parallel(y);
+}`,
+    "rfactor(r.y, y)",
+  ],
+  [
+    "in another function",
+    `${INPUT}void schedule(Func out, bool gpu) {
+    if (gpu) {
+        out.gpu_tile(x, y, xi, yi, 8, 8);
+    } else {
+        out.parallel(y);
+    }
+}
+int main() {
+    Func out("out");
+    out(x, y) = in(x, y);
+    out.reorder(y, x);
+    schedule(out, true);
+    out.compile_jit();
+}`,
+    "reorder(y, x)",
+  ],
+  [
+    "by a branch on the line of its else",
+    `${PYTHON}out = hl.Func("out")
+out[x, y] = img[x, y]
+out.reorder(y, x)
+if True:
+    out.gpu_tile(x, y, xi, yi, 8, 8)
+else: out.parallel(y)
+`,
+    "reorder(y, x)",
+  ],
+])("a directive that is shared %s gets a warning", async (_where, source, call) => {
+  const { notes } = await scheduled(source);
+  expect(notes).toEqual([
+    `${call} is taken out, so a branch that did not run loses it too. If that branch needs it, write it there.`,
+  ]);
 });
 
 test("a Python branch that did not run keeps the directives that it shared", async () => {

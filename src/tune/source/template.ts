@@ -16,7 +16,7 @@ import { type Collector, collectorsFor } from "./collectors.ts";
 import { eraseSchedule } from "./erase.ts";
 import { foundBy, type Lookup, lookupsFor } from "./lookups.ts";
 import { type Names, namesOf } from "./names.ts";
-import { copiesForOtherArms } from "./other-arms.ts";
+import { keepForOtherArms } from "./other-arms.ts";
 import { following, type Program } from "./program.ts";
 import { MARKS, type Spelling, spellingOf } from "./spelling.ts";
 import { applyEdits, contains, type Edit, SourceText, spanBefore } from "./text.ts";
@@ -115,6 +115,8 @@ export class Template {
   readonly originalSpan: Rewritten["originalSpan"];
   readonly names: Names;
   readonly storedAsWritten: ReadonlySet<FuncId>;
+  /** About what taking the schedule out costs. Their spans lie in the original files. */
+  readonly warnings: readonly Diagnostic[];
   readonly #source: Source;
   readonly #unmarking: readonly Edit[];
   readonly #files: readonly SourceFile[];
@@ -145,9 +147,13 @@ export class Template {
     this.#text = nth(program.texts, this.#anchor.file);
     this.#spelling = spellingOf(language, this.#text);
     const oldProbe = program.trace.probeRuns.includes(anchor) ? [this.#withoutProbe()] : [];
-    const { edits, statements } = eraseSchedule(program, this.#anchor);
-    const copies = copiesForOtherArms(program, anchor, statements, this.#spelling.indent);
-    this.#erasures = [...edits, ...copies, ...oldProbe];
+    const erasure = eraseSchedule(program, this.#anchor);
+    const { copies, warnings } = keepForOtherArms(program, anchor, erasure, this.#spelling.indent);
+    this.#erasures = [...erasure.edits, ...copies, ...oldProbe];
+    this.warnings = warnings.map((one) => ({
+      ...one,
+      span: spanBefore(this.#unmarking, one.span),
+    }));
     this.#reserveWords(program.trace);
 
     const visible = new Set(anchor.after?.objects.values());
