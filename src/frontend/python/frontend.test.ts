@@ -68,6 +68,8 @@ describe("mistakes are reported at their line", () => {
     ["x = (1 +", "not valid Python"],
     ["  y = 2", "not indented like the others"],
     ["print(“a”)", "curly quote"],
+    ["x = 1 + \\ \n  2", "A space follows this backslash"],
+    ["'a'.upper() \\\u00a0\r\n  .lower()", "A space follows this backslash"],
     ["[1][3]", "IndexError"],
     ["assert 1 > 2, 'no'", "AssertionError: no"],
     ["import torch", "The module torch is not supported"],

@@ -2,7 +2,7 @@
 
 import { refuse } from "../../../ir/diagnostic.ts";
 import type { Span } from "../../../ir/source.ts";
-import { refuseIfMiscopied } from "../../../preprocessor/clean.ts";
+import { refuseIfMiscopied, withPlainSpaces } from "../../../preprocessor/clean.ts";
 import type { SyntaxNode, SyntaxTree } from "../../tree.ts";
 import { partsOf } from "./source.ts";
 
@@ -10,11 +10,21 @@ function spanOf({ start, end }: SyntaxNode): Span {
   return { file: 0, start, end };
 }
 
+function refuseIfSpaceAfterBackslash(error: SyntaxNode, text: string): void {
+  const [ending] = /^\\[ \t]+(?=\r?\n)/.exec(withPlainSpaces(text.slice(error.start))) ?? [];
+  if (ending !== undefined) {
+    const span = { file: 0, start: error.start, end: error.start + ending.length };
+    const message = "A space follows this backslash, so it does not continue the line.";
+    refuse("syntax", span, message, { title: "Delete the space", span, replacement: "\\" });
+  }
+}
+
 function refuseError(error: SyntaxNode, text: string): never {
   const rest = text.slice(error.start, error.end);
   // A string that a curly quote was meant to close fails at its start.
   const line = text.slice(error.start).split("\n", 1).join("");
   refuseIfMiscopied(/^["']/.test(rest) ? line : rest, spanOf(error));
+  refuseIfSpaceAfterBackslash(error, text);
   if (error.isMissing) {
     refuse(
       "syntax",
