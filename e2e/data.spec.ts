@@ -219,10 +219,33 @@ test("Who computes what follows an element, a group and a warp", async ({ explor
     );
   });
 
+  const generated = await explorer.downloadKernels();
+  const openWithBody = async (body: string) => {
+    const kernels = generated.replace(/\{\n.*\}/s, `{ ${body} }`);
+    const view = { panel: "Who computes what" };
+    await explorer.open(linkTo({ language: "cpp", source: TRANSPOSE, kernels, view }));
+    await explorer.expectVerdict("wrong");
+  };
+
+  await test.step("a kernel that writes nothing is not taken for the host", async () => {
+    await openWithBody("");
+    await expect(panel).toContainText(/A kernel should write out\(.*\), but none writes any/);
+  });
+
+  await test.step("words of one bank are stacked", async () => {
+    await openWithBody("local float t[256]; out[0] = 0; t[8 * get_local_id(0)] = 1;");
+    await panel.getByRole("slider", { name: "Step" }).press("End");
+    await expect(panel.getByRole("img", { name: /^8-way bank conflict/ })).toBeVisible();
+    const tops = await panel
+      .locator(".warp .request rect")
+      .evaluateAll((words) => words.map((word) => word.getAttribute("y")));
+    expect(new Set(tops).size).toBe(8);
+  });
+
   await test.step("a pipeline on the host has footprints and plots", async () => {
     const source = `ImageParam in(Int(32), 1, "in"); Var x("x"); Func out("out");
       out(x) = in(x) + in(x + 1) + in(x + 4);`;
-    await explorer.open(linkTo({ language: "cpp", source }));
+    await explorer.open(linkTo({ language: "cpp", source, view: { panel: "Data" } }));
     await expect(explorer.button("out plot")).toBeVisible();
     await openPanel(page, "Who computes what");
     await expect(panel).toContainText("The host computes out(50)");

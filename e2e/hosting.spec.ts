@@ -130,6 +130,11 @@ test("frames in a course page keep their own work, and lead to the full page", a
 }) => {
   const { page } = explorer;
   await explorer.switchOffWebGpu();
+  await explorer.open("#lesson/copies");
+  await explorer.region("Pipeline").locator(".view-lines").click();
+  await page.keyboard.press("ControlOrMeta+Home");
+  await page.keyboard.insertText("/* My attempt */");
+  await expect(explorer.region("Pipeline")).toContainText("My attempt");
   await explorer.open("#example/transpose");
   await explorer.button("Embed in a course page").click();
   await expect(page.getByRole("alert", { name: "Notice" })).toContainText("HTML copied");
@@ -150,7 +155,9 @@ test("frames in a course page keep their own work, and lead to the full page", a
   await page.reload();
   await expect(source).toContainText("Tried");
   await expect(second.getByRole("heading", { name: "What copies cost" })).toBeVisible();
-  await expect(second.getByRole("region", { name: "Pipeline" })).toContainText("squared");
+  const lessonSource = second.getByRole("region", { name: "Pipeline" });
+  await expect(lessonSource).toContainText("squared");
+  expect(await lessonSource.innerText()).not.toContain("attempt");
 
   const opening = page.context().waitForEvent("page");
   await first.getByRole("button", { name: "Open in a full page" }).click();

@@ -15,6 +15,8 @@ export interface Dataset {
   readonly role: "input" | "output" | "stored" | "fleeting" | "inlined" | "scratch";
   /** Where the values come from, in a few words. */
   readonly origin: string;
+  /** Whether a kernel is meant to write it last. An edited one may never do so. */
+  readonly isKernelResult?: boolean;
   /** The names of its dimensions. */
   readonly axes: readonly string[];
   readonly actual: NdArray;

@@ -80,6 +80,7 @@ function funcDatasets(subject: Subject, { stages }: Run, simulator: Simulator): 
       func: func.id.name,
       role: problem.outputs.has(name) ? "output" : "stored",
       origin: `on the ${writtenOn}`,
+      isKernelResult: writtenOn === "device",
       axes: func.variables.map((variable) => variable.name),
       actual,
       expected,

@@ -45,6 +45,9 @@ interface ElementProps {
 function Sentence({ target, coordinates, author, item }: ElementProps): ReactElement {
   const { dataset, authorship } = target;
   const element = <code>{`${dataset.name}(${coordinates.join(", ")})`}</code>;
+  if (!authorship && dataset.isKernelResult) {
+    return <p>A kernel should write {element}, but none writes any of this stage.</p>;
+  }
   if (!author) {
     return authorship ? (
       <p>

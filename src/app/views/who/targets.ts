@@ -24,13 +24,14 @@ export interface Author {
   readonly isShared: boolean;
 }
 
-/** One for each kernel that writes an array, and one for each array that only the host writes. */
+/** One for each kernel that writes an array, and one for each array that no kernel writes. */
 export function targetsOf({ datasets, authorships }: Survey): Target[] {
   const computed = datasets.filter((dataset) => isInMemory(dataset) && dataset.role !== "input");
   return computed.flatMap((dataset): Target[] => {
     const own = authorships.filter(({ buffer }) => buffer === dataset.name);
+    const place = dataset.isKernelResult ? "never written" : "on the host";
     return own.length === 0
-      ? [{ label: `${dataset.name}, on the host`, dataset }]
+      ? [{ label: `${dataset.name}, ${place}`, dataset }]
       : own.map((authorship) => ({
           label: `${dataset.name}, by ${authorship.kernel}`,
           dataset,
