@@ -1,6 +1,6 @@
 // Converts values at the border between Python and the Halide API.
 
-import { type HalideObject, hostBool, hostNumber, list, type Value } from "../../halide/value.ts";
+import { HalideObject, hostBool, hostNumber, list, type Value } from "../../halide/value.ts";
 import { isBig, isFloat, type Scalar, type ScalarType } from "../../ir/type.ts";
 import { NumpyArray, NumpyScalar } from "./numpy/array.ts";
 import { PyInstance } from "./runtime/classes.ts";
@@ -34,9 +34,19 @@ function isListLike(value: PyObject): boolean {
   return isBuiltIn || (value instanceof PyInstance && value.isIterable);
 }
 
+function arrayToHalide(array: NumpyArray, site: Site): Value {
+  const { halide, warnings } = site.runtime;
+  if (array.runsBackwards && !warnings.some(({ span }) => span.start === site.span.start)) {
+    const message =
+      "This array is a reversed view, so Halide gets a copy, and a write to one does not reach the other. Pass a .copy() of it to say so.";
+    warnings.push({ severity: "warning", code: "array-copied", message, span: site.span });
+  }
+  return halide.wrapArray(array.toNdArray(site));
+}
+
 function objectToHalide(value: PyObject, site: Site): Value {
   if (value instanceof NumpyArray) {
-    return site.runtime.halide.wrapArray(value.toNdArray(site));
+    return arrayToHalide(value, site);
   }
   if (value instanceof NumpyScalar) {
     return hostNumber(value.type, value.value);
@@ -143,24 +153,35 @@ export function halideItem(object: HalideObject, index: PyValue, site: Site): Py
   return fromHalide(locate(object, index, site), site);
 }
 
+function isFuncReference(value: Value | PyValue): value is HalideObject {
+  return value instanceof HalideObject && value.className.startsWith("Func");
+}
+
+/** `f[x] += e` and its kind, which also start a Func that has no definition. False for the rest. */
+export function defineUpdate(
+  target: PyValue,
+  operator: string,
+  value: PyValue,
+  site: Site,
+): boolean {
+  const isReduction = operator === "+" || operator === "-" || operator === "*" || operator === "/";
+  if (!isReduction || !isFuncReference(target)) {
+    return false;
+  }
+  site.runtime.halide.assign(target, `${operator}=`, toHalide(value, site), site.span);
+  return true;
+}
+
 export function setHalideItem(
   object: HalideObject,
   index: PyValue,
   value: PyValue,
   site: Site,
 ): void {
-  // `f[x] += e` has made its definition already, and now stores the Stage that it gave.
-  if (isHalide(value) && value.className === "Stage") {
-    return;
-  }
   const place = locate(object, index, site);
   if (typeof place === "object" && place.kind === "reference") {
     place.set(toHalide(value, site));
-  } else if (
-    typeof place === "object" &&
-    place.kind === "halide" &&
-    place.className.startsWith("Func")
-  ) {
+  } else if (isFuncReference(place)) {
     site.runtime.halide.assign(place, "=", toHalide(value, site), site.span);
   } else {
     raise(

@@ -61,6 +61,30 @@ b[2, 1] = 7
 print(b.width(), a[1, 2], np.asarray(b).shape, hl.Buffer(a, reverse_axes=False)[1, 2])`);
     expect(stdout).toBe("3 7 (2, 3) 7\n");
   });
+
+  test("a reversed view is copied, with a warning", async () => {
+    const { stdout, diagnostics } = await run(
+      "import numpy as np\nprint(hl.Buffer(np.arange(3)[::-1])[0])",
+    );
+    expect(stdout).toBe("2\n");
+    expect(diagnostics).toMatchObject([{ severity: "warning", code: "array-copied" }]);
+  });
+
+  test.each([
+    ["v = f[x]; v *= 2", "0 (f(x)*2)"],
+    ["v = f[x]; v += f[x + 1]", "0 (f(x) + f((x + 1)))"],
+    ["items = [f[x]]; items[0] -= 1; v = items[0]", "0 (f(x) - 1)"],
+    ["class Box: pass\nbox = Box(); box.v = f[x]; box.v /= 2; v = box.v", "0 (f(x)/2)"],
+    ["f[x] *= 2; v = f[x]", "1 f(x)"],
+    ["f[x] %= 2; v = f[x]", "1 f(x)"],
+  ])("only a store to a Func defines an update: %j", async (lines, printed) => {
+    const { stdout, errors } = await run(`x, f, out = hl.Var("x"), hl.Func("f"), hl.Func()
+f[x] = x
+${lines}
+out[x] = v
+print(f.num_update_definitions(), out.value())`);
+    expect([errors, stdout]).toEqual(["", `${printed}\n`]);
+  });
 });
 
 describe("mistakes are reported at their line", () => {

@@ -128,13 +128,14 @@ function evaluate(
     fileName: main.name,
     modules: new Map(),
     types: builtInTypes(),
+    warnings: [],
     generators: [],
     identities: new Map(),
     handling: [],
   };
   const finish = (exitStatus: number, ...errors: Diagnostic[]): Evaluation => ({
     files: [main],
-    diagnostics: [...halide.diagnostics, ...errors],
+    diagnostics: [...halide.diagnostics, ...runtime.warnings, ...errors],
     exitStatus,
   });
   try {

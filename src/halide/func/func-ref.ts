@@ -59,8 +59,7 @@ export class FuncRefObject extends Instance {
   override assign(operator: AssignmentOperator, value: Value, call: Call): Instance {
     const values = operator === "=" ? toTuple(value, call) : this.#combine(operator, value, call);
     this.#stage = define(this.func, this.args, values, call);
-    // Python goes on to store the result of `+=`, and a Stage tells it that the work is done.
-    return call.isPython ? this.#stage : this;
+    return this;
   }
 
   #combine(operator: Exclude<AssignmentOperator, "=">, value: Value, call: Call): Expr[] {
@@ -127,8 +126,8 @@ export class TupleElementObject extends Instance {
     const values = func.id.types.map((type, index) =>
       index === this.index ? result : undef(type),
     );
-    const stage = define(func, args, values, call);
-    return call.isPython ? stage : this;
+    define(func, args, values, call);
+    return this;
   }
 
   override label(name: string): Instance {

@@ -2,6 +2,7 @@
 
 import { nth } from "../../../ir/assert.ts";
 import { childIn, childOfType, childrenIn, type SyntaxNode } from "../../tree.ts";
+import { defineUpdate } from "../bridge.ts";
 import { importModule } from "../library/modules.ts";
 import { getAttribute } from "../runtime/attributes.ts";
 import { PyDict } from "../runtime/dict.ts";
@@ -60,7 +61,10 @@ function compileAugmented(node: SyntaxNode, source: Source): Execute {
   const operator = field(node, "operator").type.slice(0, -1) as Operator;
   return simple((scope) => {
     const place = locate(scope);
-    place.set(augmented(operator, place.get(), value(scope), site));
+    const [current, operand] = [place.get(), value(scope)];
+    if (!(place.isInHalideObject && defineUpdate(current, operator, operand, site))) {
+      place.set(augmented(operator, current, operand, site));
+    }
   });
 }
 

@@ -7,7 +7,7 @@ import { getAttribute, setAttribute } from "../runtime/attributes.ts";
 import { raise } from "../runtime/errors.ts";
 import { getItem, setItem, toArray } from "../runtime/iteration.ts";
 import { PyList } from "../runtime/sequences.ts";
-import type { PyValue, Site } from "../runtime/values.ts";
+import { isHalide, type PyValue, type Site } from "../runtime/values.ts";
 import { compileExpression, compileIndex } from "./expressions.ts";
 import type { Scope } from "./scope.ts";
 import { field, hasToken, partsOf, type Source } from "./source.ts";
@@ -15,6 +15,8 @@ import { field, hasToken, partsOf, type Source } from "./source.ts";
 export type Assign = (scope: Scope, value: PyValue) => void;
 
 interface Place {
+  /** `f[x] += 1` defines an update, but `v += 1` does not, even where `v` holds `f[x]`. */
+  readonly isInHalideObject?: boolean;
   get(): PyValue;
   set(value: PyValue): void;
 }
@@ -59,6 +61,7 @@ export function compilePlace(
     return (scope) => {
       const [object, index] = [owner(scope), position(scope)];
       return {
+        isInHalideObject: isHalide(object),
         get: () => getItem(object, index, site),
         set: (value) => setItem(object, index, value, site),
       };

@@ -199,9 +199,13 @@ export class NumpyArray extends PyObject {
     return this.axes.map((axis) => axis.extent);
   }
 
+  get runsBackwards(): boolean {
+    return this.axes.some((axis) => axis.stride < 0);
+  }
+
   /** Halide shares the memory, unless the array runs backwards through it. */
   toNdArray(site: Site): NdArray {
-    const { type, axes, elements, offset } = this.axes.some((axis) => axis.stride < 0)
+    const { type, axes, elements, offset } = this.runsBackwards
       ? this.converted(this.type, site)
       : this;
     const dims = axes.map(({ extent, stride }) => ({ min: 0, extent, stride })).reverse();

@@ -143,13 +143,6 @@ export function binary(operator: Operator, a: PyValue, b: PyValue, site: Site): 
 
 /** `a += b` and its kind. */
 export function augmented(operator: Operator, a: PyValue, b: PyValue, site: Site): PyValue {
-  const isHalides = isHalide(a) && !(b instanceof PyInstance && a.className === "Expr");
-  if (isHalides && (operator === "+" || operator === "-" || operator === "*" || operator === "/")) {
-    return fromHalide(
-      site.runtime.halide.assign(a, `${operator}=`, toHalide(b, site), site.span),
-      site,
-    );
-  }
   return (
     (a instanceof PyObject ? a.inPlace?.(operator, b, site) : undefined) ??
     binary(operator, a, b, site)

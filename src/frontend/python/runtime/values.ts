@@ -5,6 +5,7 @@
 import type { BinaryOperator, Halide } from "../../../halide/protocol.ts";
 import type { HalideObject } from "../../../halide/value.ts";
 import type { Budget } from "../../../ir/budget.ts";
+import type { Diagnostic } from "../../../ir/diagnostic.ts";
 import type { Span } from "../../../ir/source.ts";
 import type { Environment } from "../../frontend.ts";
 import type { PyClass } from "./classes.ts";
@@ -33,6 +34,7 @@ export interface Runtime {
   readonly modules: Map<string, PyValue>;
   /** The built-in types, by name. */
   readonly types: Map<string, PyClass>;
+  readonly warnings: Diagnostic[];
   readonly generators: RegisteredGenerator[];
   /** Numbers the objects that serve as keys. */
   readonly identities: Map<object, number>;
