@@ -43,6 +43,7 @@ import {
   PIPELINE_CLASS,
 } from "./pipeline/pipeline-class.ts";
 import { evaluate } from "./pipeline/realize.ts";
+import { EVICTION_KEY_CLASS } from "./schedule/eviction-key.ts";
 import { LOOP_LEVEL_CLASS } from "./schedule/loop-level.ts";
 import { TARGET_CLASS, TARGET_ENUMERATIONS, TARGET_FUNCTIONS } from "./target.ts";
 import { TYPE_CLASS, TYPE_FUNCTIONS } from "./type.ts";
@@ -56,6 +57,7 @@ const CLASS_LIST: readonly ClassSpec[] = [
   ...[BUFFER_CLASS, BUFFER_DIMENSION_CLASS, REALIZATION_CLASS, ...RAW_BUFFER_CLASSES],
   ...[PIPELINE_CLASS, ARGUMENT_CLASS, CALLABLE_CLASS, MODULE_CLASS, ...HANDLER_CLASSES],
   ...[GENERATOR_CLASS, INPUT_CLASS, OUTPUT_CLASS, PORT_ARRAY_CLASS, ...GENERATOR_MEMBER_CLASSES],
+  EVICTION_KEY_CLASS,
   ...ENUMERATIONS,
   ...TARGET_ENUMERATIONS,
 ];

@@ -96,6 +96,8 @@ describe("what is not supported", () => {
     ['struct A { $~A() { puts("x"); } };', "destructor"],
     ["struct A {}; struct B $: virtual A {};", "Virtual"],
     ["void f$(int, ...) {}", "variadic"],
+    ["int a; bool b = typeid(a) == $typeid(float);", "typeid is not supported"],
+    ["struct A { void f(); } a; auto p = &A::f; (a$.*p)();", "pointer to a member"],
     ["std::$thread t;", "thread"],
     ["int a = $sizeof(Func);", "size of Func"],
     ["std::string s; s.$substr(0, 0, 0);", "not supported"],

@@ -50,9 +50,14 @@ export function declare(statement: Statement, scope: Scope): void {
     case "template":
       declareTemplate(statement, scope);
       break;
-    case "namespace":
-      runDeclarations(statement.body, openNamespace(statement.path, scope, statement.span));
+    case "namespace": {
+      const inner = openNamespace(statement.path, scope, statement.span);
+      if (statement.isInline && inner !== scope) {
+        scope.imports.push(inner);
+      }
+      runDeclarations(statement.body, inner);
       break;
+    }
     case "using":
       declareUsing(statement, scope);
       break;

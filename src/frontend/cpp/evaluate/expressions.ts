@@ -7,8 +7,9 @@ import { OBJECT_STEPS } from "../../../ir/budget.ts";
 import type { Expression, ExpressionOf, Name, Operator } from "../syntax/ast.ts";
 import { hostView } from "./bridge.ts";
 import { compileCall } from "./calls.ts";
+import { compileConditional } from "./conditional.ts";
 import { cast } from "./construct.ts";
-import { isTrue, typeOf } from "./convert.ts";
+import { isTrue } from "./convert.ts";
 import { Functions } from "./functions.ts";
 import { compileBraces, compileInitializer, packScopes } from "./initializers.ts";
 import { fieldOf } from "./instances.ts";
@@ -35,8 +36,7 @@ import {
   subscript,
   unary,
 } from "./operators.ts";
-import { balance, sampleOf } from "./samples.ts";
-import type { Code, Entity, Frame, Scope } from "./scope.ts";
+import type { Code, Entity, Scope } from "./scope.ts";
 import { arrayLengthOf, sizeOf } from "./sizes.ts";
 import type { Usage } from "./undeclared.ts";
 import { Instance, load, type Operand, type Value, Variable } from "./values.ts";
@@ -309,33 +309,6 @@ function compileAssignment(
     }
     return result;
   };
-}
-
-function compileConditional(expression: ExpressionOf<"conditional">, scope: Scope): Code {
-  const site = scope.site(expression.condition.span);
-  const condition = compileExpression(expression.condition, scope);
-  const branch = (taken: Expression, other: Expression): Code => {
-    const code = compileExpression(taken, scope);
-    let sample: { value: Value } | undefined;
-    return (frame: Frame) => {
-      const result = code(frame);
-      const value = load(result);
-      if (!isArithmetic(value)) {
-        return result;
-      }
-      // The result has the type that both branches share, though only one runs.
-      scope.routine.frame = frame;
-      sample ??= { value: hostView(load(sampleOf(other, scope)), site) };
-      if (sample.value instanceof HalideObject) {
-        return cast(value, typeOf(sample.value, site), site);
-      }
-      const balanced = isArithmetic(sample.value) ? balance(value, sample.value) : value;
-      return balanced === value ? result : balanced;
-    };
-  };
-  const ifTrue = branch(expression.ifTrue, expression.ifFalse);
-  const ifFalse = branch(expression.ifFalse, expression.ifTrue);
-  return (frame) => (isTrue(condition(frame), site) ? ifTrue(frame) : ifFalse(frame));
 }
 
 function compileFold(

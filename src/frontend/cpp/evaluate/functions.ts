@@ -207,7 +207,7 @@ function definitionOf(
   if (syntax.specifiers.has("delete")) {
     fail(site, "wrong-arguments", `This ${syntax.name.text} is deleted.`);
   }
-  const override = isVirtual ? findOverride(self.type) : undefined;
+  const override = isVirtual ? findOverride(self.dynamicType) : undefined;
   const hasBody = syntax.body !== undefined || syntax.specifiers.has("default");
   const definition =
     override ??
@@ -252,12 +252,18 @@ function defineParameters(
   }
 }
 
+/** The scope of a function's body, whose parameters are the slots of the frame. */
+export function enterFunction(instance: FunctionInstance, frame: Frame): Scope {
+  const scope = new Scope("block", instance.scope, new Routine(instance.result ?? VOID));
+  scope.routine.frame = frame;
+  defineParameters(instance, scope);
+  return scope;
+}
+
 function compileFunction(instance: FunctionInstance, firstFrame: Frame): (frame: Frame) => void {
   const { syntax } = instance.function;
   const { result = VOID } = instance;
-  const scope = new Scope("block", instance.scope, new Routine(result));
-  scope.routine.frame = firstFrame;
-  defineParameters(instance, scope);
+  const scope = enterFunction(instance, firstFrame);
   const constructed = instance.result === undefined ? scope.class : undefined;
   const initializeMembers =
     constructed &&

@@ -132,6 +132,7 @@ function initializeAggregate(
     initialize(instance, base, next ? [next.item] : [], site);
   }
   initializeForeignBase(instance, type, [], site);
+  instance.dynamicType = type;
   for (const field of type.fields) {
     const isGiven = pending.length > 0 && (pending[0]?.name ?? field.name) === field.name;
     const place = isGiven
@@ -215,6 +216,7 @@ export function compileMemberInitializers(
       initialize(self, base, bases.get(base)?.(frame) ?? [], site);
     }
     initializeForeignBase(self, type, bases.get(type.foreignBase)?.(frame) ?? [], site);
+    self.dynamicType = type;
     for (const field of type.fields) {
       setField(self, field, fields.get(field)?.(frame) ?? defaultField(self, field), site);
     }

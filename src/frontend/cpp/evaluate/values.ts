@@ -143,8 +143,12 @@ export class Instance extends Compound {
   /** The memory that the members of a union share. */
   bytes: Uint8Array | undefined;
 
+  /** The class whose overrides a virtual call finds: a base, while that is being constructed. */
+  dynamicType: ClassType;
+
   constructor(readonly type: ClassType) {
     super();
+    this.dynamicType = type;
   }
 }
 

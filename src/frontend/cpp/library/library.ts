@@ -104,10 +104,17 @@ const FROM_C = namespaceOver(
   STDIO,
 );
 
+/** A string's suffix is dropped before parsing, so these only need to exist. */
+const LITERALS: Entries = {
+  literals: { kind: "namespace", namespace: namespaceOver() },
+  string_literals: { kind: "namespace", namespace: namespaceOver() },
+};
+
 const FROM_CPP = namespaceOver(
   ALGORITHMS,
   CHRONO,
   EXCEPTIONS,
+  LITERALS,
   MAPS,
   RANDOM,
   SEQUENCES,

@@ -19,7 +19,7 @@ import {
   scalarTypeOf,
 } from "../evaluate/numbers.ts";
 import { assign, isLess } from "../evaluate/operators.ts";
-import { balance } from "../evaluate/samples.ts";
+import { balance } from "../evaluate/sample-values.ts";
 import { type Arithmetic, Braces, load, type Operand } from "../evaluate/values.ts";
 import { type Entries, functionEntries, libraryType } from "./entries.ts";
 import { makeTuple, PAIR } from "./tuples.ts";

@@ -257,6 +257,7 @@ type StatementBody =
   | {
       readonly kind: "namespace";
       readonly path: readonly string[];
+      readonly isInline: boolean;
       readonly body: readonly Statement[];
     }
   /** `using a::b;` and `namespace b = a::c;`. */

@@ -18,8 +18,8 @@ export interface Disguise {
 const KEYWORDS: ReadonlySet<string> = new Set([
   ...TYPE_KEYWORDS,
   ...`asm break case catch class concept constexpr continue default delete do else enum explicit
-    extern false for friend goto if namespace new nullptr operator private protected public requires
-    return sizeof static static_assert struct switch template this throw true try typedef typename
+    extern false for friend goto if inline namespace new nullptr operator private protected public
+    requires return sizeof static static_assert struct switch template this throw true try typedef typename
     union using virtual while`.split(/\s+/),
 ]);
 
@@ -81,7 +81,13 @@ function dropIgnored(tokens: readonly Token[], pairs: ReadonlyMap<number, number
     const isDependentMark =
       (text === "typename" && ["::", "<"].includes(textAt(index + 2))) ||
       (text === "template" && [".", "->", "::"].includes(textAt(index - 1)));
-    if (IGNORED_CALLS.has(text) && next === "(") {
+    if (text === "inline" && next === "namespace") {
+      kept.push(token);
+    } else if (token.kind === "string" && (next === "s" || next === "sv")) {
+      // The suffix makes a std::string, which a literal already is here.
+      kept.push(token);
+      index++;
+    } else if (IGNORED_CALLS.has(text) && next === "(") {
       index = pairs.get(index + 1) ?? index;
     } else if (text === "[" && next === "[") {
       index = pairs.get(index) ?? index;

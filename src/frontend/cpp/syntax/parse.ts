@@ -24,6 +24,7 @@ export function parseProgram(
     parse(text, (offset) => reader.tokenAt(offset).span);
   const { root, error } = parseText(source.text);
   if (error !== undefined) {
+    refuseIfUnsupported(source, error);
     const unended = error.isMissing ? undefined : findUnendedLine(source, error, parseText);
     return unended === undefined ? refuseSyntax(reader, error) : refuseMissing(";", unended);
   }
@@ -32,6 +33,24 @@ export function parseProgram(
 
 /** How many characters of the parsed text may lie between a forgotten `;` and the error that it causes. */
 const ERROR_DISTANCE = 8;
+
+/** Valid C++ that the grammar, or our spelling of it, lacks. */
+const UNPARSED: ReadonlyMap<string, string> = new Map([
+  ["typeid", "typeid is not supported. To compare types, use std::is_same or type_of<T>()."],
+  [".*", "A pointer to a member is not supported. Use a lambda."],
+  ["->*", "A pointer to a member is not supported. Use a lambda."],
+]);
+
+function refuseIfUnsupported({ tokens, offsets }: Disguise, error: SyntaxNode): void {
+  for (const [index, { text, span }] of tokens.entries()) {
+    const offset = nth(offsets, index);
+    const isNear = offset >= error.start - ERROR_DISTANCE && offset <= error.end;
+    const message = UNPARSED.get(text) ?? UNPARSED.get(text + tokens[index + 1]?.text);
+    if (isNear && message !== undefined) {
+      refuse("unsupported", span, message);
+    }
+  }
+}
 
 /** The last token of a line near the error, if a `;` after it gets the parser past that error. */
 function findUnendedLine(

@@ -46,9 +46,9 @@ export function readDeclaration(reader: Reader, node: SyntaxNode): Statement[] {
     case "namespace_definition": {
       const name = childIn(node, "name");
       const path = name ? reader.text(name).split("::") : [];
-      return [
-        { kind: "namespace", path, body: readBody(reader, reader.child(node, "body")), span },
-      ];
+      const body = readBody(reader, reader.child(node, "body"));
+      const isInline = childOfType(node, "inline") !== undefined;
+      return [{ kind: "namespace", path, isInline, body, span }];
     }
     case "linkage_specification": {
       const body = reader.child(node, "body");

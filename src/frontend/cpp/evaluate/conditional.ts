@@ -1,0 +1,81 @@
+// Compiles `?:`. Its result has the type that both branches share, though only one of them runs.
+
+import { HalideObject } from "../../../halide/value.ts";
+import type { Expression, ExpressionOf } from "../syntax/ast.ts";
+import { hostView } from "./bridge.ts";
+import { cast } from "./construct.ts";
+import { isTrue, typeOf } from "./convert.ts";
+import { compileExpression } from "./expressions.ts";
+import type { Site } from "./machine.ts";
+import { isArithmetic } from "./numbers.ts";
+import { balance, exprSample, isSymbolicSample } from "./sample-values.ts";
+import { sampleOf } from "./samples.ts";
+import type { Code, Scope } from "./scope.ts";
+import { type Arithmetic, load, type Operand } from "./values.ts";
+
+function warnOfUnknownType({ machine, span }: Site): void {
+  const code = "unknown-branch-type";
+  const message =
+    "The type of this branch cannot be told without running it, so the other branch keeps its own. If the two differ, cast this one to its type.";
+  if (!machine.notes.some((note) => note.code === code && note.span === span)) {
+    machine.notes.push({ severity: "warning", code, message, span });
+  }
+}
+
+/** Gives a function that converts a result of one branch, once it has seen the other's type. */
+function converterFor(other: Expression, scope: Scope): (result: Operand) => Operand {
+  const site = scope.site(other.span);
+  const sample = sampleOf(other, scope);
+  if (isSymbolicSample(sample, site)) {
+    const expr = typeOf(exprSample(site), site);
+    return (result) =>
+      isArithmetic(hostView(load(result), site)) || needsExpr(result, sample, site)
+        ? cast(load(result), expr, site)
+        : result;
+  }
+  const number = hostView(load(sample), site);
+  return (result) => {
+    const value = hostView(load(result), site);
+    if (sample === undefined && isArithmetic(value) && typeof value !== "boolean") {
+      warnOfUnknownType(site);
+    }
+    return isArithmetic(value) && isArithmetic(number) ? balanced(result, value, number) : result;
+  };
+}
+
+/** `f(x)` beside an Expr becomes one, and so can no longer define an update. */
+function needsExpr(result: Operand, sample: Operand, site: Site): boolean {
+  const value = load(result);
+  const isReference = value instanceof HalideObject && value.className.endsWith("Ref");
+  const other = typeOf(sample, site);
+  return (
+    isReference && other.kind === "halide" && site.machine.halide.toText(other.class) === "Expr"
+  );
+}
+
+/** A variable of the right type stays one, so that the result can be assigned to. */
+function balanced(result: Operand, value: Arithmetic, other: Arithmetic): Operand {
+  const converted = balance(value, other);
+  return converted === value ? result : converted;
+}
+
+function compileBranch(taken: Expression, other: Expression, scope: Scope): Code {
+  const code = compileExpression(taken, scope);
+  let convert: ((result: Operand) => Operand) | undefined;
+  return (frame) => {
+    const result = code(frame);
+    if (convert === undefined) {
+      scope.routine.frame = frame;
+      convert = converterFor(other, scope);
+    }
+    return convert(result);
+  };
+}
+
+export function compileConditional(expression: ExpressionOf<"conditional">, scope: Scope): Code {
+  const site = scope.site(expression.condition.span);
+  const condition = compileExpression(expression.condition, scope);
+  const ifTrue = compileBranch(expression.ifTrue, expression.ifFalse, scope);
+  const ifFalse = compileBranch(expression.ifFalse, expression.ifTrue, scope);
+  return (frame) => (isTrue(condition(frame), site) ? ifTrue(frame) : ifFalse(frame));
+}
