@@ -7,7 +7,7 @@ const DECLARATIONS = `
 float real() { return 2; }
 Expr symbolic() { return 2; }
 template <class T> auto twice(T a) { return a + a; }
-struct Functor { float operator()() { return 1; } };
+struct Functor { float weight; float get() { return 1; } float operator()() { return 1; } };
 int main() {
   bool yes = true;
   Var x;
@@ -25,7 +25,10 @@ int main() {
   std::optional<float> maybe;
   std::function<float()> held;
   float *null = nullptr;
-  Functor functor;
+  float pool[2], *weights = pool;
+  std::vector<std::pair<int, float>> pairs;
+  Functor functor, *nobody = nullptr;
+  enum { Red };
   auto lambda = [&](int i) { return real() * i; };`;
 
 async function run(statements) {
@@ -36,16 +39,23 @@ async function run(statements) {
 test.each([
   ...["empty.back()", "empty.at(3)", "rows[0][0]", "table[0]", "*maybe", "maybe.value()", "*null"],
   ...["held()", "functor()", "lambda(1)", "twice(1.f)", "buffer(9, 9)", 'atof("1")', "-real()"],
+  ...["*(weights + 1)", "pairs[0].second", "Functor().weight", "nobody->get()"],
 ])("%s makes the result a float", async (other) => {
   expect(await run(`std::cout << (yes ? 1 : ${other}) / 2;`)).toEqual(["0.5"]);
 });
 
-test.each(["buffer.width()", "buffer.dim(1).extent()", "twice(1)", "rand()", "!yes", "real() < 1"])(
-  "%s leaves it an int",
-  async (other) => {
-    expect(await run(`std::cout << (yes ? -1 : ${other}) / 2;`)).toEqual(["0"]);
-  },
-);
+test.each([
+  "buffer.width()",
+  "buffer.dim(1).extent()",
+  "twice(1)",
+  "rand()",
+  "Red + 1",
+  "Int(8).bits()",
+  "!yes",
+  "real() < 1",
+])("%s leaves it an int", async (other) => {
+  expect(await run(`std::cout << (yes ? -1 : ${other}) / 2;`)).toEqual(["0"]);
+});
 
 test.each([
   ...["Expr(p)", "k + 1", "-x", "x > 0", "symbolic()", "twice(k)", "exprs[0]", "pair[1]"],
@@ -57,6 +67,14 @@ test.each([
 test("a Func's value beside an Expr cannot define an update", async () => {
   const statements = "auto v = yes ? f(x) : k; v += 1; std::cout << f.num_update_definitions();";
   expect(await run(statements)).toEqual(["0"]);
+});
+
+test.each([
+  "(yes ? f(x) : f(0)) += 1",
+  "f = Func(); f(x) = {x, x}; (yes ? f(x)[0] : f(x)[1]) = 1",
+  "auto first = [&] { return f(0); }; (yes ? f(x) : first()) = 1",
+])("two references to a Func can still define an update: %s", async (statements) => {
+  expect(await run(`${statements}; std::cout << f.num_update_definitions();`)).toEqual(["1"]);
 });
 
 test("a type that cannot be told gets one warning", async () => {

@@ -10,11 +10,17 @@ import { resolveName } from "./names.ts";
 import { Native } from "./native.ts";
 import { castNumber, isArithmetic } from "./numbers.ts";
 import { chooseOverload } from "./overloads.ts";
-import { exprSample, isSymbolicSample, oneOf, sampleOfType } from "./sample-values.ts";
+import {
+  exprSample,
+  funcRefSample,
+  isSymbolicSample,
+  oneOf,
+  sampleOfType,
+} from "./sample-values.ts";
 import { sampleElement, sampleOf } from "./samples.ts";
 import { newFrame, type Scope } from "./scope.ts";
 import { NUMBER_TYPES, STRING, type Type, typeArgument } from "./types.ts";
-import { Instance, load, type Operand, placeOf, type Value } from "./values.ts";
+import { EnumValue, Instance, load, type Operand, placeOf, type Value } from "./values.ts";
 
 /** The library's functions and methods whose result has one type, whatever they are given. */
 const FIXED_RESULTS: readonly (readonly [RegExp, Type])[] = [
@@ -38,6 +44,8 @@ const HALIDE_GETTERS = new Set(
 
 /** These make an Expr of numbers alone. */
 const EXPR_MAKERS = /^(cast|saturating_cast|undef|make_\w+|random_\w+|[iuf]\d+(_sat)?|select)$/;
+
+const TYPE_MAKERS = /^(U?Int|B?Float|Bool|type_of)$/;
 
 function asFunctions(callee: Value, site: Site): Functions | undefined {
   if (callee instanceof Closure) {
@@ -77,7 +85,11 @@ function sampleNative(native: Native, args: Operand[], site: Site): Operand {
 /** A Func, an input or a Buffer at some coordinates. */
 function sampleAccess(object: HalideObject, args: Operand[], site: Site): Operand {
   const array = args.every(isArithmetic) ? site.machine.halide.arrayOf(object) : undefined;
-  return array ? castNumber(1, array.type) : exprSample(site);
+  if (array !== undefined) {
+    return castNumber(1, array.type);
+  }
+  const isReadOnly = object.className === "ImageParam" || object.className === "Buffer";
+  return isReadOnly ? exprSample(site) : funcRefSample(site);
 }
 
 function sampleHalideFunction(name: Name, args: Operand[], site: Site): Operand {
@@ -88,6 +100,10 @@ function sampleHalideFunction(name: Name, args: Operand[], site: Site): Operand 
   }
   if (name.text === "evaluate") {
     return undefined;
+  }
+  if (TYPE_MAKERS.test(name.text)) {
+    const { halide } = site.machine;
+    return callHalide(halide.lookup(halide.root, "Int", site.span) as HalideObject, [32], site);
   }
   const isExpr = EXPR_MAKERS.test(name.text) || args.some((one) => isSymbolicSample(one, site));
   return isExpr ? exprSample(site) : undefined;
@@ -111,7 +127,7 @@ export function sampleCall({ callee, args, span }: ExpressionOf<"call">, scope: 
   const target = load(sampledCallee);
   const samples = args.map((argument) => {
     const sample = argument.kind === "expansion" ? undefined : sampleOf(argument, scope);
-    return oneOf(sample, site) ?? sample;
+    return load(sample) instanceof EnumValue ? sample : (oneOf(sample, site) ?? sample);
   });
   const functions = asFunctions(target, site);
   if (functions !== undefined) {

@@ -5,7 +5,7 @@ import { hostView } from "./bridge.ts";
 import type { Site } from "./machine.ts";
 import { castNumber, commonType, isArithmetic, scalarTypeOf } from "./numbers.ts";
 import { type Type, withoutReference } from "./types.ts";
-import { type Arithmetic, load, type Operand, Place, Variable } from "./values.ts";
+import { type Arithmetic, EnumValue, load, type Operand, Place, Variable } from "./values.ts";
 
 export function sampleOfType(declared: Type | undefined): Operand {
   const type = declared && withoutReference(declared);
@@ -17,7 +17,8 @@ export function sampleOfType(declared: Type | undefined): Operand {
 
 /** A 1 of the sample's type, if that is a number. Any operator can take it. */
 export function oneOf(sample: Operand, site: Site): Arithmetic | undefined {
-  const value = hostView(load(sample), site);
+  const held = hostView(load(sample), site);
+  const value = held instanceof EnumValue && !held.type.isScoped ? held.value : held;
   return isArithmetic(value) ? castNumber(1, scalarTypeOf(value)) : undefined;
 }
 
@@ -27,12 +28,17 @@ export function balance(value: Arithmetic, other: Arithmetic): Arithmetic {
   return a === b ? value : castNumber(value, commonType(a, b));
 }
 
-function exprClass({ machine: { halide }, span }: Site): HalideObject {
-  return halide.lookup(halide.root, "Expr", span) as HalideObject;
+function classNamed(name: string, { machine: { halide }, span }: Site): HalideObject {
+  return halide.lookup(halide.root, name, span) as HalideObject;
+}
+
+/** It converts to an Expr, but can also be assigned to, which defines its Func. */
+export function funcRefSample(site: Site): Operand {
+  return sampleOfType({ kind: "halide", class: classNamed("FuncRef", site) });
 }
 
 export function exprSample(site: Site): Operand {
-  return sampleOfType({ kind: "halide", class: exprClass(site) });
+  return sampleOfType({ kind: "halide", class: classNamed("Expr", site) });
 }
 
 /** Whether it is an Expr, or converts to one and is no number. */
@@ -40,7 +46,7 @@ export function isSymbolicSample(sample: Operand, site: Site): boolean {
   const { halide } = site.machine;
   const value = hostView(load(sample), site);
   if (value instanceof HalideObject) {
-    return halide.match(value, exprClass(site)) !== "none";
+    return halide.match(value, classNamed("Expr", site)) !== "none";
   }
   const type = value === undefined && sample instanceof Place ? sample.type : undefined;
   return type?.kind === "halide" && /^(Expr|R?Var|FuncRef)$/.test(halide.toText(type.class));

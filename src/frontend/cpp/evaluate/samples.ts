@@ -5,6 +5,9 @@ import { HalideObject } from "../../../halide/value.ts";
 import type { Expression, ExpressionOf } from "../syntax/ast.ts";
 import { typeOf } from "./convert.ts";
 import { compileExpression } from "./expressions.ts";
+import { Functions } from "./functions.ts";
+import { fieldType } from "./instances.ts";
+import type { Site } from "./machine.ts";
 import { memberOf } from "./members.ts";
 import { Pointer, Sequence } from "./memory.ts";
 import { resolveType } from "./names.ts";
@@ -12,7 +15,14 @@ import { calculate, calculateUnary } from "./numbers.ts";
 import { followArrow } from "./operators.ts";
 import { attempt } from "./overloads.ts";
 import { sampleCall } from "./sample-calls.ts";
-import { balance, exprSample, isSymbolicSample, oneOf, sampleOfType } from "./sample-values.ts";
+import {
+  balance,
+  exprSample,
+  funcRefSample,
+  isSymbolicSample,
+  oneOf,
+  sampleOfType,
+} from "./sample-values.ts";
 import type { Scope } from "./scope.ts";
 import { NUMBER_TYPES, type Type, typeArgument } from "./types.ts";
 import { load, type Operand, Variable } from "./values.ts";
@@ -57,12 +67,39 @@ export function sampleElement(object: Expression, scope: Scope): Operand {
 function sampleIndex({ object, span }: ExpressionOf<"index">, scope: Scope): Operand {
   const site = scope.site(span);
   const whole = sampleOf(object, scope);
+  if (isSymbolicSample(whole, site)) {
+    return funcRefSample(site);
+  }
   const value = load(whole);
   if (value instanceof HalideObject) {
     const [first] = site.machine.halide.elementsOf(value, span) ?? [];
-    return first instanceof HalideObject ? first : exprSample(site);
+    return first instanceof HalideObject ? first : funcRefSample(site);
   }
-  return isSymbolicSample(whole, site) ? exprSample(site) : sampleElement(object, scope);
+  return sampleElement(object, scope);
+}
+
+/** For an object that is not there, such as an element of an empty vector. */
+function sampleMemberOfType(type: Type, name: string, site: Site): Operand {
+  if (type.kind === "library" && type.class.name === "std::pair") {
+    return sampleOfType(typeArgument(type, name === "first" ? 0 : 1));
+  }
+  const member = type.kind === "class" ? type.scope.find(name, site) : undefined;
+  if (member?.kind === "functions") {
+    return new Functions(member.overloads, {});
+  }
+  return member?.kind === "field" ? sampleOfType(fieldType(member.field)) : undefined;
+}
+
+function sampleMember(expression: ExpressionOf<"member">, scope: Scope): Operand {
+  const { object, name, isArrow, span } = expression;
+  const site = scope.site(span);
+  const given = sample(object, scope);
+  const owner = isArrow
+    ? (attempt(() => followArrow(given, site)) ?? sampleElement(object, scope))
+    : given;
+  return load(owner) === undefined
+    ? sampleMemberOfType(typeOf(owner, site), name.text, site)
+    : memberOf(owner, name, site);
 }
 
 function sampleUnary({ operator, operand, span }: ExpressionOf<"unary">, scope: Scope): Operand {
@@ -92,6 +129,9 @@ function sampleBinary(expression: ExpressionOf<"binary">, scope: Scope): Operand
     return sides.includes(undefined) ? undefined : true;
   }
   const [a, b] = sides.map((side) => oneOf(side, site));
+  if (a === undefined && b !== undefined && load(sides[0]) instanceof Pointer) {
+    return sides[0];
+  }
   return a === undefined || b === undefined ? undefined : calculate(operator, a, b, site);
 }
 
@@ -107,7 +147,6 @@ function sampleConditional(expression: ExpressionOf<"conditional">, scope: Scope
 }
 
 function sample(expression: Expression, scope: Scope): Operand {
-  const site = scope.site(expression.span);
   switch (expression.kind) {
     case "number":
     case "string":
@@ -124,12 +163,8 @@ function sample(expression: Expression, scope: Scope): Operand {
       return sample(expression.target, scope);
     case "index":
       return sampleIndex(expression, scope);
-    case "member": {
-      const object = sample(expression.object, scope);
-      return load(object) === undefined
-        ? undefined
-        : memberOf(expression.isArrow ? followArrow(object, site) : object, expression.name, site);
-    }
+    case "member":
+      return sampleMember(expression, scope);
     case "unary":
       return sampleUnary(expression, scope);
     case "binary":
