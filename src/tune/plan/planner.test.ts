@@ -192,6 +192,13 @@ describe("every kind of kernel is right, from one element to several tiles", () 
     ],
     ["a histogram", "bins", "out(x) = 0; out(in(r.x, r.y) & 63) += 1; out.bound(x, 0, 64);", [64]],
     ["a histogram of any length", "bins", "out(x) = 0; out(in(r.x, r.y) & 63) += 1;", [300]],
+    ["a histogram of floats", "atomics", "out(x) = 0.f; out(in(r.x, r.y) & 63) += 1.f;", [64]],
+    [
+      "a scattered maximum",
+      "atomics",
+      "Expr bin = in(r.x, r.y) & 63; out(x) = 0; out(bin) = max(out(bin), r.x);",
+      [64],
+    ],
     ["a sparse scatter", "atomics", "out(x) = 0; out(cast<uint16_t>(in(r.x, r.y))) += 1;", [65536]],
   ])("%s shares its terms", async (_, kind, algorithm, extents) => {
     const estimate = extents.length > 0 ? `out.set_estimates({{0, ${extents}}});` : "";

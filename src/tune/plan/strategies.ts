@@ -81,7 +81,10 @@ function tilesToStartFrom(kernel: Kernel): Tiles[] {
 function sharingStrategies({ stage }: Kernel): Strategy[] {
   const slice = termsOf(stage).hasRows ? 8 : 2 ** 14;
   if (!stage.isPointwise) {
-    return [{ kind: "bins", slice, unrolled: 8 }, { kind: "atomics" }];
+    // Halide 14 hangs on any other atomic update of local memory, whose address it gets wrong.
+    const counts = stage.folds?.[0] === "add" && !stage.func.id.types.some(isFloat);
+    const bins: Strategy[] = counts ? [{ kind: "bins", slice, unrolled: 8 }] : [];
+    return [...bins, { kind: "atomics" }];
   }
   // The third dimension of the grid is for the slices.
   const slices =
