@@ -48,7 +48,13 @@ test("file scope keeps clear of the C library and of the command-line program", 
     readFileSync(new URL(`../../runtime/tools/${name}`, import.meta.url), "utf8"),
   );
   const declarations = headers.join("").matchAll(/^(?:[a-zF][\w ,]* \*?|\} )(\w+)(?:\(|\[\]|;)/gm);
-  const names = ["gamma", "read", ...[...declarations].map((match) => match[1])];
+  const names = [
+    "gamma",
+    "read",
+    "crc32",
+    "deflate",
+    ...[...declarations].map((match) => match[1]),
+  ];
   expect(names).toContain("read_npy");
   for (const name of names) {
     expect(new Namer().declareGlobal(name, "my")).toBe(`my_${name}`);

@@ -81,6 +81,9 @@ const LIBRARY = words(`
   truncate ungetc unlink va_list vfprintf vsnprintf wait warn write aligned_alloc backtrace clock_gettime dlopen
   dlsym getpid popen realpath setenv strtok strtoll strtoul strtoull umask uname usleep vprintf`);
 
+/** zlib's functions. libpng would call a pipeline of the same name in their place. */
+const ZLIB_NAME = /^((de|in)flate([A-Z]\w*)?|(crc|adler)32(_z)?|(un)?compress2?)$/;
+
 /** A header of one of these names would hide the system's, or clash in the project's folder. */
 const HEADERS = words(`
   ctype endian features fenv inttypes limits locale malloc math memory offload png pthread sched stdarg
@@ -109,6 +112,7 @@ const LIBRARY_NAMES: ReadonlySet<string> = new Set([
 export function isLibraryName(name: string): boolean {
   return (
     LIBRARY_NAMES.has(name) ||
+    ZLIB_NAME.test(name) ||
     /^pthread_|^png_(create|destroy|get|init|read|set|write)_|_t$/.test(name)
   );
 }
