@@ -32,7 +32,9 @@ export function compile(path: string, options: SourceOptions & CompileOptions): 
     const count = module.kernels.length;
     console.log(`Wrote ${output}: ${module.name}, with ${count} kernel${count === 1 ? "" : "s"}.`);
     if (diff) {
-      console.log(`Its ${DIFF_FILE} has the automatic schedule, as a patch to ${path}.`);
+      console.log(
+        `Its ${DIFF_FILE} has the automatic schedule. Apply it with patch -p0, beside ${path}.`,
+      );
     }
     if (offersParallelOffload && offload === "none" && target !== "cpu") {
       console.log("With --offload parallel, its parallel loops would become kernels.");

@@ -104,6 +104,9 @@ export function printDiagnostics(
   }
 }
 
+/** They speak of the written schedule, which an automatic one replaces. */
+const NOTES_ON_SCHEDULE: readonly string[] = ["update-on-host", "hint-ignored"];
+
 export interface Reporter {
   print(diagnostics: readonly Diagnostic[]): void;
   /** Gives the number by which spans name a further file. */
@@ -122,7 +125,9 @@ export async function withPipeline(
   const program = { ...(await loadProgram(path, options)), world };
   const selection = selectPipeline(program);
   const files = [...selection.files];
-  printDiagnostics(selection.diagnostics, files);
+  const stillHolds = ({ code }: Diagnostic): boolean =>
+    !(options.isAutomatic && NOTES_ON_SCHEDULE.includes(code));
+  printDiagnostics(selection.diagnostics.filter(stillHolds), files);
   if (!selection.pipeline) {
     return EXIT.refusal;
   }

@@ -40,6 +40,15 @@ test("--offload auto leaves a patch that replaces the schedule which would other
   expect(patched).not.toContain("16, 16);");
 });
 
+test("under --offload auto, no note speaks of the replaced schedule", async () => {
+  const source = "Var x, xi; Func f; f(x) = x; f(x) += 1; f.gpu_tile(x, xi, 16);";
+  const folder = folderWith({ "a.cpp": source });
+  const notes = async (...flags) =>
+    (await succeeds(offload(folder, "compile", "a.cpp", "-o", "p", ...flags))).stderr;
+  expect(await notes()).toContain("runs on the host");
+  expect(await notes("--offload", "auto")).toBe("");
+});
+
 test("under --offload auto, a message has the line of the user's own text", async () => {
   const source = `Var x, xi;
 Func f, g;

@@ -1,6 +1,6 @@
 // A GPU and a CPU schedule often share some directives, which stand outside the `if` that picks one.
 // When those are erased, the arms that did not run get a copy, and so mean what they did before.
-// A directive that cannot be copied gets a warning.
+// What cannot be kept for them gets a warning.
 
 import { FuncObject } from "../../halide/func/func.ts";
 import { nth } from "../../ir/assert.ts";
@@ -87,6 +87,24 @@ function lossWarning(span: Span, program: Program): Diagnostic {
   return { severity: "warning", code: "shared-directive-lost", message, span };
 }
 
+/** A CPU schedule in an arm that did not run, where the new schedule stands in no arm itself. */
+function overriddenCpuSchedule(program: Program, anchor: Execution): Diagnostic[] {
+  const { events, outlines } = program.trace;
+  const around = lineageOf(anchor.parent).map(({ outline }) => outline);
+  if (around.some((outline) => outline.kind === "control" && outline.arms.length > 0)) {
+    return [];
+  }
+  const beside = outlines.filter((one) => one.kind !== "other" && !around.includes(one));
+  const span = program.texts
+    .flatMap((text) => text.usesOf("parallel"))
+    .filter((use) => textOf(program, use).codeBefore(use).endsWith("."))
+    .filter((use) => !events.some((event) => contains(event.span, use)))
+    .find((use) => beside.some((outline) => contains(outline.span, use)));
+  const message =
+    "This CPU schedule did not run, and the new schedule applies whether it does or not. To keep both, put the new one behind a test of has_gpu_feature().";
+  return span ? [{ severity: "warning", code: "cpu-schedule-overridden", message, span }] : [];
+}
+
 /** `step` is one level of indentation. */
 export function keepForOtherArms(
   program: Program,
@@ -108,5 +126,6 @@ export function keepForOtherArms(
       }
     }
   }
-  return { copies, warnings: [...lost.values()].map((call) => lossWarning(call, program)) };
+  const losses = [...lost.values()].map((call) => lossWarning(call, program));
+  return { copies, warnings: [...losses, ...overriddenCpuSchedule(program, anchor)] };
 }

@@ -205,6 +205,16 @@ else: out.parallel(y)
   ]);
 });
 
+test.each([
+  "if not gpu:\n    out.parallel(y)",
+  "out.gpu_tile(x, y, xi, yi, 8, 8) if gpu else out.parallel(y)",
+])("a CPU schedule that the new one would override gets a warning: %j", async (schedule) => {
+  const { notes } = await scheduled(
+    `${PYTHON}gpu, out = True, hl.Func("out")\nout[x, y] = img[x, y]\n${schedule}\n`,
+  );
+  expect(notes).toEqual([expect.stringContaining("This CPU schedule did not run")]);
+});
+
 test("a Python branch that did not run keeps the directives that it shared", async () => {
   const algorithm = `${PYTHON}out = hl.Func("out")\nout[x, y] = img[x, y]\n`;
   const { text } = await scheduled(`${algorithm}(out.fuse(x, y, y)
