@@ -77,6 +77,11 @@ test.each([
   expect(await run(`${statements}; std::cout << f.num_update_definitions();`)).toEqual(["1"]);
 });
 
+test.each(["[0]", ".at(0)", "->next"])("a long chain of %s is looked at once", async (link) => {
+  const statements = `std::cout << (yes ? 1 : empty${link.repeat(60)});`;
+  expect(await run(statements)).toEqual(["1", "unknown-branch-type"]);
+});
+
 test("a type that cannot be told gets one warning", async () => {
   const statements = `auto hidden = [] { float a = 1; return a; };
     for (int i = 0; i < 2; i++) std::cout << (yes ? 1 : hidden());`;

@@ -17,7 +17,7 @@ import {
   oneOf,
   sampleOfType,
 } from "./sample-values.ts";
-import { sampleElement, sampleOf } from "./samples.ts";
+import { sampleElement, sampleMember, sampleOf, sampleOwner } from "./samples.ts";
 import { newFrame, type Scope } from "./scope.ts";
 import { NUMBER_TYPES, STRING, type Type, typeArgument } from "./types.ts";
 import { EnumValue, Instance, load, type Operand, placeOf, type Value } from "./values.ts";
@@ -116,14 +116,13 @@ export function sampleCall({ callee, args, span }: ExpressionOf<"call">, scope: 
     return sampleOfType(entity.type);
   }
   const name = callee.kind === "name" || callee.kind === "member" ? callee.name : undefined;
-  const element =
-    callee.kind === "member" && ELEMENT_METHODS.test(callee.name.text)
-      ? sampleElement(callee.object, scope)
-      : undefined;
+  const owner = callee.kind === "member" ? sampleOwner(callee, scope) : undefined;
+  const element = ELEMENT_METHODS.test(name?.text ?? "") ? sampleElement(owner, site) : undefined;
   if (element !== undefined) {
     return element;
   }
-  const sampledCallee = sampleOf(callee, scope);
+  const sampledCallee =
+    callee.kind === "member" ? sampleMember(owner, callee.name, site) : sampleOf(callee, scope);
   const target = load(sampledCallee);
   const samples = args.map((argument) => {
     const sample = argument.kind === "expansion" ? undefined : sampleOf(argument, scope);

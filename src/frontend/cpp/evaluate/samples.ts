@@ -2,7 +2,7 @@
 // answer is a value of that type.
 
 import { HalideObject } from "../../../halide/value.ts";
-import type { Expression, ExpressionOf } from "../syntax/ast.ts";
+import type { Expression, ExpressionOf, Name } from "../syntax/ast.ts";
 import { typeOf } from "./convert.ts";
 import { compileExpression } from "./expressions.ts";
 import { Functions } from "./functions.ts";
@@ -50,9 +50,7 @@ function elementType(type: Type): Type | undefined {
   }
 }
 
-export function sampleElement(object: Expression, scope: Scope): Operand {
-  const site = scope.site(object.span);
-  const whole = sampleOf(object, scope);
+export function sampleElement(whole: Operand, site: Site): Operand {
   const [value, type] = [load(whole), typeOf(whole, site)];
   const isMap = type.kind === "library" && type.class.name.endsWith("map");
   if (isMap || !(value instanceof Sequence || value instanceof Pointer)) {
@@ -75,7 +73,7 @@ function sampleIndex({ object, span }: ExpressionOf<"index">, scope: Scope): Ope
     const [first] = site.machine.halide.elementsOf(value, span) ?? [];
     return first instanceof HalideObject ? first : funcRefSample(site);
   }
-  return sampleElement(object, scope);
+  return sampleElement(whole, site);
 }
 
 /** For an object that is not there, such as an element of an empty vector. */
@@ -90,24 +88,27 @@ function sampleMemberOfType(type: Type, name: string, site: Site): Operand {
   return member?.kind === "field" ? sampleOfType(fieldType(member.field)) : undefined;
 }
 
-function sampleMember(expression: ExpressionOf<"member">, scope: Scope): Operand {
-  const { object, name, isArrow, span } = expression;
+export function sampleOwner(
+  { object, isArrow, span }: ExpressionOf<"member">,
+  scope: Scope,
+): Operand {
   const site = scope.site(span);
   const given = sample(object, scope);
-  const owner = isArrow
-    ? (attempt(() => followArrow(given, site)) ?? sampleElement(object, scope))
-    : given;
+  return isArrow ? (attempt(() => followArrow(given, site)) ?? sampleElement(given, site)) : given;
+}
+
+export function sampleMember(owner: Operand, name: Name, site: Site): Operand {
   return load(owner) === undefined
     ? sampleMemberOfType(typeOf(owner, site), name.text, site)
     : memberOf(owner, name, site);
 }
 
 function sampleUnary({ operator, operand, span }: ExpressionOf<"unary">, scope: Scope): Operand {
-  if (operator === "*" || operator === "&") {
-    return operator === "*" ? sampleElement(operand, scope) : undefined;
-  }
   const site = scope.site(span);
   const value = sampleOf(operand, scope);
+  if (operator === "*" || operator === "&") {
+    return operator === "*" ? sampleElement(value, site) : undefined;
+  }
   if (isSymbolicSample(value, site)) {
     return exprSample(site);
   }
@@ -164,7 +165,11 @@ function sample(expression: Expression, scope: Scope): Operand {
     case "index":
       return sampleIndex(expression, scope);
     case "member":
-      return sampleMember(expression, scope);
+      return sampleMember(
+        sampleOwner(expression, scope),
+        expression.name,
+        scope.site(expression.span),
+      );
     case "unary":
       return sampleUnary(expression, scope);
     case "binary":
