@@ -65,6 +65,11 @@ const CPP: readonly Row[] = [
   ["many objects", "steps", "struct A { int a, b, c, d; }; std::vector<A> v(16000000);"],
   ["a linked list", "steps", "struct A { A *next; }; A *a = nullptr; for (;;) a = new A{a};"],
   ["a growing map", "steps", "std::map<int, int> m; for (int i = 0;; i--) m[i] = i;"],
+  [
+    "a stuck iterator",
+    "steps",
+    "std::set<int> s{1, 2}; for (auto i = s.begin(); i != s.end();) *i;",
+  ],
   ["endless sorting", "steps", "std::vector<int> v(1e6); for (;;) std::sort(v.begin(), v.end());"],
   [
     "endless filling",

@@ -24,6 +24,9 @@ import {
 } from "./sequences.ts";
 import { makeTuple, PAIR, TupleValue } from "./tuples.ts";
 
+/** What looking at one key costs. */
+const PROBE_STEPS = 10;
+
 class Sorted extends Container {
   constructor(
     type: LibraryType,
@@ -60,7 +63,7 @@ class Sorted extends Container {
     const keyAt = (position: number): Operand => this.partOf(this.storage.get(position), 0);
     let [low, high] = [0, this.storage.length];
     while (low < high) {
-      site.machine.budget.step(site.span, 10);
+      site.machine.budget.step(site.span, PROBE_STEPS);
       const middle = (low + high) >> 1;
       [low, high] = this.#precedes(keyAt(middle), key, site) ? [middle + 1, high] : [low, middle];
     }
@@ -101,6 +104,7 @@ class Sorted extends Container {
 class KeyIterator extends Pointer {
   /** Undefined at the end. */
   readonly #key: Value;
+  #lastPosition: number;
 
   constructor(
     private readonly owner: Sorted,
@@ -109,13 +113,23 @@ class KeyIterator extends Pointer {
   ) {
     const { storage } = owner;
     super(storage, position);
+    this.#lastPosition = position;
     this.#key =
       position < storage.length ? load(owner.partOf(storage.get(position), 0)) : undefined;
   }
 
   override get position(): number {
     const { owner, site } = this;
-    return this.#key === undefined ? owner.storage.length : owner.search(this.#key, site).position;
+    const { storage } = owner;
+    site.machine.budget.step(site.span, PROBE_STEPS);
+    if (this.#key === undefined) {
+      return storage.length;
+    }
+    const last = this.#lastPosition;
+    if (last >= storage.length || load(owner.partOf(storage.get(last), 0)) !== this.#key) {
+      this.#lastPosition = owner.search(this.#key, site).position;
+    }
+    return this.#lastPosition;
   }
 
   override advanced(count: number): Pointer {
