@@ -64,6 +64,13 @@ test.each([
   expect(await run(`std::cout << (yes ? 1 : ${other}).type();`)).toEqual(["int32"]);
 });
 
+test("an enumerator converts beside a float, and stays one beside another", async () => {
+  const statements = `enum Side { Left = 1, Right };
+    Side side = yes ? Left : Right;
+    std::cout << (yes ? side : real()) / 2;`;
+  expect(await run(statements)).toEqual(["0.5"]);
+});
+
 test("a Func's value beside an Expr cannot define an update", async () => {
   const statements = "auto v = yes ? f(x) : k; v += 1; std::cout << f.num_update_definitions();";
   expect(await run(statements)).toEqual(["0"]);

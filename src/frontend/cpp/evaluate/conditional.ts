@@ -2,13 +2,11 @@
 
 import { HalideObject } from "../../../halide/value.ts";
 import type { Expression, ExpressionOf } from "../syntax/ast.ts";
-import { hostView } from "./bridge.ts";
 import { cast } from "./construct.ts";
 import { isTrue, typeOf } from "./convert.ts";
 import { compileExpression } from "./expressions.ts";
 import type { Site } from "./machine.ts";
-import { isArithmetic } from "./numbers.ts";
-import { balance, exprSample, isSymbolicSample } from "./sample-values.ts";
+import { balance, exprSample, isSymbolicSample, numberIn } from "./sample-values.ts";
 import { sampleOf } from "./samples.ts";
 import type { Code, Scope } from "./scope.ts";
 import { type Arithmetic, load, type Operand } from "./values.ts";
@@ -29,17 +27,17 @@ function converterFor(other: Expression, scope: Scope): (result: Operand) => Ope
   if (isSymbolicSample(sample, site)) {
     const expr = typeOf(exprSample(site), site);
     return (result) =>
-      isArithmetic(hostView(load(result), site)) || needsExpr(result, sample, site)
+      numberIn(result, site) !== undefined || needsExpr(result, sample, site)
         ? cast(load(result), expr, site)
         : result;
   }
-  const number = hostView(load(sample), site);
+  const number = numberIn(sample, site);
   return (result) => {
-    const value = hostView(load(result), site);
-    if (sample === undefined && isArithmetic(value) && typeof value !== "boolean") {
+    const value = numberIn(result, site);
+    if (sample === undefined && value !== undefined && typeof value !== "boolean") {
       warnOfUnknownType(site);
     }
-    return isArithmetic(value) && isArithmetic(number) ? balanced(result, value, number) : result;
+    return value === undefined || number === undefined ? result : balanced(result, value, number);
   };
 }
 

@@ -15,11 +15,17 @@ export function sampleOfType(declared: Type | undefined): Operand {
   return type.kind === "number" ? castNumber(1, type.scalar) : new Variable(type, undefined);
 }
 
+/** The number that an operand is, or converts to in arithmetic. */
+export function numberIn(operand: Operand, site: Site): Arithmetic | undefined {
+  const held = hostView(load(operand), site);
+  const value = held instanceof EnumValue && !held.type.isScoped ? held.value : held;
+  return isArithmetic(value) ? value : undefined;
+}
+
 /** A 1 of the sample's type, if that is a number. Any operator can take it. */
 export function oneOf(sample: Operand, site: Site): Arithmetic | undefined {
-  const held = hostView(load(sample), site);
-  const value = held instanceof EnumValue && !held.type.isScoped ? held.value : held;
-  return isArithmetic(value) ? castNumber(1, scalarTypeOf(value)) : undefined;
+  const value = numberIn(sample, site);
+  return value === undefined ? undefined : castNumber(1, scalarTypeOf(value));
 }
 
 /** The type that `?:` gives to two numbers. */
