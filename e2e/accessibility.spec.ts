@@ -2,6 +2,8 @@
 
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Locator, type Page } from "@playwright/test";
+import { formatRgb } from "culori";
+import { LIGHT } from "../src/app/editor/themes.ts";
 import { type Explorer, linkTo, test } from "./explorer.ts";
 import { INVERT } from "./pipelines.ts";
 
@@ -49,8 +51,8 @@ test("axe finds no serious violation", async ({ explorer }) => {
   await explorer.open(linkTo({ language: "cpp", source: INVERT, hybrid: true }));
   await explorer.expectVerdict("exact");
   const removedWord = page.locator(".dock .char-delete", { hasText: "blur3x3" });
-  const keptComment = page.locator(".dock .view-line span span", { hasText: "the kernels that" });
-  const commentColour = await keptComment.last().evaluate((span) => getComputedStyle(span).color);
+  const commentColour = formatRgb(LIGHT.rules.find(({ token }) => token === "comment").foreground);
+  await page.emulateMedia({ colorScheme: "light" });
   await expect(removedWord, "removed code keeps its colours").toHaveCSS("color", commentColour);
   await expectAccessible(page, "a comparison", ".dock");
 
