@@ -26,8 +26,11 @@ function converterFor(other: Expression, scope: Scope): (result: Operand) => Ope
   const sample = sampleOf(other, scope);
   if (isSymbolicSample(sample, site)) {
     const expr = typeOf(exprSample(site), site);
+    const type = typeOf(sample, site);
+    // `f(x)` beside an Expr becomes one, and so can no longer define an update.
+    const isExpr = type.kind === "halide" && site.machine.halide.toText(type.class) === "Expr";
     return (result) =>
-      numberIn(result, site) !== undefined || needsExpr(result, sample, site)
+      numberIn(result, site) !== undefined || (isExpr && isFuncReference(result))
         ? cast(load(result), expr, site)
         : result;
   }
@@ -41,14 +44,9 @@ function converterFor(other: Expression, scope: Scope): (result: Operand) => Ope
   };
 }
 
-/** `f(x)` beside an Expr becomes one, and so can no longer define an update. */
-function needsExpr(result: Operand, sample: Operand, site: Site): boolean {
-  const value = load(result);
-  const isReference = value instanceof HalideObject && value.className.endsWith("Ref");
-  const other = typeOf(sample, site);
-  return (
-    isReference && other.kind === "halide" && site.machine.halide.toText(other.class) === "Expr"
-  );
+function isFuncReference(operand: Operand): boolean {
+  const value = load(operand);
+  return value instanceof HalideObject && value.className.endsWith("Ref");
 }
 
 /** A variable of the right type stays one, so that the result can be assigned to. */

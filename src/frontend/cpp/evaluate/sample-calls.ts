@@ -11,6 +11,7 @@ import { Native } from "./native.ts";
 import { castNumber, isArithmetic } from "./numbers.ts";
 import { chooseOverload } from "./overloads.ts";
 import {
+  apiObject,
   exprSample,
   funcRefSample,
   isSymbolicSample,
@@ -102,8 +103,7 @@ function sampleHalideFunction(name: Name, args: Operand[], site: Site): Operand 
     return undefined;
   }
   if (TYPE_MAKERS.test(name.text)) {
-    const { halide } = site.machine;
-    return callHalide(halide.lookup(halide.root, "Int", site.span) as HalideObject, [32], site);
+    return callHalide(apiObject("Int", site), [32], site);
   }
   const isExpr = EXPR_MAKERS.test(name.text) || args.some((one) => isSymbolicSample(one, site));
   return isExpr ? exprSample(site) : undefined;

@@ -34,17 +34,17 @@ export function balance(value: Arithmetic, other: Arithmetic): Arithmetic {
   return a === b ? value : castNumber(value, commonType(a, b));
 }
 
-function classNamed(name: string, { machine: { halide }, span }: Site): HalideObject {
+export function apiObject(name: string, { machine: { halide }, span }: Site): HalideObject {
   return halide.lookup(halide.root, name, span) as HalideObject;
 }
 
 /** It converts to an Expr, but can also be assigned to, which defines its Func. */
 export function funcRefSample(site: Site): Operand {
-  return sampleOfType({ kind: "halide", class: classNamed("FuncRef", site) });
+  return sampleOfType({ kind: "halide", class: apiObject("FuncRef", site) });
 }
 
 export function exprSample(site: Site): Operand {
-  return sampleOfType({ kind: "halide", class: classNamed("Expr", site) });
+  return sampleOfType({ kind: "halide", class: apiObject("Expr", site) });
 }
 
 /** Whether it is an Expr, or converts to one and is no number. */
@@ -52,7 +52,7 @@ export function isSymbolicSample(sample: Operand, site: Site): boolean {
   const { halide } = site.machine;
   const value = hostView(load(sample), site);
   if (value instanceof HalideObject) {
-    return halide.match(value, classNamed("Expr", site)) !== "none";
+    return halide.match(value, apiObject("Expr", site)) !== "none";
   }
   const type = value === undefined && sample instanceof Place ? sample.type : undefined;
   return type?.kind === "halide" && /^(Expr|R?Var|FuncRef)$/.test(halide.toText(type.class));
