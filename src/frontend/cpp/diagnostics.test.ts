@@ -34,6 +34,7 @@ describe("syntax", () => {
     ["#include $“Halide.h”", "curly quote"],
     ['puts($"open);', 'no closing "'],
     ["int a = 1 $@ 2;", "U+0040"],
+    ['int s; std::cout << "a" $s;', "not valid C++"],
     ["int a = $09;", "not a number"],
     ["$#error too old", "too old"],
     ['$#include "absent.h"', "absent.h"],

@@ -83,7 +83,7 @@ function dropIgnored(tokens: readonly Token[], pairs: ReadonlyMap<number, number
       (text === "template" && [".", "->", "::"].includes(textAt(index - 1)));
     if (text === "inline" && next === "namespace") {
       kept.push(token);
-    } else if (token.kind === "string" && (next === "s" || next === "sv")) {
+    } else if (token.kind === "string" && isStringSuffix(tokens[index + 1])) {
       // The suffix makes a std::string, which a literal already is here.
       kept.push(token);
       index++;
@@ -98,6 +98,10 @@ function dropIgnored(tokens: readonly Token[], pairs: ReadonlyMap<number, number
     }
   }
   return kept;
+}
+
+function isStringSuffix(token: Token | undefined): boolean {
+  return (token?.text === "s" || token?.text === "sv") && !token.followsSpace;
 }
 
 /** `final` and `override` are ordinary names except after a method's parameters or a class's name. */
