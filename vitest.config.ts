@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { defineConfig } from "vitest/config";
 
 // Dawn, in the `webgpu` package, runs on the software Vulkan driver that Debian's Chromium ships.
@@ -7,8 +7,20 @@ const CHROMIUM_LIBRARIES = "/usr/lib/chromium";
 const SWIFTSHADER = `${CHROMIUM_LIBRARIES}/vk_swiftshader_icd.json`;
 const libraryPath = [CHROMIUM_LIBRARIES, process.env.LD_LIBRARY_PATH].filter(Boolean).join(":");
 
+// Most test files share a process, which spares them loading and warming up the compiler. These
+// cannot: they replace globals or modules, keep Dawn running, or import a hook that must run again.
+const NEEDS_OWN_PROCESS = /\bvi\.|node-gpu\.ts|project-folder\.ts/;
+const ISOLATED = readdirSync("src", { recursive: true, encoding: "utf8" })
+  .map((path) => `src/${path}`)
+  .filter((path) => /\.test\.tsx?$/.test(path))
+  .filter((path) => NEEDS_OWN_PROCESS.test(readFileSync(path, "utf8")));
+
 export default defineConfig({
   test: {
+    projects: [
+      { extends: true, test: { name: "common", exclude: ISOLATED, isolate: false } },
+      { extends: true, test: { name: "isolated", include: ISOLATED } },
+    ],
     pool: "forks",
     // The default keeps a core free, which on two cores is half of them.
     maxWorkers: "100%",

@@ -9,6 +9,8 @@ import { command, offload, scratchFolder, succeeds } from "../driver/testing/com
 import { differencesFromHalide, loadNpy, runArguments } from "./testing/conformance.ts";
 
 const OCLGRIND_FINDING = /data race|Invalid (read|write)|divergence|OpenCL runtime error/;
+/** No case has a PNG file, and looking for libpng would be a compilation in each call. */
+const MAKE = ["make", "PNG=0"];
 
 const scratch = scratchFolder();
 afterAll(scratch.remove);
@@ -39,7 +41,7 @@ async function make(project, kind) {
     const built = join(await firstBuilds.get(kind), "runtime");
     cpSync(built, join(project, "runtime"), { recursive: true, force: false });
   }
-  const making = succeeds(command(project, "make"));
+  const making = succeeds(command(project, ...MAKE));
   if (!firstBuilds.has(kind)) {
     const settled = () => project;
     firstBuilds.set(kind, making.then(settled, settled));
@@ -75,7 +77,7 @@ describe.concurrent("the generated project on OpenCL", () => {
     expect(kernelCount(project)).toBeGreaterThanOrEqual(spec.min_kernels);
     await expectProjectMatches(spec, project);
     if (!spec.only_at_extents) {
-      await succeeds(command(project, "make", "check"));
+      await succeeds(command(project, ...MAKE, "check"));
     }
     if (basics.includes(spec)) {
       await expectProjectMatches(spec, project, "oclgrind", "--data-races", "--check-api");

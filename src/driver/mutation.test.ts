@@ -19,7 +19,7 @@ import { simulate } from "./simulation.ts";
 import { VALUE_CASES } from "./testing/cases.ts";
 import { command, scratchFolder, succeeds } from "./testing/commands.ts";
 
-const IS_FULL_RUN = import.meta.env.MODE === "mutants";
+const IS_FULL_RUN = Boolean(process.env.ALL_MUTANTS);
 const MUTANTS_PER_CASE = 6;
 const LOOP_LIMIT = 2 ** 22;
 const OCLGRIND_FINDING = /data race|Invalid |divergence|exceeds static array|runtime error/;

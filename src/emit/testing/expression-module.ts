@@ -28,6 +28,8 @@ import type { ProjectOptions } from "../project.ts";
 
 const SIDE = 12;
 const PAIRS = SIDE * SIDE;
+/** A driver's time to build a kernel grows faster than the kernel does. */
+const STORES_PER_KERNEL = 80;
 const span = { file: 0, start: 0, end: 0 };
 const origin = { span };
 
@@ -133,32 +135,41 @@ function arrayOf(type: ScalarType, extents: number[], values: Scalar[]): NdArray
   return array;
 }
 
-function launching(body: Block, id: Variable, count: number, inputs: Buffer[], outputs: Buffer[]) {
+function launching(
+  bodies: Block[],
+  id: Variable,
+  count: number,
+  inputs: Buffer[],
+  outputs: Buffer[],
+) {
   const buffers = [...inputs, ...outputs];
-  const kernel: Kernel = {
-    name: "compute",
-    summary: "Computes every expression.",
-    parameters: buffers.map((buffer) => ({
-      kind: "buffer",
-      buffer,
-      isWritten: outputs.includes(buffer),
-    })),
-    groupSize: [1, 1, 1],
-    groupIds: [id, b.newVariable("group_y"), b.newVariable("group_z")],
-    localIds: [],
-    body,
-    origin,
-  };
+  const kernels = bodies.map(
+    (body, index): Kernel => ({
+      name: `compute_${index}`,
+      summary: "Computes some of the expressions.",
+      parameters: buffers.map((buffer) => ({
+        kind: "buffer",
+        buffer,
+        isWritten: outputs.includes(buffer),
+      })),
+      groupSize: [1, 1, 1],
+      groupIds: [id, b.newVariable("group_y"), b.newVariable("group_z")],
+      localIds: [],
+      body,
+      origin,
+    }),
+  );
   const transfer = (buffer: Buffer, action: "copy" | "written"): Stmt => {
     return { kind: "transfer", action, buffer, side: "device", why: "The kernel uses it.", origin };
   };
   const args = buffers.map((buffer) => ({ kind: "buffer" as const, buffer }));
+  const groups = [count, 1, 1].map(b.int);
   const host: Block = [
     ...buffers.map((buffer) => transfer(buffer, "copy")),
-    { kind: "launch", kernel, groups: [count, 1, 1].map(b.int), args, origin },
+    ...kernels.map((kernel): Stmt => ({ kind: "launch", kernel, groups, args, origin })),
     ...outputs.map((buffer) => transfer(buffer, "written")),
   ];
-  return { host, kernels: [kernel] };
+  return { host, kernels };
 }
 
 /** Row `n` of `out_T` is the nth expression of type T. With no `lanes`, the host computes them. */
@@ -175,11 +186,12 @@ export function expressionProject(exprs: readonly Expr[], lanes?: number): Proje
     }
     return expr.kind === "const" && width > 1 ? b.vector([expr], width) : mapOperands(expr, widen);
   };
-  const body: Stmt[] = variables.map((variable, index) => {
+  const loads: Stmt[] = variables.map((variable, index) => {
     const value = b.load(nth(inputs, index).buffer, [first], width);
     return { kind: "let", variable: defined(wide.get(variable)), value, origin };
   });
 
+  const stores: Stmt[] = [];
   const outputs: BufferArgument[] = [];
   const expectations = new Map();
   for (const [type, sameType] of groupByType(exprs)) {
@@ -189,7 +201,7 @@ export function expressionProject(exprs: readonly Expr[], lanes?: number): Proje
       const row = resultsOf(expr);
       if (row !== undefined) {
         const indices = [b.add(first, results.length * PAIRS)];
-        body.push({ kind: "store", buffer: output.buffer, indices, value: widen(expr), origin });
+        stores.push({ kind: "store", buffer: output.buffer, indices, value: widen(expr), origin });
         results.push(row);
       }
     }
@@ -199,9 +211,14 @@ export function expressionProject(exprs: readonly Expr[], lanes?: number): Proje
   }
 
   const buffersOf = (args: BufferArgument[]) => args.map((arg) => arg.buffer);
+  const bodies: Block[] = [];
+  for (let start = 0; start < stores.length; start += STORES_PER_KERNEL) {
+    bodies.push([...loads, ...stores.slice(start, start + STORES_PER_KERNEL)]);
+  }
+  const body = [...loads, ...stores];
   const loop = { variable: id, min: b.int(0), extent: b.int(PAIRS), step: 1, body, origin };
   const program: Pick<Module, "host" | "kernels"> = lanes
-    ? launching(body, id, PAIRS / lanes, buffersOf(inputs), buffersOf(outputs))
+    ? launching(bodies, id, PAIRS / lanes, buffersOf(inputs), buffersOf(outputs))
     : { host: [{ kind: "for", mode: "serial", ...loop }], kernels: [] };
   const target = lanes ? "opencl" : "cpu";
   const arrays = variables.map((variable) => {
