@@ -33,15 +33,11 @@ import { REDUCTIONS } from "./func/reductions.ts";
 import { PLACEHOLDERS, VAR_CLASS } from "./func/var.ts";
 import { CONSTANT_TESTS, INTERNAL_FUNCTIONS } from "./internal.ts";
 import { ApiClass, type ClassSpec, functionMembers, type Members, Namespace } from "./object.ts";
+import { ARGUMENT_CLASS } from "./pipeline/argument.ts";
 import { GENERATOR_CLASS, GENERATOR_MEMBER_CLASSES } from "./pipeline/generator.ts";
 import { INPUT_CLASS, OUTPUT_CLASS, PORT_ARRAY_CLASS } from "./pipeline/generator-io.ts";
 import { HANDLER_CLASSES } from "./pipeline/handlers.ts";
-import {
-  ARGUMENT_CLASS,
-  CALLABLE_CLASS,
-  MODULE_CLASS,
-  PIPELINE_CLASS,
-} from "./pipeline/pipeline-class.ts";
+import { CALLABLE_CLASS, MODULE_CLASS, PIPELINE_CLASS } from "./pipeline/pipeline-class.ts";
 import { evaluate } from "./pipeline/realize.ts";
 import { EVICTION_KEY_CLASS } from "./schedule/eviction-key.ts";
 import { LOOP_LEVEL_CLASS } from "./schedule/loop-level.ts";

@@ -123,6 +123,27 @@ describe("programs", () => {
     expect(inputs.map(({ variable }) => variable.name)).toEqual(["b", "a"]);
   });
 
+  test("an Argument describes its input", async () => {
+    const source = `Param<float> gain("gain"); ImageParam in(UInt(8), 1, "in");
+      Var x; Func f; f(x) = in(x) * gain;
+      for (const Argument &one : f.infer_arguments()) {
+        printf("%s %d %d %d, ", one.name.c_str(), one.is_buffer(), one.dimensions, one.type.bits());
+      }
+      f.compile_to_file("f", f.infer_arguments(), "f");`;
+    expect(await evaluateSource(source)).toMatchObject({
+      errors: "",
+      stdout: "in 1 1 8, gain 0 0 32, ",
+    });
+  });
+
+  test("a function of Halide's has an address", async () => {
+    const source = `Expr (*pointer)(Expr) = &Halide::abs;
+      auto chosen = static_cast<Expr (*)(Expr)>(&Halide::floor);
+      Param<float> p("p");
+      std::cout << pointer(chosen(p));`;
+    expect(await evaluateSource(source)).toMatchObject({ errors: "", stdout: "abs(floor(p))" });
+  });
+
   test("no state passes from one evaluation to the next", async () => {
     const source = "std::cout << rand() << ' ' << 255 << std::hex;";
     expect((await evaluateSource(source)).stdout).toBe("1804289383 255");

@@ -30,6 +30,7 @@ import {
   BufferObject,
   ElementReference,
   RealizationObject,
+  requireMemory,
   toBuffer,
   toElement,
 } from "./buffer.ts";
@@ -260,7 +261,9 @@ function copyFrom(array: NdArray, call: Call): undefined {
 }
 
 function pointerAt(offset: (array: NdArray) => number): Method {
-  return onArray((array, call) => new ElementReference(array, offset(array), call).address());
+  return onArray((array, call) =>
+    new ElementReference(requireMemory(array, call), offset(array), call).address(),
+  );
 }
 
 /** Such a call returns 0 for success. */
@@ -271,15 +274,18 @@ function managing(change: (residence: Residence, call: Call) => void): Method {
   };
 }
 
+function allocate(self: BufferObject, call: Call): Value {
+  call.session.absentMemory.delete(self.contents(call).array.elements);
+  return hostInt(0);
+}
+
 const DEVICE_METHODS: Methods<BufferObject> = {
   copy_to_host: managing((residence) => residence.copyToHost()),
   copy_to_device: managing((residence) => residence.copyToDevice()),
-  ...sameFor(
-    ["device_malloc", "device_and_host_malloc"],
-    managing((residence) => {
-      residence.hasDeviceAllocation = true;
-    }),
-  ),
+  ...sameFor(["device_malloc", "device_and_host_malloc"], (self: BufferObject, call: Call) => {
+    self.contents(call).residence.hasDeviceAllocation = true;
+    return allocate(self, call);
+  }),
   ...sameFor(
     ["device_free", "device_deallocate", "device_and_host_free", "deallocate"],
     managing((residence) => residence.freeDevice()),
@@ -290,7 +296,8 @@ const DEVICE_METHODS: Methods<BufferObject> = {
   set_device_dirty: managing((residence, call) => {
     residence.isDeviceDirty = call.int(0, 1) !== 0;
   }),
-  ...sameFor(["device_sync", "allocate"], () => hostInt(0)),
+  device_sync: () => hostInt(0),
+  allocate,
   host_dirty: (self, call) => hostBool(self.contents(call).residence.isHostDirty),
   device_dirty: (self, call) => hostBool(self.contents(call).residence.isDeviceDirty),
   has_device_allocation: (self, call) =>

@@ -127,6 +127,19 @@ function toInts(values: readonly Value[], call: Call): number[] {
 
 function newArray(call: Call): NdArray {
   const [type, args] = readType(call);
+  const isOverNull = args.length > 1 && args[0] === undefined;
+  const array = arrayFrom(
+    type,
+    isOverNull && !rawShapeOf(args.at(-1)) ? args.slice(1) : args,
+    call,
+  );
+  if (isOverNull) {
+    call.session.absentMemory.add(array.elements);
+  }
+  return array;
+}
+
+function arrayFrom(type: ScalarType, args: readonly Value[], call: Call): NdArray {
   const [first, second] = args;
   const shape = rawShapeOf(args.at(-1));
   if (shape) {
@@ -170,7 +183,7 @@ function noteReversedAxes({ dims }: NdArray, call: Call): void {
 export function constructBuffer(call: Call, ownsShape: boolean): BufferObject {
   const kind = { ...declaredKind(call), ownsShape };
   const [first] = call.args;
-  if (first === undefined && !rawShapeOf(call.args.at(-1))) {
+  if (first === undefined && call.args.length <= 1) {
     return new BufferObject(undefined, kind);
   }
   if (first instanceof RawBufferObject) {

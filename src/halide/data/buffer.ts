@@ -75,6 +75,16 @@ export function toElement(type: ScalarType, value: Value, call: Call): Scalar {
     : call.expected("a number", plain);
 }
 
+export function requireMemory(array: NdArray, call: Call): NdArray {
+  if (call.session.absentMemory.has(array.elements)) {
+    call.refuse(
+      "undefined-buffer",
+      "This Buffer was made over nullptr, so it has no address. Call allocate() first.",
+    );
+  }
+  return array;
+}
+
 export class ElementReference implements Reference {
   readonly kind = "reference";
 

@@ -42,12 +42,34 @@ test.each([
      printf("%d %d", view(2, 11), b.width());`,
     "7 8",
   ],
+  [
+    `auto first = [](const halide_buffer_t *raw) { return raw->host[0]; };
+     Runtime::Buffer<uint8_t> b(4); b.fill(3);
+     halide_buffer_t *raw = b;
+     raw->dim[0].extent = 2;
+     printf("%d %d", first(b), b.width());`,
+    "3 2",
+  ],
+  [
+    `Buffer<int> b(nullptr, 5, 2);
+     Var x, y; Func f; f(x, y) = x + y;
+     b.allocate();
+     f.realize(b);
+     printf("%d %d", b.width(), b.height());`,
+    "5 2",
+  ],
 ])("C structures describe a Buffer, case %#", async (body, stdout) => {
   expect(await run(body)).toMatchObject({ errors: "", stdout });
 });
 
 test.each([
   ["b.raw_buffer()->dim[0].stride = 2; b.fill(1);", "too small"],
+  ["Buffer<int> q(nullptr, 2); lambda(Var(), 1).realize(q);", "bounds query"],
+  [
+    "ImageParam in(Int(32), 1); in.set(Buffer<int>(nullptr, 0)); Func(in).realize(b);",
+    "bounds query",
+  ],
+  ["Buffer<int> q(nullptr, 2); q.data();", "no address"],
   ["b.raw_buffer()->host += 1;", "not aligned"],
   ["b.raw_buffer()->device = 0;", "cannot be assigned"],
   ["halide_dimension_t s[] = {{0, 4, 9}}; Buffer<int> c(b.data(), 1, s);", "too small"],

@@ -7,7 +7,7 @@ import { type Call, isList } from "../call.ts";
 import { type ClassSpec, Instance, instanceMembers } from "../object.ts";
 import { typeValue } from "../type.ts";
 import { hostBool, hostInt, hostNumber, type Reference, type Value } from "../value.ts";
-import { BufferContents } from "./buffer.ts";
+import { BufferContents, BufferObject, requireMemory, toBuffer } from "./buffer.ts";
 
 function reference(get: () => Value, set: (value: Value) => void): Reference {
   return { kind: "reference", get, set, address: () => undefined };
@@ -115,8 +115,8 @@ function constructDimension(call: Call): Instance {
   });
 }
 
-function hostBytes({ contents }: RawBufferObject): Value {
-  const { buffer, byteOffset, byteLength } = contents.array.elements;
+function hostBytes({ contents }: RawBufferObject, call: Call): Value {
+  const { buffer, byteOffset, byteLength } = requireMemory(contents.array, call).elements;
   const elements = new Uint8Array(buffer, byteOffset, byteLength);
   return { kind: "pointer", type: "u8", elements, index: 0 };
 }
@@ -152,6 +152,8 @@ export const RAW_BUFFER_CLASSES: readonly ClassSpec[] = [
   },
   {
     name: "halide_buffer_t",
+    accepts: (value) => value instanceof BufferObject,
+    convert: (value, call) => new RawBufferObject(toBuffer(value, call).contents(call)),
     members: instanceMembers(
       RawBufferObject,
       {
@@ -164,7 +166,7 @@ export const RAW_BUFFER_CLASSES: readonly ClassSpec[] = [
         type: ({ contents }) => typeValue(contents.array.type),
         host: (self, call) =>
           reference(
-            () => hostBytes(self),
+            () => hostBytes(self, call),
             (value) => setHost(self, value, call),
           ),
         // A handle means nothing to the program but whether it is 0.

@@ -4,7 +4,7 @@
 import { messageValues } from "../../ir/build.ts";
 import type { Requirement } from "../../ir/pipeline.ts";
 import { type Call, isList } from "../call.ts";
-import { BufferContents, BufferObject, toBuffer } from "../data/buffer.ts";
+import { toBuffer } from "../data/buffer.ts";
 import { bindImage, ImageParamObject } from "../data/image-param.ts";
 import { ParamObject } from "../data/param.ts";
 import { toExpr } from "../expr/expr-object.ts";
@@ -14,10 +14,10 @@ import { exprText } from "../expr/text.ts";
 import { convertsToFunc, type FuncObject, toFunc } from "../func/func.ts";
 import { requireInvariant } from "../func/rdom.ts";
 import { type ClassSpec, Instance, instanceMembers, type Methods, sameFor } from "../object.ts";
-import type { AssignmentOperator } from "../protocol.ts";
 import { TargetObject } from "../target.ts";
 import { hostBool, hostInt, list, type Value } from "../value.ts";
-import { type Argument, buildPipeline, capture, type Request } from "./capture.ts";
+import { ArgumentObject, toArgument } from "./argument.ts";
+import { buildPipeline, capture, type Request } from "./capture.ts";
 import { HandlersObject, UserContextObject } from "./handlers.ts";
 import { Reach } from "./reach.ts";
 import { inferInputBounds, realize, realizeInto } from "./realize.ts";
@@ -62,13 +62,6 @@ class CallableObject extends Instance {
   }
 }
 
-function asArgument(value: Value): Argument | undefined {
-  if (value instanceof BufferObject) {
-    return value.held;
-  }
-  return value instanceof ParamObject || value instanceof ImageParamObject ? value : undefined;
-}
-
 /** The list of arguments is followed by the function's name. Strings before it name files. */
 function readRequest(self: PipelineObject, call: Call): Request {
   const isArgumentList = (arg: Value): boolean =>
@@ -78,9 +71,7 @@ function readRequest(self: PipelineObject, call: Call): Request {
   const name = position < 0 ? undefined : call.args[position + 1];
   return {
     ...self,
-    arguments: listed.map(
-      (arg) => asArgument(arg) ?? call.expected("a Param, an ImageParam or a Buffer", arg),
-    ),
+    arguments: listed.map((arg) => toArgument(arg, call)),
     name: typeof name === "string" && name !== "" ? name : undefined,
     target: call.find(TargetObject),
   };
@@ -122,11 +113,7 @@ export const PIPELINE_METHODS: Methods<PipelineObject> = {
     return new CallableObject(request);
   },
   infer_arguments: (self, call) =>
-    list(
-      buildPipeline(self, call).arguments.map((one) =>
-        one instanceof BufferContents ? new BufferObject(one) : one,
-      ),
-    ),
+    list(buildPipeline(self, call).arguments.map((input) => new ArgumentObject(input))),
   print_loop_nest: (self, call): undefined => {
     const { host } = call.session;
     const { pipeline } = buildPipeline({ ...self, isRealized: true }, call);
@@ -189,27 +176,4 @@ export const CALLABLE_CLASS: ClassSpec = {
 export const MODULE_CLASS: ClassSpec = {
   name: "Module",
   members: instanceMembers(ModuleObject, { compile: () => undefined }),
-};
-
-function toArgumentObject(value: Value, call: Call): Instance {
-  return value instanceof Instance && asArgument(value) !== undefined
-    ? value
-    : call.expected("a Param, an ImageParam or a Buffer", value);
-}
-
-/** `Argument()`, which waits for an input to be assigned to it. */
-class BlankArgument extends Instance {
-  readonly className = "Argument";
-
-  override assign(operator: AssignmentOperator, value: Value, call: Call): Instance | undefined {
-    return operator === "=" ? toArgumentObject(value, call) : undefined;
-  }
-}
-
-/** An element of an argument list is simply the input itself. */
-export const ARGUMENT_CLASS: ClassSpec = {
-  name: "Argument",
-  construct: (call) =>
-    call.args.length === 0 ? new BlankArgument() : toArgumentObject(call.args[0], call),
-  accepts: (value) => asArgument(value) !== undefined,
 };

@@ -77,6 +77,13 @@ function execute(
       );
     }
   }
+  const given = pipeline.inputs.flatMap((input) => (input.kind === "buffer" && input.value) || []);
+  if ([...given, ...arrays].some(({ elements }) => call.session.absentMemory.has(elements))) {
+    call.refuse(
+      "unsupported",
+      "A Buffer made over nullptr makes this a bounds query, which is not supported. Call infer_input_bounds, or allocate() the Buffer first.",
+    );
+  }
   call.session.host.realize(pipeline, arrays, canGrow, call.budget, print);
 }
 

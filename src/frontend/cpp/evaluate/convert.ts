@@ -12,7 +12,7 @@ import { fail, type Site } from "./machine.ts";
 import { CArray, Pointer, pointerToPlace, textOf } from "./memory.ts";
 import { Native } from "./native.ts";
 import { castNumber, isArithmetic, scalarTypeOf } from "./numbers.ts";
-import { conversionCost, EXACT, STANDARD } from "./ranking.ts";
+import { conversionCost, EXACT, isRawBufferOf, STANDARD } from "./ranking.ts";
 import type { ClassType, UserFunction } from "./scope.ts";
 import {
   AUTO,
@@ -276,8 +276,9 @@ function convertToPointer(value: Value, to: PointerType, site: Site): Value {
   }
   if (value instanceof HalideObject) {
     // The API hands out an object in place of its address, as `add_input` does.
+    const target = isRawBufferOf(value, to.to, site) ? convert(value, to.to, site) : value;
     return isGeneric || to.to.kind === "halide"
-      ? pointerToPlace(new Variable(AUTO, value))
+      ? pointerToPlace(new Variable(AUTO, target))
       : undefined;
   }
   const pointer = value instanceof CArray ? value.decay() : value;

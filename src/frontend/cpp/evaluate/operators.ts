@@ -267,7 +267,8 @@ export function followArrow(operand: Operand, site: Site): Operand {
 
 export function addressOf(operand: Operand, site: Site): Value {
   const value = load(operand);
-  if (value instanceof Compound && value.type.kind === "callable") {
+  const isApiFunction = value instanceof HalideObject && value.className === "function";
+  if (isApiFunction || (value instanceof Compound && value.type.kind === "callable")) {
     return value;
   }
   if (!(operand instanceof Place || value instanceof HalideObject)) {

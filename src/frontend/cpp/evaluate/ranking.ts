@@ -11,7 +11,14 @@ import { CArray, Pointer } from "./memory.ts";
 import { isArithmetic, promote, scalarTypeOf } from "./numbers.ts";
 import { chooseOverload } from "./overloads.ts";
 import type { ClassType } from "./scope.ts";
-import { type HalideType, isSameType, NUMBER_TYPES, type PointerType, type Type } from "./types.ts";
+import {
+  describeType,
+  type HalideType,
+  isSameType,
+  NUMBER_TYPES,
+  type PointerType,
+  type Type,
+} from "./types.ts";
 import {
   Braces,
   Compound,
@@ -152,6 +159,11 @@ function classCost(from: Type, to: ClassType): number | undefined {
     : Math.max(STANDARD, 1 + (classCost(base, to) ?? 0));
 }
 
+/** A Buffer converts to a pointer to its `halide_buffer_t`. */
+export function isRawBufferOf(value: HalideObject, pointee: Type, site: Site): boolean {
+  return value.className === "Buffer" && describeType(pointee, site) === "halide_buffer_t";
+}
+
 function pointerCost(
   value: Value,
   { to }: PointerType,
@@ -166,9 +178,8 @@ function pointerCost(
     return fits ? (isStdString ? USER_DEFINED : EXACT) : undefined;
   }
   if (value instanceof HalideObject) {
-    return to.kind === "halide" && site.machine.halide.match(value, to.class) === "exact"
-      ? USER_DEFINED
-      : undefined;
+    const isSame = to.kind === "halide" && site.machine.halide.match(value, to.class) === "exact";
+    return isSame || isRawBufferOf(value, to, site) ? USER_DEFINED : undefined;
   }
   const pointer = value instanceof CArray ? value.decay() : value;
   if (!(pointer instanceof Pointer)) {
