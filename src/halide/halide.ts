@@ -14,12 +14,14 @@ import { arithmeticOf } from "./func/func-ref.ts";
 import { withKeywords } from "./keywords.ts";
 import { CLASSES, ROOT } from "./library.ts";
 import { ApiClass, ApiFunction, Instance, Namespace } from "./object.ts";
-import { GeneratorObject, runGenerator } from "./pipeline/generator.ts";
+import { GeneratorObject, runGenerator, withUserSettings } from "./pipeline/generator.ts";
+import { applyGenerator } from "./pipeline/generator-use.ts";
 import { captureUnmarked } from "./pipeline/unmarked.ts";
 import type {
   AssignmentOperator,
   BinaryOperator,
   GeneratorClass,
+  GeneratorSettings,
   Halide,
   HalideOptions,
   Host,
@@ -359,8 +361,25 @@ class Api implements Halide {
     runGenerator(generator, this.#session);
   }
 
-  createGenerator(generator: GeneratorClass): void {
-    new GeneratorObject(generator, new Map(), this.#session).declareMembers();
+  createGenerator(generator: GeneratorClass, settings?: GeneratorSettings): void {
+    const all = settings ? withUserSettings(settings, this.#session) : new Map();
+    new GeneratorObject(generator, all, this.#session).declareMembers();
+  }
+
+  callGenerator(
+    generator: GeneratorClass,
+    settings: GeneratorSettings,
+    inputs: readonly Value[],
+    named: ReadonlyMap<string, Value>,
+  ): readonly HalideObject[] {
+    const instance = new GeneratorObject(generator, settings, this.#session).declareMembers();
+    applyGenerator(instance, this.#site(generator.name, generator.span, inputs), named);
+    this.#session.usedGenerators.add(generator.name);
+    return instance.outputFuncs;
+  }
+
+  registerGenerator(name: string, make: () => GeneratorClass): void {
+    this.#session.registeredGenerators.set(name, make);
   }
 
   hasCaptured(): boolean {

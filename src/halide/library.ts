@@ -34,8 +34,10 @@ import { PLACEHOLDERS, VAR_CLASS } from "./func/var.ts";
 import { CONSTANT_TESTS, INTERNAL_FUNCTIONS } from "./internal.ts";
 import { ApiClass, type ClassSpec, functionMembers, type Members, Namespace } from "./object.ts";
 import { ARGUMENT_CLASS } from "./pipeline/argument.ts";
-import { GENERATOR_CLASS, GENERATOR_MEMBER_CLASSES } from "./pipeline/generator.ts";
+import { GENERATOR_CLASS, GENERATOR_MEMBER_CLASSES } from "./pipeline/generator-class.ts";
+import { CONTEXT_CLASS } from "./pipeline/generator-context.ts";
 import { INPUT_CLASS, OUTPUT_CLASS, PORT_ARRAY_CLASS } from "./pipeline/generator-io.ts";
+import { createCallableFromGenerator } from "./pipeline/generator-use.ts";
 import { HANDLER_CLASSES } from "./pipeline/handlers.ts";
 import { CALLABLE_CLASS, MODULE_CLASS, PIPELINE_CLASS } from "./pipeline/pipeline-class.ts";
 import { evaluate } from "./pipeline/realize.ts";
@@ -53,7 +55,7 @@ const CLASS_LIST: readonly ClassSpec[] = [
   ...[BUFFER_CLASS, BUFFER_DIMENSION_CLASS, REALIZATION_CLASS, ...RAW_BUFFER_CLASSES],
   ...[PIPELINE_CLASS, ARGUMENT_CLASS, CALLABLE_CLASS, MODULE_CLASS, ...HANDLER_CLASSES],
   ...[GENERATOR_CLASS, INPUT_CLASS, OUTPUT_CLASS, PORT_ARRAY_CLASS, ...GENERATOR_MEMBER_CLASSES],
-  EVICTION_KEY_CLASS,
+  ...[CONTEXT_CLASS, EVICTION_KEY_CLASS],
   ...ENUMERATIONS,
   ...TARGET_ENUMERATIONS,
 ];
@@ -107,6 +109,7 @@ export const ROOT = new Namespace(
       ...TYPE_FUNCTIONS,
       ...TARGET_FUNCTIONS,
       evaluate,
+      create_callable_from_generator: createCallableFromGenerator,
       exceptions_enabled: () => hostBool(true),
       evaluate_may_gpu: evaluate,
       vars: several(VAR_CLASS),

@@ -103,6 +103,9 @@ export interface GeneratorClass {
   build?(): Value;
 }
 
+/** The text of generator parameters, by name. */
+export type GeneratorSettings = ReadonlyMap<string, string>;
+
 export interface Halide {
   /** The namespace `Halide`, which is also the module `halide`. */
   readonly root: HalideObject;
@@ -160,8 +163,20 @@ export interface Halide {
 
   /** Makes an instance, runs it and captures its pipeline. */
   runGenerator(generator: GeneratorClass): void;
-  /** Makes an instance for another Generator to use. Its base has the method `apply`. */
-  createGenerator(generator: GeneratorClass): void;
+  /**
+   * Makes an instance for the program to use. Its base has `apply` and `compile_to_callable`. With
+   * `settings` it is to be a pipeline of its own, so the user's generator parameters apply too.
+   */
+  createGenerator(generator: GeneratorClass, settings?: GeneratorSettings): void;
+  /** Makes an instance, runs it on inputs given in order or by name, and gives its Outputs. */
+  callGenerator(
+    generator: GeneratorClass,
+    settings: GeneratorSettings,
+    inputs: readonly Value[],
+    named: ReadonlyMap<string, Value>,
+  ): readonly HalideObject[];
+  /** Lets the program ask for a Generator by its name. */
+  registerGenerator(name: string, make: () => GeneratorClass): void;
   /** Whether any pipeline has been captured. */
   hasCaptured(): boolean;
   /**

@@ -12,7 +12,8 @@ import type { ParamObject } from "./data/param.ts";
 import type { FuncObject } from "./func/func.ts";
 import type { RDomObject } from "./func/rdom.ts";
 import type { GeneratorObject } from "./pipeline/generator.ts";
-import type { HalideOptions, Host } from "./protocol.ts";
+import type { ContextObject } from "./pipeline/generator-context.ts";
+import type { GeneratorClass, HalideOptions, Host } from "./protocol.ts";
 
 type Role =
   | { readonly kind: "var" }
@@ -99,6 +100,11 @@ export class Session {
   funcNames = new Names();
   /** The Generator that is being constructed or run. */
   generator: GeneratorObject | undefined;
+  /** Those that have been entered. The last gives a new Generator its target. */
+  readonly contexts: ContextObject[] = [];
+  readonly registeredGenerators = new Map<string, () => GeneratorClass>();
+  /** Those that the program has run itself, and so need no run of their own. */
+  readonly usedGenerators = new Set<string>();
   hasCaptured = false;
   strictFloat = false;
   /** Halide seeds its random numbers with these counts, so they follow Halide's. */

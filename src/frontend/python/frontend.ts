@@ -19,7 +19,7 @@ import { Scope } from "./compile/scope.ts";
 import { partsOf, Source } from "./compile/source.ts";
 import { compileBlock } from "./compile/statements.ts";
 import { builtInNames } from "./library/builtins.ts";
-import { GeneratorSteps } from "./library/halide-module.ts";
+import { GeneratorSteps } from "./library/generators.ts";
 import { importModule } from "./library/modules.ts";
 import { builtInTypes } from "./library/types.ts";
 import { findAttribute } from "./runtime/attributes.ts";

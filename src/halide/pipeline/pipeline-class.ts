@@ -37,7 +37,7 @@ export class PipelineObject extends Instance implements Request {
 }
 
 /** What `compile_to_callable` returns. It takes the inputs in order, and then the outputs. */
-class CallableObject extends Instance {
+export class CallableObject extends Instance {
   readonly className = "Callable";
 
   constructor(readonly request: Request | undefined) {

@@ -1,7 +1,7 @@
 // The standard library, as one evaluation sees it.
 
 import type { ScalarType } from "../../../ir/type.ts";
-import { generatorClassOf } from "../evaluate/generators.ts";
+import { GeneratorSteps, generatorClassOf } from "../evaluate/generators.ts";
 import { fail, type Library } from "../evaluate/machine.ts";
 import type { Arguments } from "../evaluate/native.ts";
 import type { Namespace } from "../evaluate/scope.ts";
@@ -53,7 +53,12 @@ const INTEGER_NAMES: Readonly<Record<string, ScalarType>> = {
 function register(generator: Type, args: Arguments): undefined {
   const { machine, span } = args.site;
   const type = generatorClassOf(generator, args.site);
-  machine.registrations.push({ name: args.text(0), class: type, span });
+  const registration = { name: args.text(0), class: type, span };
+  machine.registrations.push(registration);
+  machine.halide.registerGenerator(
+    registration.name,
+    () => new GeneratorSteps(registration, machine),
+  );
 }
 
 /** What came before HALIDE_REGISTER_GENERATOR: an object whose constructor registers the class. */

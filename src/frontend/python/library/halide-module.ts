@@ -1,24 +1,11 @@
-// The module `halide`, its Generators, and the reading and writing of images.
-
-import type { GeneratorClass } from "../../../halide/protocol.ts";
-import type { HalideObject } from "../../../halide/value.ts";
-import type { Span } from "../../../ir/source.ts";
-import { fromHalide } from "../bridge.ts";
 import type { NumpyArray } from "../numpy/array.ts";
 import { asArray } from "../numpy/convert.ts";
 import { contiguous } from "../numpy/methods.ts";
 import { findAttribute, getAttribute } from "../runtime/attributes.ts";
-import { PyClass, PyInstance, PyModule } from "../runtime/classes.ts";
-import { wrongType } from "../runtime/errors.ts";
-import { call, type Native, native, natives } from "../runtime/functions.ts";
-import { toStr } from "../runtime/operators.ts";
-import {
-  isHalide,
-  type PyValue,
-  type RegisteredGenerator,
-  type Runtime,
-  type Site,
-} from "../runtime/values.ts";
+import { PyModule } from "../runtime/classes.ts";
+import { call, type Native, natives } from "../runtime/functions.ts";
+import type { PyValue, Runtime, Site } from "../runtime/values.ts";
+import { GENERATOR_FUNCTIONS } from "./generators.ts";
 
 /** What the bindings add to Halide's own names. */
 class HalideModule extends PyModule {
@@ -37,18 +24,6 @@ class HalideModule extends PyModule {
     const { halide } = this.runtime;
     return [...this.members.keys(), ...halide.namesIn(halide.root)];
   }
-}
-
-function register(name: PyValue, type: PyValue, site: Site): PyValue {
-  if (!(type instanceof PyClass)) {
-    return wrongType(site, "A class", type);
-  }
-  site.runtime.generators.push({
-    name: toStr(name || type.name, site),
-    class: type,
-    span: site.span,
-  });
-  return type;
 }
 
 function tool(name: string, args: readonly PyValue[], site: Site): PyValue {
@@ -79,61 +54,8 @@ export function imageModule(name: string, channels: "first" | "last"): PyModule 
 }
 
 export function halideModule({ runtime }: Site): PyModule {
-  const members = natives({
-    "generator(name?)": (site, name) =>
-      name instanceof PyClass
-        ? register(null, name, site)
-        : native("generator(type)", (at, type) => register(name, type, at)),
-    // An alias is the same Generator with other settings, which generator parameters give here.
-    "alias(**aliases)": () => native("alias(type)", (_, type) => type),
-    // The registered Generators run when the script ends, whether or not it calls this.
-    "main()": () => null,
-  });
+  const members = natives(GENERATOR_FUNCTIONS);
   members.set("HalideError", runtime.types.get("HalideError") ?? null);
   members.set("imageio", imageModule("halide.imageio", "first"));
   return new HalideModule(members, runtime);
-}
-
-export class GeneratorSteps implements GeneratorClass {
-  readonly name: string;
-  readonly span: Span;
-  readonly #instance: PyInstance;
-  readonly #site: Site;
-
-  constructor(registered: RegisteredGenerator, runtime: Runtime) {
-    this.name = registered.name;
-    this.span = registered.span;
-    this.#instance = new PyInstance(registered.class);
-    this.#site = { runtime, span: registered.span };
-  }
-
-  #declare(name: string, declaration: HalideObject, site: Site): PyValue {
-    const member = fromHalide(site.runtime.halide.call(declaration, [name], site.span), site);
-    this.#instance.attributes.set(name, member);
-    return member;
-  }
-
-  construct(base: HalideObject): void {
-    const instance = this.#instance;
-    const add = native("add(name, declaration)", (site, name, declaration) =>
-      isHalide(declaration)
-        ? this.#declare(toStr(name, site), declaration, site)
-        : wrongType(site, "An Input or Output", declaration),
-    );
-    instance.inherited = (name, site) =>
-      name === "add_input" || name === "add_output" ? add : findAttribute(base, name, site);
-    const attributes = new Map(
-      instance.class.lineage.toReversed().flatMap((type) => [...type.attributes]),
-    );
-    for (const [name, value] of attributes) {
-      if (isHalide(value) && value.className === "GeneratorMember") {
-        this.#declare(name, value, this.#site);
-      }
-    }
-    instance.special("__init__", [], this.#site);
-  }
-
-  invoke(method: string): boolean {
-    return this.#instance.special(method, [], this.#site) !== undefined;
-  }
 }

@@ -4,6 +4,7 @@ import { roundToEven, wrap } from "../../../ir/arithmetic.ts";
 import {
   bitsOf,
   integerRange,
+  isFloat,
   SCALAR_TYPES,
   type Scalar,
   type ScalarType,
@@ -11,14 +12,14 @@ import {
 } from "../../../ir/type.ts";
 import { ONE_ARGUMENT_MATH } from "../library/math.ts";
 import { PyModule } from "../runtime/classes.ts";
-import { raise } from "../runtime/errors.ts";
+import { raise, wrongType } from "../runtime/errors.ts";
 import { type Native, type Natives, natives } from "../runtime/functions.ts";
 import { lazily, PyIterator, toArray, toPosition } from "../runtime/iteration.ts";
 import { binary, isTrue, toCount, toFloat } from "../runtime/operators.ts";
 import { PyTuple } from "../runtime/sequences.ts";
 import { type PyValue, plain, type Site } from "../runtime/values.ts";
 import { ARRANGEMENTS } from "./arrange.ts";
-import { castElement, Dtype, NumpyArray, product } from "./array.ts";
+import { castElement, Dtype, NumpyArray, NumpyScalar, product } from "./array.ts";
 import { asArray, stack, toDtype, toShape } from "./convert.ts";
 import { commonType, mapElements, matrixProduct } from "./elementwise.ts";
 import { ARRAY_METHODS, contiguous, extreme, inOrder, spread } from "./methods.ts";
@@ -127,6 +128,20 @@ const MAKERS: Natives = {
     );
   },
   "dtype(name)": (site, name) => new Dtype(toDtype(name, site) ?? "f64"),
+  "finfo(dtype)": (site, dtype) => {
+    const type = toDtype(dtype, site) ?? "f64";
+    if (!isFloat(type)) {
+      return wrongType(site, "A floating-point type", dtype);
+    }
+    const [fraction, exponent] = type === "f32" ? [23, 127] : [52, 1023];
+    const eps = 2 ** -fraction;
+    const max = (2 - eps) * 2 ** exponent;
+    const limits = Object.entries({ eps, max, min: -max, tiny: 2 ** (1 - exponent) });
+    return new PyModule(
+      "finfo",
+      new Map(limits.map(([name, value]) => [name, new NumpyScalar(type, value)])),
+    );
+  },
   "iinfo(dtype)": (site, dtype) => {
     const [min, max] = integerRange(toDtype(dtype, site) ?? "i64");
     return new PyModule(

@@ -54,6 +54,8 @@ export const ELLIPSIS = new Sentinel("Ellipsis");
 interface ClassHooks {
   /** Makes the values of a built-in type, or looks up the members of an enum. */
   readonly construct?: PyValue;
+  /** Makes the instances of a Generator, which unlike those types can be derived from. */
+  readonly instantiate?: PyValue;
   /** Finishes a class that derives from this one. */
   readonly derive?: (subclass: PyClass, site: Site) => void;
   readonly members?: readonly PyValue[];
@@ -102,8 +104,9 @@ export class PyClass extends PyObject {
   }
 
   override call(args: readonly PyValue[], keywords: Keywords, site: Site): PyValue {
-    if (this.hooks.construct !== undefined) {
-      return call(this.hooks.construct, args, site, keywords);
+    const make = this.hooks.construct ?? this.hooks.instantiate;
+    if (make !== undefined) {
+      return call(make, args, site, keywords);
     }
     site.runtime.budget.step(site.span, 2 * OBJECT_STEPS);
     const instance = new PyInstance(this);

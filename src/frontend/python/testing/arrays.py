@@ -20,3 +20,4 @@ show(*np.meshgrid(a[0], a[:, 0]), *np.meshgrid(a[0], a[:, 0], indexing="ij"), np
 show(np.fromfunction(lambda y, x: 10 * y + x, (2, 2)), a.cumsum(), np.cumsum(a, axis=0))
 show(a.std(axis=0), a.var(axis=0))
 print(a.T.strides, a.nbytes, a.itemsize, np.count_nonzero(a))
+print(float(np.finfo(np.float32).eps), float(np.finfo(np.float32).max), float(np.finfo(np.float64).tiny), float(np.finfo(float).min))
