@@ -30,7 +30,7 @@ with hl.GeneratorContext(host):
     first = Scale(generator_params=settings).compile_to_callable()
 gpu = host.with_feature(hl.TargetFeature.OpenCL)
 for run in [first, hl.create_callable_from_generator(gpu, "scale", settings)]:
-    run(data, 10, out)
+    run(data, output=out, gain=10)
     print(out[3])`;
   expect(await exec("a.py", script)).toEqual({ status: 0, stdout: "32\n132\n", stderr: "" });
 });
@@ -47,7 +47,7 @@ print(out[3])`;
   expect(await exec("a.py", script)).toEqual({ status: 0, stdout: "67\n", stderr: "" });
 });
 
-test("a C++ program makes a Callable of a Generator by its name", async () => {
+test("a C++ program makes Callables and parts of a Generator", async () => {
   const program = `class Ramp : public Generator<Ramp> {
     public:
       GeneratorParam<int> slope{"slope", 1};
@@ -60,13 +60,18 @@ test("a C++ program makes a Callable of a Generator by its name", async () => {
       Buffer<int> out(4);
       create_callable_from_generator(get_host_target(), "ramp")(10, out);
       printf("%d ", out(3));
-      std::map<std::string, std::string> steep{{"slope", "5"}};
-      create_callable_from_generator(GeneratorContext(get_host_target()), "ramp", steep)(10, out);
+      GeneratorContext context(get_host_target());
+      Ramp::create(context)->compile_to_callable()(20, out);
+      printf("%d ", out(3));
+      Buffer<int> part = context.apply<Ramp>(30)->realize({4});
+      printf("%d ", part(3));
+      GeneratorParamsMap steep{{"slope", "5"}};
+      create_callable_from_generator(context, "ramp", steep)(10, out);
       printf("%d ", out(3));
       create_callable_from_generator(get_host_target(), "ramp", {{"slope", "2"}})(10, out);
       printf("%d", out(3));
     }`;
-  expect(await exec("a.cpp", program)).toEqual({ status: 0, stdout: "13 25 16", stderr: "" });
+  expect(await exec("a.cpp", program)).toEqual({ status: 0, stdout: "13 23 33 25 16", stderr: "" });
 });
 
 test("a Callable's Generator is captured once, and the user's settings win", async () => {
@@ -75,9 +80,28 @@ test("a Callable's Generator is captured once, and the user's settings win", asy
   expect(pipelines).toMatchObject([{ generatorParams: [{ name: "offset", value: "7" }] }]);
 });
 
+test("a setting that is not for a Callable's Generator gets a warning", async () => {
+  const script = `${PYTHON}Scale(generator_params=settings).compile_to_callable()`;
+  const { diagnostics } = await evaluateSource(script, { generatorParams: { tile: "7" } });
+  expect(diagnostics).toMatchObject([{ severity: "warning", code: "unknown-generator-param" }]);
+});
+
 test.each([
-  ["Scale.call(data)", "takes 2 inputs, each once: input, gain"],
-  ["Scale.call(data, input=data)", "takes 2 inputs"],
+  ["Scale.call(data)", "the Inputs of scale, which are: input, gain"],
+  ["Scale.call(data, input=data)", "do not match the Inputs"],
+  ["Scale.call(data, 2.5)", "gain is int32, but it is given float64"],
+  ["Scale.call(data, 2**40)", "cannot hold"],
+  ["Scale.call(data, hl.Param(hl.UInt(8)))", "gain is int32, but it is given uint8"],
+  ['Scale.call(data, 1, generator_params={"input.type": "uint8"})', "given int32 in 1 dimension"],
+  ["Scale.call(hl.Buffer(hl.Int(32), [2, 2]), 1)", "given int32 in 2 dimensions"],
+  [
+    `@hl.generator()
+class Last(Scale):
+    def generate(self):
+        self.output[x] = self.input[self.input.width() - 1]
+Last.call(hl.lambda_func(x, x), 1)`,
+    "given a Func, which has no size",
+  ],
   ['Scale.call(data, 1, generator_params={"ofset": 1})', "Did you mean offset?"],
   ['hl.create_callable_from_generator(host, "blur")', "registered as blur"],
 ])("%s is refused", async (line, message) => {

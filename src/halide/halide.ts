@@ -14,8 +14,8 @@ import { arithmeticOf } from "./func/func-ref.ts";
 import { withKeywords } from "./keywords.ts";
 import { CLASSES, ROOT } from "./library.ts";
 import { ApiClass, ApiFunction, Instance, Namespace } from "./object.ts";
-import { GeneratorObject, runGenerator, withUserSettings } from "./pipeline/generator.ts";
-import { applyGenerator } from "./pipeline/generator-use.ts";
+import { GeneratorObject, runGenerator } from "./pipeline/generator.ts";
+import { applyGenerator, createGenerator } from "./pipeline/generator-use.ts";
 import { captureUnmarked } from "./pipeline/unmarked.ts";
 import type {
   AssignmentOperator,
@@ -181,7 +181,8 @@ class Api implements Halide {
     span: Span,
     keywords?: ReadonlyMap<string, Value>,
   ): Value {
-    const named = (call: Call): Call => (keywords?.size ? withKeywords(call, keywords) : call);
+    const named = (call: Call, order?: readonly string[]): Call =>
+      keywords?.size ? withKeywords(call, keywords, order) : call;
     if (callee instanceof ApiFunction) {
       const result = callee.run(named(this.#site(callee.name, span, args, callee.typeArgs)));
       this.#session.host.observer?.called(callee.name, result, span);
@@ -194,7 +195,8 @@ class Api implements Halide {
       );
     }
     const target = unwrap(callee);
-    const site = named(this.#site("This access", span, args));
+    const order = target instanceof Instance ? target.keywordsAfter?.(args.length) : undefined;
+    const site = named(this.#site(order ? "This Callable" : "This access", span, args), order);
     if (target instanceof Instance && target.apply !== undefined) {
       return target.apply(site);
     }
@@ -361,9 +363,8 @@ class Api implements Halide {
     runGenerator(generator, this.#session);
   }
 
-  createGenerator(generator: GeneratorClass, settings?: GeneratorSettings): void {
-    const all = settings ? withUserSettings(settings, this.#session) : new Map();
-    new GeneratorObject(generator, all, this.#session).declareMembers();
+  createGenerator(generator: GeneratorClass, settings: GeneratorSettings, context?: Value): void {
+    createGenerator(generator, settings, context, this.#site(generator.name, generator.span));
   }
 
   callGenerator(

@@ -34,8 +34,15 @@ const PARAMETERS: readonly (readonly [functions: RegExp, parameters: string])[] 
   [/^[A-Z]/, "type bits lanes buffer sizes storage_order region dimensions name value"],
 ];
 
-export function withKeywords(call: Call, keywords: ReadonlyMap<string, Value>): Call {
-  const order = PARAMETERS.find(([functions]) => functions.test(call.name))?.[1].split(/\s+/) ?? [];
+function parametersOf({ name }: Call): string[] {
+  return PARAMETERS.find(([functions]) => functions.test(name))?.[1].split(/\s+/) ?? [];
+}
+
+export function withKeywords(
+  call: Call,
+  keywords: ReadonlyMap<string, Value>,
+  order: readonly string[] = parametersOf(call),
+): Call {
   for (const name of keywords.keys()) {
     if (!order.includes(name)) {
       const guess = suggest(name, order);

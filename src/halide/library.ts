@@ -34,12 +34,13 @@ import { PLACEHOLDERS, VAR_CLASS } from "./func/var.ts";
 import { CONSTANT_TESTS, INTERNAL_FUNCTIONS } from "./internal.ts";
 import { ApiClass, type ClassSpec, functionMembers, type Members, Namespace } from "./object.ts";
 import { ARGUMENT_CLASS } from "./pipeline/argument.ts";
+import { CALLABLE_CLASS } from "./pipeline/callable.ts";
 import { GENERATOR_CLASS, GENERATOR_MEMBER_CLASSES } from "./pipeline/generator-class.ts";
-import { CONTEXT_CLASS } from "./pipeline/generator-context.ts";
+import { activeContext, CONTEXT_CLASS } from "./pipeline/generator-context.ts";
 import { INPUT_CLASS, OUTPUT_CLASS, PORT_ARRAY_CLASS } from "./pipeline/generator-io.ts";
 import { createCallableFromGenerator } from "./pipeline/generator-use.ts";
 import { HANDLER_CLASSES } from "./pipeline/handlers.ts";
-import { CALLABLE_CLASS, MODULE_CLASS, PIPELINE_CLASS } from "./pipeline/pipeline-class.ts";
+import { MODULE_CLASS, PIPELINE_CLASS } from "./pipeline/pipeline-class.ts";
 import { evaluate } from "./pipeline/realize.ts";
 import { EVICTION_KEY_CLASS } from "./schedule/eviction-key.ts";
 import { LOOP_LEVEL_CLASS } from "./schedule/loop-level.ts";
@@ -109,6 +110,7 @@ export const ROOT = new Namespace(
       ...TYPE_FUNCTIONS,
       ...TARGET_FUNCTIONS,
       evaluate,
+      active_generator_context: (call) => activeContext(call.session),
       create_callable_from_generator: createCallableFromGenerator,
       exceptions_enabled: () => hostBool(true),
       evaluate_may_gpu: evaluate,

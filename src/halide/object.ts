@@ -21,6 +21,8 @@ export abstract class Instance extends HalideObject {
   toText?(): string;
   /** `object(args)` in C++, and `object[args]` in Python. */
   apply?(call: Call): Value;
+  /** The keywords that `apply` takes after so many arguments by position, in order. */
+  keywordsAfter?(count: number): readonly string[];
   at?(index: number, call: Call): Value;
   elements?(call: Call): readonly Value[];
   /** Returns undefined to leave it to the default, which converts and rebinds. */

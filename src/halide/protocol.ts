@@ -163,11 +163,8 @@ export interface Halide {
 
   /** Makes an instance, runs it and captures its pipeline. */
   runGenerator(generator: GeneratorClass): void;
-  /**
-   * Makes an instance for the program to use. Its base has `apply` and `compile_to_callable`. With
-   * `settings` it is to be a pipeline of its own, so the user's generator parameters apply too.
-   */
-  createGenerator(generator: GeneratorClass, settings?: GeneratorSettings): void;
+  /** Makes an instance for the program to use. Its base has `apply` and `compile_to_callable`. */
+  createGenerator(generator: GeneratorClass, settings: GeneratorSettings, context?: Value): void;
   /** Makes an instance, runs it on inputs given in order or by name, and gives its Outputs. */
   callGenerator(
     generator: GeneratorClass,

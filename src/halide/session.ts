@@ -1,7 +1,6 @@
 // The state of one evaluation: the names in use, and what each variable, Func and buffer of the IR
 // stands for. Nothing in the API outlives its Session.
 
-import type { Elements } from "../ir/array.ts";
 import { defined, nth } from "../ir/assert.ts";
 import { newVariable } from "../ir/build.ts";
 import type { Diagnostic } from "../ir/diagnostic.ts";
@@ -87,8 +86,8 @@ export class Session {
   readonly roles = new Map<Variable, Role>();
   readonly funcs = new Map<FuncId, FuncObject>();
   readonly buffers = new Map<Buffer, BufferParameter | BufferContents>();
-  /** What stands in for the memory of each Buffer made over `nullptr`, until it is allocated. */
-  readonly absentMemory = new WeakSet<Elements>();
+  /** What stands in for the memory of each Buffer made over `nullptr`, or deallocated. */
+  readonly absentMemory = new WeakSet<ArrayBufferLike>();
   /** In the order of their first definitions. */
   readonly definedFuncs: FuncObject[] = [];
   readonly loopNames = new Names();

@@ -92,3 +92,6 @@ export function hostBool(value: boolean): HostNumber {
 export function list(items: readonly Value[]): List {
   return { kind: "list", items };
 }
+
+/** `nullptr` as a result. As an argument, it is `undefined`. */
+export const NULL_POINTER: Value = { kind: "foreign", value: null };

@@ -137,11 +137,16 @@ describe("programs", () => {
   });
 
   test("a function of Halide's has an address", async () => {
-    const source = `Expr (*pointer)(Expr) = &Halide::abs;
+    const source = `template <typename F> Expr once(F function, Expr e) { return function(e); }
+      Expr (*pointer)(Expr) = &Halide::abs;
       auto chosen = static_cast<Expr (*)(Expr)>(&Halide::floor);
       Param<float> p("p");
-      std::cout << pointer(chosen(p));`;
-    expect(await evaluateSource(source)).toMatchObject({ errors: "", stdout: "abs(floor(p))" });
+      auto twice = [](auto function, Expr e) { return function(function(e)); };
+      if (pointer) std::cout << (*pointer)(chosen(twice(&Halide::sin, once(Halide::tanh, p))));`;
+    expect(await evaluateSource(source)).toMatchObject({
+      errors: "",
+      stdout: "abs(floor(sin(sin(tanh(p)))))",
+    });
   });
 
   test("no state passes from one evaluation to the next", async () => {

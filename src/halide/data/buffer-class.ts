@@ -15,7 +15,7 @@ import {
   sameFor,
 } from "../object.ts";
 import { typeValue } from "../type.ts";
-import { hostBool, hostInt, hostNumber, type Value } from "../value.ts";
+import { hostBool, hostInt, hostNumber, NULL_POINTER, type Value } from "../value.ts";
 import {
   arrayInOrder,
   copyOverlap,
@@ -30,7 +30,6 @@ import {
   BufferObject,
   ElementReference,
   RealizationObject,
-  requireMemory,
   toBuffer,
   toElement,
 } from "./buffer.ts";
@@ -39,6 +38,7 @@ import {
   constructBuffer,
   convertsToBuffer,
   declaredKind,
+  newDenseArray,
 } from "./buffer-construct.ts";
 import { RawBufferObject } from "./raw-buffer.ts";
 import type { Residence } from "./residence.ts";
@@ -261,9 +261,10 @@ function copyFrom(array: NdArray, call: Call): undefined {
 }
 
 function pointerAt(offset: (array: NdArray) => number): Method {
-  return onArray((array, call) =>
-    new ElementReference(requireMemory(array, call), offset(array), call).address(),
-  );
+  return (self, call) => {
+    const { array, hasMemory } = self.contents(call);
+    return hasMemory ? new ElementReference(array, offset(array), call).address() : NULL_POINTER;
+  };
 }
 
 /** Such a call returns 0 for success. */
@@ -274,9 +275,25 @@ function managing(change: (residence: Residence, call: Call) => void): Method {
   };
 }
 
+/** Other Buffers that shared the old memory keep it. */
+function renewMemory(contents: BufferContents, call: Call): void {
+  const { type, dims } = contents.array;
+  contents.array = { ...newDenseArray(type, [spanOf({ dims })], call), dims };
+}
+
 function allocate(self: BufferObject, call: Call): Value {
-  call.session.absentMemory.delete(self.contents(call).array.elements);
+  const contents = self.contents(call);
+  if (!contents.hasMemory) {
+    renewMemory(contents, call);
+  }
   return hostInt(0);
+}
+
+function deallocate(self: BufferObject, call: Call): undefined {
+  const contents = self.contents(call);
+  contents.residence.freeDevice();
+  renewMemory(contents, call);
+  call.session.absentMemory.add(contents.array.elements.buffer);
 }
 
 const DEVICE_METHODS: Methods<BufferObject> = {
@@ -287,7 +304,7 @@ const DEVICE_METHODS: Methods<BufferObject> = {
     return allocate(self, call);
   }),
   ...sameFor(
-    ["device_free", "device_deallocate", "device_and_host_free", "deallocate"],
+    ["device_free", "device_deallocate", "device_and_host_free"],
     managing((residence) => residence.freeDevice()),
   ),
   set_host_dirty: managing((residence, call) => {
@@ -298,6 +315,7 @@ const DEVICE_METHODS: Methods<BufferObject> = {
   }),
   device_sync: () => hostInt(0),
   allocate,
+  deallocate,
   host_dirty: (self, call) => hostBool(self.contents(call).residence.isHostDirty),
   device_dirty: (self, call) => hostBool(self.contents(call).residence.isDeviceDirty),
   has_device_allocation: (self, call) =>
@@ -369,7 +387,7 @@ const BUFFER_MEMBERS = instanceMembers(BufferObject, {
     return self;
   },
   ...DEVICE_METHODS,
-  is_bounds_query: () => hostBool(false),
+  is_bounds_query: (self) => hostBool(self.held?.hasMemory === false),
   reverse_axes: anew((array) => ({ ...array, dims: array.dims.toReversed() })),
 });
 

@@ -134,7 +134,7 @@ function newArray(call: Call): NdArray {
     call,
   );
   if (isOverNull) {
-    call.session.absentMemory.add(array.elements);
+    call.session.absentMemory.add(array.elements.buffer);
   }
   return array;
 }

@@ -71,6 +71,11 @@ export abstract class BufferParameter extends Instance {
     return this.dim(index);
   }
 
+  /** A dimension whose variables an expression is about to read. */
+  measuredDim(index: number, call: Call): BufferDim {
+    return this.checkedDim(index, call);
+  }
+
   /** Also checks the dimensions that were asked for before their number was known. */
   allDims(call: Call): BufferDim[] {
     for (const index of this.#dims.keys()) {
@@ -132,7 +137,6 @@ export function outputBuffersOf(func: FuncObject): readonly OutputBufferObject[]
 
 class DimensionObject extends Instance {
   readonly className = "Dimension";
-  readonly dim: BufferDim;
 
   constructor(
     readonly owner: BufferParameter,
@@ -140,7 +144,11 @@ class DimensionObject extends Instance {
     call: Call,
   ) {
     super();
-    this.dim = owner.checkedDim(index, call);
+    owner.checkedDim(index, call);
+  }
+
+  dim(call: Call): BufferDim {
+    return this.owner.measuredDim(this.index, call);
   }
 }
 
@@ -188,10 +196,10 @@ function estimateOf(field: keyof Estimate): Methods<DimensionObject>[string] {
 export const DIMENSION_CLASS: ClassSpec = {
   name: "Dimension",
   members: instanceMembers(DimensionObject, {
-    min: (self, call) => exprValue(ref(self.dim.min), call),
-    extent: (self, call) => exprValue(ref(self.dim.extent), call),
-    stride: (self, call) => exprValue(ref(self.dim.stride), call),
-    max: (self, call) => exprValue(lastCoordinate(self.dim), call),
+    min: (self, call) => exprValue(ref(self.dim(call).min), call),
+    extent: (self, call) => exprValue(ref(self.dim(call).extent), call),
+    stride: (self, call) => exprValue(ref(self.dim(call).stride), call),
+    max: (self, call) => exprValue(lastCoordinate(self.dim(call)), call),
     dim: (self, call) => new DimensionObject(self.owner, call.int(0), call),
     set_min: constraining("min"),
     set_extent: constraining("extent"),
@@ -210,7 +218,7 @@ function measuring(
   index: number,
   measure: (dim: BufferDim) => Expr,
 ): Methods<BufferParameter>[string] {
-  return (self, call) => exprValue(measure(self.checkedDim(index, call)), call);
+  return (self, call) => exprValue(measure(self.measuredDim(index, call)), call);
 }
 
 export const BUFFER_PARAMETER_METHODS: Methods<BufferParameter> = {

@@ -40,6 +40,10 @@ export class BufferContents {
     return this.name ?? "table";
   }
 
+  get hasMemory(): boolean {
+    return !this.session.absentMemory.has(this.array.elements.buffer);
+  }
+
   /** The first use of a sample picture says whether it is grey, and of which type. */
   fitSample({ type = this.array.type, dimensions }: BufferKind, call: Call): void {
     if (!this.isSample || this.#buffer !== undefined) {
@@ -73,16 +77,6 @@ export function toElement(type: ScalarType, value: Value, call: Call): Scalar {
   return isNumber(plain)
     ? evaluateCast(type, plain.type, plain.value)
     : call.expected("a number", plain);
-}
-
-export function requireMemory(array: NdArray, call: Call): NdArray {
-  if (call.session.absentMemory.has(array.elements)) {
-    call.refuse(
-      "undefined-buffer",
-      "This Buffer was made over nullptr, so it has no address. Call allocate() first.",
-    );
-  }
-  return array;
 }
 
 export class ElementReference implements Reference {

@@ -1,6 +1,6 @@
 // `ImageParam`, which also serves as a Generator's `Input<Buffer<>>` and `Input<Func>`.
 
-import type { Buffer } from "../../ir/expr.ts";
+import type { Buffer, BufferDim } from "../../ir/expr.ts";
 import type { Span } from "../../ir/source.ts";
 import { type ScalarType, typeName } from "../../ir/type.ts";
 import { type Call, counted } from "../call.ts";
@@ -69,6 +69,16 @@ export class ImageParamObject extends BufferParameter {
     );
   }
 
+  override measuredDim(index: number, call: Call): BufferDim {
+    if (this.argument !== undefined) {
+      call.refuse(
+        "bad-argument",
+        `The Input ${this.name} was given a Func, which has no size. Give it a buffer, or pass the size as another Input.`,
+      );
+    }
+    return super.measuredDim(index, call);
+  }
+
   override unwrap(): Value {
     return this.argument ?? this;
   }
@@ -100,17 +110,20 @@ export class ImageParamObject extends BufferParameter {
   }
 }
 
-export function bindImage(image: ImageParamObject, value: Value, call: Call): undefined {
-  const contents = toBuffer(value, call).contents(call);
-  const { type, dims } = image.buffer(call);
+/** Refuses contents that are not of the input's type and dimensions. */
+export function fitted(
+  contents: BufferContents,
+  { name, type, dims }: Buffer,
+  call: Call,
+): BufferContents {
   contents.fitSample({ type, dimensions: dims.length }, call);
   if (contents.array.type !== type || contents.array.dims.length !== dims.length) {
     call.refuse(
       "buffer-mismatch",
-      `${image.name} needs a Buffer of ${typeName(type)} in ${counted(dims.length, "dimension")}, but this one holds ${typeName(contents.array.type)} in ${contents.array.dims.length}.`,
+      `${name} needs a Buffer of ${typeName(type)} in ${counted(dims.length, "dimension")}, but this one holds ${typeName(contents.array.type)} in ${contents.array.dims.length}.`,
     );
   }
-  image.contents = contents;
+  return contents;
 }
 
 function construct(call: Call): ImageParamObject {
@@ -142,7 +155,9 @@ export const IMAGE_PARAM_CLASS: ClassSpec = {
   members: instanceMembers(ImageParamObject, {
     ...BUFFER_PARAMETER_METHODS,
     defined: (self) => hostBool(self.type !== undefined),
-    set: (self, call) => bindImage(self, call.args[0], call),
+    set: (self, call): undefined => {
+      self.contents = fitted(toBuffer(call.args[0], call).contents(call), self.buffer(call), call);
+    },
     trace_loads: (self, call) => void hint("only Funcs that are stored are traced")(self, call),
     get: (self) => new BufferObject(self.contents),
     reset: (self): undefined => {

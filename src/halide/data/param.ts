@@ -72,6 +72,22 @@ export class ParamObject extends Instance {
     return evaluateCast(this.type, expr.type, scalar);
   }
 
+  /** As `toScalar`, for a call in which Halide would not drop a fraction. */
+  toArgument(value: Value, call: Call): Scalar {
+    const { type } = isNumber(value) ? value : toExpr(value, call);
+    if (isFloat(type) && !isFloat(this.type)) {
+      this.refuseType(type, call);
+    }
+    return this.toScalar(value, call);
+  }
+
+  refuseType(given: ScalarType, call: Call): never {
+    return call.refuse(
+      "type-mismatch",
+      `${this.name} is ${typeName(this.type)}, but it is given ${typeName(given)}. Cast it.`,
+    );
+  }
+
   toLimit(value: Value, call: Call): Expr | undefined {
     const expr = isNumber(value) ? exactConstant(value, call) : toOptionalExpr(value, call);
     return expr && convert(this.type, requireInvariant(expr, `The range of ${this.name}`, call));

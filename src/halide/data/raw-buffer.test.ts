@@ -58,6 +58,17 @@ test.each([
      printf("%d %d", b.width(), b.height());`,
     "5 2",
   ],
+  [
+    `Runtime::Buffer<int> query(nullptr, 2), own = query, lent = query;
+     own.allocate();
+     int data[2] = {4, 9};
+     lent.raw_buffer()->host = (uint8_t *)data;
+     printf("%d %d ", query.is_bounds_query(), query.data() == nullptr);
+     printf("%d %d %d", !query.raw_buffer()->host, own.is_bounds_query(), lent(1));
+     own.deallocate();
+     printf(" %d", own.is_bounds_query());`,
+    "1 1 1 0 9 1",
+  ],
 ])("C structures describe a Buffer, case %#", async (body, stdout) => {
   expect(await run(body)).toMatchObject({ errors: "", stdout });
 });
@@ -69,7 +80,7 @@ test.each([
     "ImageParam in(Int(32), 1); in.set(Buffer<int>(nullptr, 0)); Func(in).realize(b);",
     "bounds query",
   ],
-  ["Buffer<int> q(nullptr, 2); q.data();", "no address"],
+  ["Buffer<int> q(nullptr, 4); Var x; lambda(x, q(x)).realize(b);", "bounds query"],
   ["b.raw_buffer()->host += 1;", "not aligned"],
   ["b.raw_buffer()->device = 0;", "cannot be assigned"],
   ["halide_dimension_t s[] = {{0, 4, 9}}; Buffer<int> c(b.data(), 1, s);", "too small"],

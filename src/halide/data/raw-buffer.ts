@@ -6,8 +6,15 @@ import { bytesOf, typeName } from "../../ir/type.ts";
 import { type Call, isList } from "../call.ts";
 import { type ClassSpec, Instance, instanceMembers } from "../object.ts";
 import { typeValue } from "../type.ts";
-import { hostBool, hostInt, hostNumber, type Reference, type Value } from "../value.ts";
-import { BufferContents, BufferObject, requireMemory, toBuffer } from "./buffer.ts";
+import {
+  hostBool,
+  hostInt,
+  hostNumber,
+  NULL_POINTER,
+  type Reference,
+  type Value,
+} from "../value.ts";
+import { BufferContents, BufferObject, toBuffer } from "./buffer.ts";
 
 function reference(get: () => Value, set: (value: Value) => void): Reference {
   return { kind: "reference", get, set, address: () => undefined };
@@ -89,6 +96,12 @@ export class RawBufferObject extends Instance {
   }
 }
 
+/** Takes a Buffer, or the structure behind one. */
+export function toContents(value: Value, call: Call): BufferContents {
+  const buffer = value instanceof RawBufferObject ? new BufferObject(value.contents) : value;
+  return toBuffer(buffer, call).contents(call);
+}
+
 /** The dimensions that a value holds, if it is an array of `halide_dimension_t`. */
 export function rawShapeOf(value: Value): readonly ArrayDim[] | undefined {
   if (value instanceof RawShapeObject) {
@@ -115,8 +128,11 @@ function constructDimension(call: Call): Instance {
   });
 }
 
-function hostBytes({ contents }: RawBufferObject, call: Call): Value {
-  const { buffer, byteOffset, byteLength } = requireMemory(contents.array, call).elements;
+function hostBytes({ contents }: RawBufferObject): Value {
+  if (!contents.hasMemory) {
+    return NULL_POINTER;
+  }
+  const { buffer, byteOffset, byteLength } = contents.array.elements;
   const elements = new Uint8Array(buffer, byteOffset, byteLength);
   return { kind: "pointer", type: "u8", elements, index: 0 };
 }
@@ -153,10 +169,11 @@ export const RAW_BUFFER_CLASSES: readonly ClassSpec[] = [
   {
     name: "halide_buffer_t",
     accepts: (value) => value instanceof BufferObject,
-    convert: (value, call) => new RawBufferObject(toBuffer(value, call).contents(call)),
+    convert: (value, call) => new RawBufferObject(toContents(value, call)),
     members: instanceMembers(
       RawBufferObject,
       {
+        is_bounds_query: ({ contents }) => hostBool(!contents.hasMemory),
         host_dirty: ({ contents }) => hostBool(contents.residence.isHostDirty),
         device_dirty: ({ contents }) => hostBool(contents.residence.isDeviceDirty),
       },
@@ -166,7 +183,7 @@ export const RAW_BUFFER_CLASSES: readonly ClassSpec[] = [
         type: ({ contents }) => typeValue(contents.array.type),
         host: (self, call) =>
           reference(
-            () => hostBytes(self, call),
+            () => hostBytes(self),
             (value) => setHost(self, value, call),
           ),
         // A handle means nothing to the program but whether it is 0.

@@ -12,7 +12,6 @@ import type {
   Output,
   Pipeline,
   Requirement,
-  Table,
 } from "../../ir/pipeline.ts";
 import type { FuncSchedule, LoopLevel, StageSchedule } from "../../ir/schedule.ts";
 import type { Span } from "../../ir/source.ts";
@@ -53,6 +52,14 @@ export interface Request {
   readonly isRealized?: boolean;
   readonly handlers?: HandlersObject;
   readonly generatorParams?: Pipeline["generatorParams"];
+}
+
+/** A copy of a pipeline, and the program's objects behind its parts, in the same order. */
+export interface Snapshot {
+  readonly pipeline: Pipeline;
+  readonly arguments: readonly Argument[];
+  readonly tables: readonly BufferContents[];
+  readonly funcs: readonly FuncObject[];
 }
 
 function resolveLevel(
@@ -193,7 +200,7 @@ function copyInput(argument: Argument, call: Call): Input {
   return { kind: "buffer", buffer, constraints, value: array, span: call.span };
 }
 
-function nameOf(input: Input): string {
+export function nameOf(input: Input): string {
   return input.kind === "scalar" ? input.variable.name : input.buffer.name;
 }
 
@@ -275,7 +282,11 @@ function claimNames(inputs: ReadonlyMap<Argument, Input>): Names {
   return names;
 }
 
-function collectTables(reach: Reach, inputs: ReadonlyMap<Argument, Input>, call: Call): Table[] {
+function collectTables(
+  reach: Reach,
+  inputs: ReadonlyMap<Argument, Input>,
+  call: Call,
+): BufferContents[] {
   return [...reach.buffers].flatMap((buffer) => {
     const owner = call.session.buffers.get(buffer);
     if (owner instanceof BufferContents && owner.buffer !== buffer) {
@@ -284,9 +295,7 @@ function collectTables(reach: Reach, inputs: ReadonlyMap<Argument, Input>, call:
         `The Buffer ${buffer.name} has gained or lost a dimension since a definition read it.`,
       );
     }
-    return owner instanceof BufferContents && !inputs.has(owner)
-      ? [{ buffer, array: denseCopy(owner.array, call) }]
-      : [];
+    return owner instanceof BufferContents && !inputs.has(owner) ? [owner] : [];
   });
 }
 
@@ -315,10 +324,7 @@ function givenNames(
   return names;
 }
 
-export function buildPipeline(
-  request: Request,
-  call: Call,
-): { pipeline: Pipeline; arguments: Argument[]; funcs: FuncObject[] } {
+export function buildPipeline(request: Request, call: Call): Snapshot {
   call.spend(CAPTURE_STEPS);
   checkLimit("stages", request.outputs.length, call.span, "The pipeline has too many outputs");
   checkLimit(
@@ -346,6 +352,7 @@ export function buildPipeline(
   const redirections = [...reach.addStandIns(), ...reach.addScheduledImages()];
   const inputs = collectInputs(request, reach, call);
   const names = claimNames(inputs);
+  const tables = collectTables(reach, inputs, call);
   const pipeline: Pipeline = {
     name: request.name ?? nth(request.outputs, 0).givenName,
     inputs: [...inputs.values()],
@@ -353,7 +360,7 @@ export function buildPipeline(
     funcs: new Map(
       [...reach.funcs.keys()].map((func) => [func.id, copyFunc(func, request, reach)]),
     ),
-    tables: collectTables(reach, inputs, call),
+    tables: tables.map(({ buffer, array }) => ({ buffer, array: denseCopy(array, call) })),
     redirections,
     requirements: [...request.requirements],
     strictFloat: call.session.strictFloat || request.target?.features.has("StrictFloat") === true,
@@ -367,21 +374,26 @@ export function buildPipeline(
       call.session.varLabels,
     ),
     arguments: [...inputs.keys()],
+    tables,
     funcs: [...reach.funcs.keys()],
   };
 }
 
 /** Hands the pipeline to the host, which may end the evaluation. */
-export function capture(
-  request: Request,
+export function announce(
+  { pipeline, funcs, arguments: inputs }: Snapshot,
   call: Call,
   extents?: readonly (readonly number[])[],
-): Pipeline {
-  const { pipeline, funcs, arguments: inputs } = buildPipeline(request, call);
+): void {
   call.session.host.observer?.capturing(funcs, inputs);
   call.session.hasCaptured = true;
   if (call.session.host.capture(pipeline, extents) === "stop") {
     throw new StopEvaluation();
   }
-  return pipeline;
+}
+
+export function capture(request: Request, call: Call): Snapshot {
+  const snapshot = buildPipeline(request, call);
+  announce(snapshot, call);
+  return snapshot;
 }

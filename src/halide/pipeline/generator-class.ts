@@ -11,9 +11,14 @@ import {
 } from "./generator-param.ts";
 import { applyGenerator, compileToCallable } from "./generator-use.ts";
 import { PipelineObject, toRequirement } from "./pipeline-class.ts";
+import { realize } from "./realize.ts";
 
 function isAutoscheduled({ session }: Call): Value {
   return hostBool(session.host.isAutoscheduled === true);
+}
+
+function pipelineOf({ outputFuncs, requirements }: GeneratorObject): PipelineObject {
+  return Object.assign(new PipelineObject(outputFuncs), { requirements });
 }
 
 export const GENERATOR_CLASS: ClassSpec = {
@@ -31,8 +36,8 @@ export const GENERATOR_CLASS: ClassSpec = {
       add_requirement: (self, call): undefined => {
         self.requirements.push(toRequirement(call));
       },
-      get_pipeline: (self) =>
-        Object.assign(new PipelineObject(self.outputFuncs), { requirements: self.requirements }),
+      get_pipeline: pipelineOf,
+      realize: (self, call) => realize(pipelineOf(self), call),
       apply: applyGenerator,
       compile_to_callable: compileToCallable,
     },

@@ -2,7 +2,8 @@
 
 import type { Call } from "../call.ts";
 import { type ClassSpec, Instance, instanceMembers, sameFor } from "../object.ts";
-import { TargetObject } from "../target.ts";
+import type { Session } from "../session.ts";
+import { environmentTarget, TargetObject } from "../target.ts";
 import type { Value } from "../value.ts";
 
 export class ContextObject extends Instance {
@@ -11,6 +12,10 @@ export class ContextObject extends Instance {
   constructor(readonly target: TargetObject) {
     super();
   }
+}
+
+export function activeContext(session: Session): ContextObject {
+  return session.contexts.at(-1) ?? new ContextObject(environmentTarget(session));
 }
 
 /** A Target stands for a context wherever one is needed. */

@@ -1,17 +1,73 @@
 // How a program uses a Generator itself: as a part of another pipeline, or as a Callable.
 
-import { type Call, counted, unwrap } from "../call.ts";
+import { constant } from "../../ir/build.ts";
+import type { Expr } from "../../ir/expr.ts";
+import { type Call, counted, isNumber, unwrap } from "../call.ts";
+import { BufferObject } from "../data/buffer.ts";
 import { ImageParamObject } from "../data/image-param.ts";
 import { ParamObject } from "../data/param.ts";
 import { ExprObject, toExpr } from "../expr/expr-object.ts";
-import { convert } from "../expr/promote.ts";
+import { type Signature, toFunc } from "../func/func.ts";
 import { Instance } from "../object.ts";
+import type { GeneratorClass, GeneratorSettings } from "../protocol.ts";
+import { describeTypes } from "../type.ts";
 import type { Value } from "../value.ts";
-import { captureGenerator, GeneratorObject, withUserSettings } from "./generator.ts";
+import { type CallableObject, compileCallable } from "./callable.ts";
+import { GeneratorObject, generatePipeline } from "./generator.ts";
 import { toContext } from "./generator-context.ts";
 import { PortArrayObject } from "./generator-io.ts";
-import { CallableObject } from "./pipeline-class.ts";
 import { TupleInputObject } from "./tuple-input.ts";
+
+export function createGenerator(
+  definition: GeneratorClass,
+  settings: GeneratorSettings,
+  context: Value,
+  call: Call,
+): GeneratorObject {
+  const { session } = call;
+  const given = context === undefined ? undefined : toContext(context, call);
+  const generator = new GeneratorObject(definition, settings, session, given);
+  // One that is made inside another is a part of it, which the user does not set.
+  if (session.generator === undefined) {
+    generator.userSettings = new Map(Object.entries(session.options.generatorParams));
+  }
+  return generator.declareMembers();
+}
+
+function toScalarArgument(input: ParamObject, value: Value, call: Call): Expr {
+  const expr = isNumber(value) ? undefined : toExpr(value, call);
+  if (expr === undefined || expr.kind === "const") {
+    return constant(input.type, input.toArgument(value, call));
+  }
+  return expr.type === input.type ? expr : input.refuseType(expr.type, call);
+}
+
+function signatureOf(image: Value, call: Call): Signature {
+  if (image instanceof BufferObject) {
+    const { type, dims } = image.contents(call).array;
+    return { types: [type], dimensions: dims.length };
+  }
+  if (image instanceof TupleInputObject) {
+    const types = image.images.flatMap(({ type }) => type ?? []);
+    return { types, dimensions: image.images[0]?.dimensions };
+  }
+  return image instanceof ImageParamObject
+    ? { types: image.type && [image.type], dimensions: image.dimensions }
+    : toFunc(image, call).signature;
+}
+
+/** What either side leaves open is taken from the other. */
+function checkImage(input: ImageParamObject | TupleInputObject, value: Value, call: Call): void {
+  const [wanted, given] = [signatureOf(input, call), signatureOf(value, call)];
+  const describe = (own: Signature, other: Signature): string =>
+    `${describeTypes(own.types ?? other.types ?? [])} in ${counted(own.dimensions ?? other.dimensions ?? 0, "dimension")}`;
+  if (describe(wanted, given) !== describe(given, wanted)) {
+    call.refuse(
+      "type-mismatch",
+      `The Input ${input.name} is ${describe(wanted, given)}, but it is given ${describe(given, wanted)}.`,
+    );
+  }
+}
 
 function bind(input: Instance, value: Value, call: Call): void {
   if (input instanceof PortArrayObject) {
@@ -21,12 +77,13 @@ function bind(input: Instance, value: Value, call: Call): void {
       bind(item, values[index], call);
     }
   } else if (input instanceof ParamObject) {
-    input.argument = new ExprObject(convert(input.type, toExpr(value, call)));
+    input.argument = new ExprObject(toScalarArgument(input, value, call));
   } else if (input instanceof ImageParamObject || input instanceof TupleInputObject) {
     const isImage = value instanceof Instance && value.apply !== undefined;
     input.argument = isImage
       ? unwrap(value)
       : call.expected(`a Func or a buffer for ${input.name}`, value);
+    checkImage(input, input.argument, call);
   }
 }
 
@@ -42,7 +99,7 @@ export function applyGenerator(
     if (call.args.length + named.size !== names.length || !rest.every((name) => named.has(name))) {
       call.refuse(
         "wrong-arguments",
-        `${self.definition.name} takes ${counted(names.length, "input")}, each once: ${names.join(", ")}.`,
+        `These arguments do not match the Inputs of ${self.definition.name}, which are: ${names.join(", ") || "none"}.`,
       );
     }
     const values = [...call.args, ...rest.map((name) => unwrap(named.get(name)))];
@@ -54,7 +111,7 @@ export function applyGenerator(
 
 export function compileToCallable(self: GeneratorObject, call: Call): CallableObject {
   call.session.usedGenerators.add(self.definition.name);
-  return new CallableObject(captureGenerator(self, call));
+  return compileCallable(generatePipeline(self, call), call);
 }
 
 export function createCallableFromGenerator(call: Call): CallableObject {
@@ -69,11 +126,5 @@ export function createCallableFromGenerator(call: Call): CallableObject {
     const both = call.withArgs(call.itemsOf(pair));
     return [both.string(0), both.string(1)] as const;
   });
-  const generator = new GeneratorObject(
-    make(),
-    withUserSettings(new Map(settings), session),
-    session,
-    toContext(context, call),
-  );
-  return compileToCallable(generator.declareMembers(), call);
+  return compileToCallable(createGenerator(make(), new Map(settings), context, call), call);
 }

@@ -11,9 +11,8 @@ import { type FuncObject, toFunc } from "../func/func.ts";
 import { Instance } from "../object.ts";
 import type { GeneratorClass, GeneratorSettings } from "../protocol.ts";
 import { Names, type Session } from "../session.ts";
-import { environmentTarget } from "../target.ts";
 import { capture, type Request } from "./capture.ts";
-import { ContextObject } from "./generator-context.ts";
+import { activeContext, type ContextObject } from "./generator-context.ts";
 import { assumeType, OutputObject, PortArrayObject } from "./generator-io.ts";
 import { PipelineObject } from "./pipeline-class.ts";
 import { TupleInputObject } from "./tuple-input.ts";
@@ -45,6 +44,8 @@ export class GeneratorObject extends Instance {
   readonly outputs = new Map<string, Instance>();
   readonly requirements: Requirement[] = [];
   readonly params: GeneratorSetting[] = [];
+  /** The user's, for a Generator that the program makes. They may be meant for another one. */
+  userSettings: GeneratorSettings = new Map();
   #built: readonly FuncObject[] | undefined;
   readonly #knownSettings = new Set(BUILT_IN_SETTINGS);
 
@@ -52,7 +53,7 @@ export class GeneratorObject extends Instance {
     readonly definition: GeneratorClass,
     private readonly settings: GeneratorSettings,
     private readonly session: Session,
-    readonly context = session.contexts.at(-1) ?? new ContextObject(environmentTarget(session)),
+    readonly context: ContextObject = activeContext(session),
   ) {
     super();
   }
@@ -77,7 +78,7 @@ export class GeneratorObject extends Instance {
   /** The text that the user gave for a generator parameter, if any. */
   takeSetting(name: string): string | undefined {
     this.#knownSettings.add(name);
-    return this.settings.get(name);
+    return this.userSettings.get(name) ?? this.settings.get(name);
   }
 
   declare(direction: "inputs" | "outputs", name: string, port: Instance, call: Call): void {
@@ -124,11 +125,22 @@ export class GeneratorObject extends Instance {
   }
 
   #checkSettings(): void {
+    const { span, name: own } = this.definition;
+    for (const name of this.userSettings.keys()) {
+      if (!this.#knownSettings.has(name)) {
+        const message = `${own} has no generator parameter named ${name}, so that setting does not affect it.`;
+        this.session.report({
+          severity: "warning",
+          code: "unknown-generator-param",
+          message,
+          span,
+        });
+      }
+    }
     for (const name of this.settings.keys()) {
       if (!this.#knownSettings.has(name)) {
         const guess = suggest(name, this.#knownSettings);
         const advice = guess === undefined ? "" : ` Did you mean ${guess}?`;
-        const { span, name: own } = this.definition;
         refuse(
           "unknown-generator-param",
           span,
@@ -156,8 +168,8 @@ export class GeneratorObject extends Instance {
   }
 }
 
-/** Runs a Generator as a pipeline of its own, and captures that. */
-export function captureGenerator(generator: GeneratorObject, call: Call): Request {
+/** Runs a Generator as a pipeline of its own. */
+export function generatePipeline(generator: GeneratorObject, call: Call): Request {
   generator.run(() => {
     for (const input of argumentsOf(generator.inputs)) {
       if (input instanceof ImageParamObject) {
@@ -165,20 +177,13 @@ export function captureGenerator(generator: GeneratorObject, call: Call): Reques
       }
     }
   });
-  const request = {
+  return {
     name: generator.definition.name,
     outputs: generator.outputFuncs,
     requirements: generator.requirements,
     arguments: argumentsOf(generator.inputs),
     generatorParams: generator.params,
   };
-  capture(request, call);
-  return request;
-}
-
-/** The settings of a Generator that is to be a pipeline. The user's replace the program's. */
-export function withUserSettings(settings: GeneratorSettings, session: Session): GeneratorSettings {
-  return new Map([...settings, ...Object.entries(session.options.generatorParams)]);
 }
 
 export function runGenerator(definition: GeneratorClass, session: Session): void {
@@ -188,7 +193,8 @@ export function runGenerator(definition: GeneratorClass, session: Session): void
   // Each Generator is a program of its own.
   session.funcNames = new Names();
   session.strictFloat = false;
-  const settings = withUserSettings(new Map(), session);
+  const settings = new Map(Object.entries(session.options.generatorParams));
   const generator = new GeneratorObject(definition, settings, session).declareMembers();
-  captureGenerator(generator, new Call(session, definition.span, definition.name));
+  const call = new Call(session, definition.span, definition.name);
+  capture(generatePipeline(generator, call), call);
 }

@@ -4,9 +4,6 @@
 import { messageValues } from "../../ir/build.ts";
 import type { Requirement } from "../../ir/pipeline.ts";
 import { type Call, isList } from "../call.ts";
-import { toBuffer } from "../data/buffer.ts";
-import { bindImage, ImageParamObject } from "../data/image-param.ts";
-import { ParamObject } from "../data/param.ts";
 import { toExpr } from "../expr/expr-object.ts";
 import { toMessage } from "../expr/functions.ts";
 import { toCondition } from "../expr/promote.ts";
@@ -15,12 +12,13 @@ import { convertsToFunc, type FuncObject, toFunc } from "../func/func.ts";
 import { requireInvariant } from "../func/rdom.ts";
 import { type ClassSpec, Instance, instanceMembers, type Methods, sameFor } from "../object.ts";
 import { TargetObject } from "../target.ts";
-import { hostBool, hostInt, list, type Value } from "../value.ts";
+import { hostBool, list, type Value } from "../value.ts";
 import { ArgumentObject, toArgument } from "./argument.ts";
+import { compileCallable } from "./callable.ts";
 import { buildPipeline, capture, type Request } from "./capture.ts";
-import { HandlersObject, UserContextObject } from "./handlers.ts";
+import { HandlersObject } from "./handlers.ts";
 import { Reach } from "./reach.ts";
-import { inferInputBounds, realize, realizeInto } from "./realize.ts";
+import { inferInputBounds, realize } from "./realize.ts";
 
 export class PipelineObject extends Instance implements Request {
   readonly className = "Pipeline";
@@ -33,32 +31,6 @@ export class PipelineObject extends Instance implements Request {
     readonly handlers = new HandlersObject(),
   ) {
     super();
-  }
-}
-
-/** What `compile_to_callable` returns. It takes the inputs in order, and then the outputs. */
-export class CallableObject extends Instance {
-  readonly className = "Callable";
-
-  constructor(readonly request: Request | undefined) {
-    super();
-  }
-
-  override apply(call: Call): Value {
-    const request =
-      this.request ?? call.refuse("undefined-callable", "This Callable has no pipeline yet.");
-    const inputs = request.arguments ?? [];
-    const args = call.args.filter((arg) => !(arg instanceof UserContextObject));
-    call.withArgs(args).expectCount(inputs.length + 1, Infinity);
-    for (const [index, input] of inputs.entries()) {
-      if (input instanceof ParamObject) {
-        input.value = input.toScalar(args[index], call);
-      } else if (input instanceof ImageParamObject) {
-        bindImage(input, args[index], call);
-      }
-    }
-    const outputs = args.slice(inputs.length).map((arg) => toBuffer(arg, call).contents(call));
-    return hostInt(realizeInto(request, outputs, false, call) ? 0 : -1);
   }
 }
 
@@ -107,11 +79,7 @@ export const PIPELINE_METHODS: Methods<PipelineObject> = {
     capture(readRequest(self, call), call);
     return new ModuleObject();
   },
-  compile_to_callable: (self, call) => {
-    const request = readRequest(self, call);
-    capture(request, call);
-    return new CallableObject(request);
-  },
+  compile_to_callable: (self, call) => compileCallable(readRequest(self, call), call),
   infer_arguments: (self, call) =>
     list(buildPipeline(self, call).arguments.map((input) => new ArgumentObject(input))),
   print_loop_nest: (self, call): undefined => {
@@ -161,15 +129,6 @@ export const PIPELINE_CLASS: ClassSpec = {
     },
     // Nothing is cached: each call captures the pipeline afresh.
     invalidate_cache: () => undefined,
-  }),
-};
-
-export const CALLABLE_CLASS: ClassSpec = {
-  name: "Callable",
-  construct: () => new CallableObject(undefined),
-  members: instanceMembers(CallableObject, {
-    defined: (self) => hostBool(self.request !== undefined),
-    make_std_function: (self) => self,
   }),
 };
 

@@ -2,7 +2,7 @@
 
 import { denseArray, type NdArray } from "../../ir/array.ts";
 import { nth } from "../../ir/assert.ts";
-import type { Pipeline } from "../../ir/pipeline.ts";
+import type { Pipeline, Stage } from "../../ir/pipeline.ts";
 import { type ScalarType, typeName } from "../../ir/type.ts";
 import { type Call, counted, isNumber } from "../call.ts";
 import {
@@ -17,13 +17,11 @@ import { ImageParamObject } from "../data/image-param.ts";
 import { toExpr } from "../expr/expr-object.ts";
 import { lambda } from "../func/define.ts";
 import type { FuncObject } from "../func/func.ts";
-import type { StageObject } from "../schedule/stage.ts";
 import { TargetObject } from "../target.ts";
 import { templateType } from "../type.ts";
 import { hostNumber, list, type Value } from "../value.ts";
-import { buildPipeline, capture, type Request } from "./capture.ts";
+import { announce, buildPipeline, type Request, type Snapshot } from "./capture.ts";
 import { UserContextObject, withHandlers } from "./handlers.ts";
-import { Reach } from "./reach.ts";
 
 /** One buffer that the pipeline fills. */
 interface Slot {
@@ -77,51 +75,58 @@ function execute(
       );
     }
   }
-  const given = pipeline.inputs.flatMap((input) => (input.kind === "buffer" && input.value) || []);
-  if ([...given, ...arrays].some(({ elements }) => call.session.absentMemory.has(elements))) {
-    call.refuse(
-      "unsupported",
-      "A Buffer made over nullptr makes this a bounds query, which is not supported. Call infer_input_bounds, or allocate() the Buffer first.",
-    );
-  }
   call.session.host.realize(pipeline, arrays, canGrow, call.budget, print);
 }
 
-function runsOnGpu(stage: StageObject | undefined): boolean {
-  return stage?.loops.some((loop) => loop.mode.startsWith("gpu")) === true;
+function runsOnGpu(stage: Stage | undefined): boolean {
+  return stage?.schedule.loops.some((loop) => loop.mode.startsWith("gpu")) === true;
+}
+
+function contentsRead({ arguments: inputs, tables }: Snapshot): BufferContents[] {
+  return [...inputs, ...tables]
+    .map((owner) => (owner instanceof ImageParamObject ? owner.contents : owner))
+    .filter((contents) => contents instanceof BufferContents);
 }
 
 /** A pipeline with GPU loops counts as reading all its inputs on the device. */
-function recordTransfers(request: Request, outputs: readonly BufferContents[], call: Call): void {
-  for (const [index, { func }] of slotsOf(request, call).entries()) {
-    const { residence } = nth(outputs, index);
-    if (runsOnGpu(func.stages.at(-1))) {
+function recordTransfers(snapshot: Snapshot, outputs: readonly BufferContents[]): void {
+  const { pipeline } = snapshot;
+  const lastStages = pipeline.outputs.flatMap(({ func, buffers }) =>
+    buffers.map(() => pipeline.funcs.get(func)?.stages.at(-1)),
+  );
+  for (const [index, { residence }] of outputs.entries()) {
+    if (runsOnGpu(lastStages[index])) {
       residence.computeOnDevice();
     } else {
       residence.copyToHost();
     }
   }
-  const reach = new Reach(call);
-  for (const func of request.outputs) {
-    reach.addFunc(func);
-  }
-  if ([...reach.funcs.keys()].some((func) => func.stages.some(runsOnGpu))) {
-    for (const buffer of reach.buffers) {
-      const owner = call.session.buffers.get(buffer);
-      const contents = owner instanceof ImageParamObject ? owner.contents : owner;
-      if (contents instanceof BufferContents) {
-        contents.residence.copyToDevice();
-      }
+  if ([...pipeline.funcs.values()].some((func) => func.stages.some(runsOnGpu))) {
+    for (const { residence } of contentsRead(snapshot)) {
+      residence.copyToDevice();
     }
   }
 }
 
-/** Returns false if the pipeline failed, and the program's handler took the error. */
+function refuseBoundsQuery(all: readonly BufferContents[], call: Call): void {
+  if (!all.every(({ hasMemory }) => hasMemory)) {
+    call.refuse(
+      "unsupported",
+      "A Buffer with no memory, such as one made over nullptr, makes this a bounds query, which is not supported. Call infer_input_bounds, or allocate() the Buffer first.",
+    );
+  }
+}
+
+/**
+ * Runs the pipeline as it is now, or as it was `compiled`. Returns false if it failed, and the
+ * program's handler took the error.
+ */
 export function realizeInto(
   request: Request,
   outputs: readonly BufferContents[],
   canGrow: boolean,
   call: Call,
+  compiled?: Snapshot,
 ): boolean {
   const arrays = outputs.map(({ array }) => array);
   const slots = slotsOf(request, call);
@@ -132,10 +137,12 @@ export function realizeInto(
       slots.findIndex((slot) => slot.func === func),
     ).dims.map((dim) => dim.extent),
   );
-  const pipeline = capture({ ...request, isRealized: true }, call, extents);
+  const snapshot = compiled ?? buildPipeline({ ...request, isRealized: true }, call);
+  announce(snapshot, call, extents);
+  refuseBoundsQuery([...contentsRead(snapshot), ...outputs], call);
   return withHandlers(request.handlers, call, (print) => {
-    execute(pipeline, arrays, canGrow, call, print);
-    recordTransfers(request, outputs, call);
+    execute(snapshot.pipeline, arrays, canGrow, call, print);
+    recordTransfers(snapshot, outputs);
   });
 }
 

@@ -222,6 +222,13 @@ function elementAt({ type, dims, elements }: NdArray, args: readonly Operand[]):
   return new Element(new NumberStorage(type, elements), offset);
 }
 
+/** One of Halide's functions, or a method bound to its object. */
+export function isApiFunction(
+  operand: Operand,
+): operand is HalideObject & { className: "function" } {
+  return operand instanceof HalideObject && operand.className === "function";
+}
+
 export function callHalide(callee: HalideObject, args: readonly Operand[], site: Site): Operand {
   const { halide } = site.machine;
   const array = halide.arrayOf(callee);

@@ -3,7 +3,7 @@
 
 import { HalideObject } from "../../../halide/value.ts";
 import type { ExpressionOf, Name } from "../syntax/ast.ts";
-import { hostView } from "./bridge.ts";
+import { hostView, isApiFunction } from "./bridge.ts";
 import { cast, construct } from "./construct.ts";
 import { compileEntity, compileExpression } from "./expressions.ts";
 import { callValue, invoke, runOverload } from "./functions.ts";
@@ -74,10 +74,7 @@ function isFunction(entity: Entity): boolean {
     return entity.kind === "functions";
   }
   const { operand } = entity;
-  return (
-    operand instanceof Native ||
-    (operand instanceof HalideObject && operand.className === "function")
-  );
+  return operand instanceof Native || isApiFunction(operand);
 }
 
 interface Candidates {

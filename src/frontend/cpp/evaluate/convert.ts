@@ -4,7 +4,7 @@
 import { HalideObject } from "../../../halide/value.ts";
 import { unreachable } from "../../../ir/assert.ts";
 import { OBJECT_STEPS } from "../../../ir/budget.ts";
-import { callHalide, hostView, toApi, vectorOf } from "./bridge.ts";
+import { callHalide, hostView, isApiFunction, toApi, vectorOf } from "./bridge.ts";
 import { construct, makeArray } from "./construct.ts";
 import { invoke, resultTypeOf } from "./functions.ts";
 import { copyInstance, derivesFrom } from "./instances.ts";
@@ -16,6 +16,7 @@ import { conversionCost, EXACT, isRawBufferOf, STANDARD } from "./ranking.ts";
 import type { ClassType, UserFunction } from "./scope.ts";
 import {
   AUTO,
+  CALLABLE,
   describeType,
   isSameType,
   NUMBER_TYPES,
@@ -47,6 +48,9 @@ export function typeOf(operand: Operand, site: Site): Type {
   const value = load(operand);
   if (isArithmetic(value)) {
     return NUMBER_TYPES[scalarTypeOf(value)];
+  }
+  if (isApiFunction(value)) {
+    return CALLABLE;
   }
   if (value instanceof HalideObject) {
     return { kind: "halide", class: site.machine.halide.classOf(value) };
@@ -217,7 +221,7 @@ function convertDirectly(operand: Operand, value: Value, to: Type, site: Site): 
       return textOf(value, site);
     case "callable":
     case "signature":
-      if (value instanceof HalideObject && value.className === "function") {
+      if (isApiFunction(value)) {
         return new Native("function", (args) => callHalide(value, args.rest(), args.site));
       }
       return value === null || (value instanceof Compound && value.call) ? own() : undefined;

@@ -5,12 +5,13 @@ import { HalideObject } from "../../../halide/value.ts";
 import { unreachable } from "../../../ir/assert.ts";
 import { OBJECT_STEPS } from "../../../ir/budget.ts";
 import type { Expression, ExpressionOf, Name, Operator } from "../syntax/ast.ts";
-import { hostView } from "./bridge.ts";
+import { hostView, isApiFunction } from "./bridge.ts";
 import { compileCall } from "./calls.ts";
 import { compileConditional } from "./conditional.ts";
 import { cast } from "./construct.ts";
 import { isTrue } from "./convert.ts";
 import { Functions } from "./functions.ts";
+import { staticFactory } from "./generators.ts";
 import { compileBraces, compileInitializer, packScopes } from "./initializers.ts";
 import { fieldOf } from "./instances.ts";
 import { labelled } from "./labels.ts";
@@ -168,10 +169,13 @@ export function compileEntity(entity: Entity, name: Name, scope: Scope): Code {
       return constant(entity.operand);
     case "field":
       return (frame) => fieldOf(frame.self, entity.field, site);
-    case "inherited":
+    case "inherited": {
+      const factory = staticFactory(name, scope);
       return (frame) =>
+        factory ??
         inheritedMember(frame.self, entity.name, site) ??
         fail(site, "undeclared", `${name.text} is not a member of this object.`);
+    }
     case "functions": {
       const explicit = name.args && resolveTemplateArguments(name.args, scope, name.span);
       const isQualified = name.qualifiers.length > 0;
@@ -200,7 +204,7 @@ function compileMember(
       return last.method;
     }
     const member = memberOf(operand, name, site, qualifier);
-    const isMethod = member instanceof HalideObject && member.className === "function";
+    const isMethod = isApiFunction(member);
     last = isMethod && value instanceof HalideObject ? { owner: value, method: member } : undefined;
     return member;
   };

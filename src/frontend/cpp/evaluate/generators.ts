@@ -4,13 +4,15 @@ import type { GeneratorClass } from "../../../halide/protocol.ts";
 import { type Value as ApiValue, HalideObject } from "../../../halide/value.ts";
 import { defined } from "../../../ir/assert.ts";
 import type { Span } from "../../../ir/source.ts";
+import type { Name } from "../syntax/ast.ts";
 import { fromApi, halideNamespace, toApi } from "./bridge.ts";
 import { callValue, invoke, methodsNamed } from "./functions.ts";
 import { constructInstance } from "./instances.ts";
 import { fail, type Machine, type Registration, type Site } from "./machine.ts";
 import { pointerToPlace } from "./memory.ts";
-import type { Arguments } from "./native.ts";
-import type { ClassType, Namespace } from "./scope.ts";
+import { resolveName } from "./names.ts";
+import { type Arguments, Native } from "./native.ts";
+import type { ClassType, Namespace, Scope } from "./scope.ts";
 import { describeType, type Type } from "./types.ts";
 import { type Instance, type Operand, Variable } from "./values.ts";
 
@@ -82,25 +84,46 @@ export class GeneratorSteps implements GeneratorClass {
   }
 }
 
-/** `create<T>()`, and `apply<T>(inputs)`, which also runs it. Without a `T`, `apply` is Halide's own. */
-export function createGenerator(args: Arguments, parent: Instance): Operand {
+function applyGenerator({ base }: Instance, args: Arguments): undefined {
   const { site } = args;
-  const { machine } = site;
-  const apply = ({ base }: Instance): void => {
-    const method =
-      base instanceof HalideObject ? machine.halide.lookup(base, "apply", site.span) : undefined;
-    callValue(fromApi(method, site), args.rest(), site);
-  };
-  if (args.name === "apply" && args.explicit.length === 0) {
-    apply(parent);
+  const method =
+    base instanceof HalideObject ? site.machine.halide.lookup(base, "apply", site.span) : undefined;
+  callValue(fromApi(method, site), args.rest(), site);
+}
+
+function makeGenerator(type: ClassType, context: ApiValue, site: Site): [Instance, Operand] {
+  const { machine, span } = site;
+  const steps = new GeneratorSteps({ name: type.name, class: type, span }, machine);
+  machine.halide.createGenerator(steps, new Map(), context);
+  const instance = defined(steps.instance, "the Generator");
+  return [instance, pointerToPlace(new Variable(type, instance))];
+}
+
+/** `create<T>()`, and `apply<T>(inputs)`, which also runs it. Without a `T`, `apply` is Halide's own. */
+export function createGenerator(args: Arguments, parent: Instance | HalideObject): Operand {
+  const isContext = parent instanceof HalideObject;
+  if (!isContext && args.name === "apply" && args.explicit.length === 0) {
+    return applyGenerator(parent, args);
+  }
+  const type = generatorClassOf(args.type(0), args.site);
+  const [instance, pointer] = makeGenerator(type, isContext ? parent : undefined, args.site);
+  if (args.name === "apply") {
+    applyGenerator(instance, args);
+  }
+  return pointer;
+}
+
+/** `Blur::create(context)`, if that is what the name means. */
+export function staticFactory(name: Name, scope: Scope): Native | undefined {
+  const last = name.qualifiers.at(-1);
+  if (name.text !== "create" || last === undefined) {
     return undefined;
   }
-  const type = generatorClassOf(args.type(0), site);
-  const steps = new GeneratorSteps({ name: type.name, class: type, span: site.span }, machine);
-  machine.halide.createGenerator(steps);
-  const instance = defined(steps.instance, "the Generator");
-  if (args.name === "apply") {
-    apply(instance);
-  }
-  return pointerToPlace(new Variable(type, instance));
+  const owner = resolveName({ ...name, ...last, qualifiers: name.qualifiers.slice(0, -1) }, scope);
+  return owner.kind === "type" && owner.type.kind === "class"
+    ? new Native(name.text, (args) => {
+        const type = generatorClassOf(owner.type, args.site);
+        return makeGenerator(type, toApi(args.value(0), args.site), args.site)[1];
+      })
+    : undefined;
 }

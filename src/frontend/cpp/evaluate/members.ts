@@ -20,6 +20,9 @@ function findMember(object: Operand, name: string, site: Site): Operand {
   const value = load(object);
   const { halide, library } = site.machine;
   if (value instanceof HalideObject) {
+    if (value.className === "GeneratorContext" && GENERATOR_FACTORIES.includes(name)) {
+      return new Native(name, (args) => createGenerator(args, value));
+    }
     const member = fromApi(halide.lookup(value, name, site.span), site);
     const host = member === undefined ? hostView(value, site) : value;
     return host === value ? member : findMember(host, name, site);

@@ -6,7 +6,7 @@ import { HalideObject } from "../../../halide/value.ts";
 import { isFloat } from "../../../ir/type.ts";
 import { compareScalars } from "../../scalar-operators.ts";
 import type { Operator } from "../syntax/ast.ts";
-import { fromApi, hostView, toApi } from "./bridge.ts";
+import { fromApi, hostView, isApiFunction, toApi } from "./bridge.ts";
 import {
   applyConversion,
   convert,
@@ -36,6 +36,7 @@ import {
   scalarTypeOf,
 } from "./numbers.ts";
 import { chooseOverload } from "./overloads.ts";
+import { CALLABLE } from "./types.ts";
 import {
   Compound,
   EnumValue,
@@ -243,7 +244,10 @@ export function dereference(operand: Operand, site: Site): Operand {
   if (typeof value === "string") {
     return new StringStorage(value).get(0);
   }
-  if (value instanceof HalideObject) {
+  if (
+    value instanceof HalideObject ||
+    (value instanceof Compound && value.type.kind === "callable")
+  ) {
     return operand;
   }
   const own = value instanceof Instance ? overloaded("*", [operand], site) : undefined;
@@ -267,8 +271,10 @@ export function followArrow(operand: Operand, site: Site): Operand {
 
 export function addressOf(operand: Operand, site: Site): Value {
   const value = load(operand);
-  const isApiFunction = value instanceof HalideObject && value.className === "function";
-  if (isApiFunction || (value instanceof Compound && value.type.kind === "callable")) {
+  if (isApiFunction(value)) {
+    return convert(value, CALLABLE, site);
+  }
+  if (value instanceof Compound && value.type.kind === "callable") {
     return value;
   }
   if (!(operand instanceof Place || value instanceof HalideObject)) {

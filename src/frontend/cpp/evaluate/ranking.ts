@@ -3,7 +3,7 @@
 import { HalideObject } from "../../../halide/value.ts";
 import { unreachable } from "../../../ir/assert.ts";
 import { isFloat, type ScalarType } from "../../../ir/type.ts";
-import { hostView, toApi } from "./bridge.ts";
+import { hostView, isApiFunction, toApi } from "./bridge.ts";
 import { findConversion, typeOf } from "./convert.ts";
 import { derivesFrom } from "./instances.ts";
 import type { Site } from "./machine.ts";
@@ -126,7 +126,9 @@ function directCost(operand: Operand, value: Value, to: Type, site: Site): numbe
         : undefined;
     case "callable":
     case "signature":
-      return exactIf(value instanceof Compound && value.call !== undefined);
+      return exactIf(
+        isApiFunction(value) || (value instanceof Compound && value.call !== undefined),
+      );
     case "pointer":
       return to.to.kind === "signature" && value !== null
         ? directCost(operand, value, to.to, site)

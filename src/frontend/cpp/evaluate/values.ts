@@ -154,6 +154,12 @@ export class Instance extends Compound {
 
 export abstract class Callable extends Compound {
   readonly type: Type = CALLABLE;
+
+  /** An empty `std::function` or function pointer is `null`. */
+  override isTrue(): boolean {
+    return true;
+  }
+
   abstract override call(
     args: readonly Operand[],
     site: Site,

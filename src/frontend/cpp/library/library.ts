@@ -5,7 +5,14 @@ import { GeneratorSteps, generatorClassOf } from "../evaluate/generators.ts";
 import { fail, type Library } from "../evaluate/machine.ts";
 import type { Arguments } from "../evaluate/native.ts";
 import type { Namespace } from "../evaluate/scope.ts";
-import { type LibraryClass, NUMBER_TYPES, pointerTo, type Type, VOID } from "../evaluate/types.ts";
+import {
+  type LibraryClass,
+  NUMBER_TYPES,
+  pointerTo,
+  STRING,
+  type Type,
+  VOID,
+} from "../evaluate/types.ts";
 import { ALGORITHMS } from "./algorithms.ts";
 import { C_TIME, CHRONO } from "./chrono.ts";
 import {
@@ -20,7 +27,7 @@ import {
 } from "./entries.ts";
 import { ENDINGS, EXCEPTIONS, HALIDE_EXCEPTIONS, halideException } from "./exceptions.ts";
 import { HALIDE_RUNTIME } from "./halide-runtime.ts";
-import { MAPS } from "./maps.ts";
+import { MAP, MAPS } from "./maps.ts";
 import { C_MATH, STD_MATH } from "./math.ts";
 import { RANDOM, randEntries } from "./random.ts";
 import { SEQUENCES, VECTOR } from "./sequences.ts";
@@ -76,7 +83,13 @@ const REGISTER_GENERATOR = templateEntry(([generator], site) => {
 
 /** The names of Halide's that only C++ can give a meaning. */
 const FROM_HALIDE = union(
-  namespaceOver({ RegisterGenerator: REGISTER_GENERATOR }, HALIDE_EXCEPTIONS),
+  namespaceOver(
+    {
+      RegisterGenerator: REGISTER_GENERATOR,
+      GeneratorParamsMap: typeEntry(libraryType(MAP, STRING, STRING)),
+    },
+    HALIDE_EXCEPTIONS,
+  ),
   HALIDE_RUNTIME,
 );
 

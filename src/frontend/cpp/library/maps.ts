@@ -244,8 +244,10 @@ function sortedClass(name: string, isMap: boolean, isOrdered: boolean): LibraryC
   };
 }
 
+export const MAP = sortedClass("std::map", true, true);
+
 export const MAPS: Entries = {
-  map: classEntry(sortedClass("std::map", true, true)),
+  map: classEntry(MAP),
   set: classEntry(sortedClass("std::set", false, true)),
   unordered_map: classEntry(sortedClass("std::unordered_map", true, false)),
   unordered_set: classEntry(sortedClass("std::unordered_set", false, false)),

@@ -118,6 +118,24 @@ const MAKERS: Natives = {
       site,
     );
   },
+  "bincount(x, *, minlength?)": (site, x, minlength) => {
+    const array = asArray(x, site);
+    if (isFloat(array.type) || array.axes.length !== 1) {
+      return wrongType(site, "A row of integers", x);
+    }
+    site.runtime.budget.step(site.span, 4 * product(array.shape));
+    const counts = new Map<number, bigint>();
+    let length = toCount(minlength ?? 0n, site);
+    for (let index = 0; index < product(array.shape); index++) {
+      const bin = Number(array.at(index));
+      if (bin < 0) {
+        raise(site, "ValueError", "bincount cannot count a negative number.");
+      }
+      counts.set(bin, (counts.get(bin) ?? 0n) + 1n);
+      length = Math.max(length, bin + 1);
+    }
+    return NumpyArray.filled("i64", [length], (bin) => counts.get(bin) ?? 0n, site);
+  },
   "outer(a, b)": (site, a, b) => {
     const column = asArray(a, site);
     return binary(

@@ -21,3 +21,4 @@ show(np.fromfunction(lambda y, x: 10 * y + x, (2, 2)), a.cumsum(), np.cumsum(a, 
 show(a.std(axis=0), a.var(axis=0))
 print(a.T.strides, a.nbytes, a.itemsize, np.count_nonzero(a))
 print(float(np.finfo(np.float32).eps), float(np.finfo(np.float32).max), float(np.finfo(np.float64).tiny), float(np.finfo(float).min))
+print(np.bincount(np.array([1, 3, 1], dtype=np.uint8), minlength=6).tolist(), np.bincount([2]).tolist())
