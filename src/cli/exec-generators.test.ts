@@ -89,6 +89,7 @@ test("a setting that is not for a Callable's Generator gets a warning", async ()
 test.each([
   ["Scale.call(data)", "the Inputs of scale, which are: input, gain"],
   ["Scale.call(data, input=data)", "do not match the Inputs"],
+  ["one = Scale(); one.compile_to_callable(); one.compile_to_callable()", "already run"],
   ["Scale.call(data, 2.5)", "gain is int32, but it is given float64"],
   ["Scale.call(data, 2**40)", "cannot hold"],
   ["Scale.call(data, hl.Param(hl.UInt(8)))", "gain is int32, but it is given uint8"],

@@ -93,7 +93,7 @@ export function applyGenerator(
   call: Call,
   named: ReadonlyMap<string, Value> = new Map(),
 ): undefined {
-  self.run(() => {
+  self.run(call, () => {
     const names = [...self.inputs.keys()];
     const rest = names.slice(call.args.length);
     if (call.args.length + named.size !== names.length || !rest.every((name) => named.has(name))) {

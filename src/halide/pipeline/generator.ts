@@ -46,6 +46,7 @@ export class GeneratorObject extends Instance {
   readonly params: GeneratorSetting[] = [];
   /** The user's, for a Generator that the program makes. They may be meant for another one. */
   userSettings: GeneratorSettings = new Map();
+  #hasRun = false;
   #built: readonly FuncObject[] | undefined;
   readonly #knownSettings = new Set(BUILT_IN_SETTINGS);
 
@@ -92,8 +93,12 @@ export class GeneratorObject extends Instance {
   }
 
   /** `prepare` runs once all the Inputs and Outputs are declared. */
-  run(prepare: () => void): void {
+  run(call: Call, prepare: () => void): void {
     const { definition } = this;
+    if (this.#hasRun) {
+      call.refuse("generator-reused", `This ${definition.name} has already run. Make a new one.`);
+    }
+    this.#hasRun = true;
     this.#asCurrent(() => {
       definition.invoke("configure");
       this.#checkSettings();
@@ -170,7 +175,7 @@ export class GeneratorObject extends Instance {
 
 /** Runs a Generator as a pipeline of its own. */
 export function generatePipeline(generator: GeneratorObject, call: Call): Request {
-  generator.run(() => {
+  generator.run(call, () => {
     for (const input of argumentsOf(generator.inputs)) {
       if (input instanceof ImageParamObject) {
         input.type ??= assumeType(input.name, new Call(call.session, input.span, call.name));
