@@ -118,6 +118,27 @@ test("a program has a console, and a picker for its pipelines", async ({ explore
   await expect(explorer.status).toContainText("plain");
 });
 
+test("no pipeline takes another's place, nor its sizes", async ({ explorer }) => {
+  const source = PROGRAM.replace("REPEATS", "1");
+  await explorer.open(linkTo({ language: "cpp", source, extents: { tiled: [32, 4] } }));
+  await explorer.expectPassOnWebGpu();
+
+  await explorer.paste(source.replace("tiled.realize", "tiled.realise"));
+  await explorer.expectVerdict("error");
+  await expect(explorer.region("Loop nest")).toContainText("Stale");
+  await expect(explorer.region("Loop nest")).toContainText("tiled");
+
+  await explorer.page.getByRole("combobox", { name: "Showing" }).selectOption("1 of 2: plain");
+  await expect(explorer.status).toContainText("later stopped with an error");
+  await explorer.expectVerdict("exact");
+
+  await explorer.paste(source.replace("return 4", "return 0"));
+  await expect(explorer.status).toContainText("tiled 32×4");
+  await explorer.page.getByRole("combobox", { name: "Showing" }).selectOption("1 of 2: plain");
+  await expect(explorer.status).toContainText("plain");
+  await explorer.expectVerdict("exact");
+});
+
 test("a long timing loop delays neither its pipeline nor the next edit", async ({ explorer }) => {
   await explorer.open(linkTo({ language: "cpp", source: PROGRAM.replace("REPEATS", "1000000") }));
   await expect(explorer.region("Kernels")).toContainText("tiled");

@@ -5,10 +5,12 @@ import { shallow } from "zustand/shallow";
 import type { CompileApi } from "../../../workers/compile.ts";
 import type { ValidateApi } from "../../../workers/validate.ts";
 import type { Outcome } from "../../driver/check.ts";
+import type { Controls } from "../../driver/data/controls.ts";
 import type { Uploads } from "../../driver/data/upload.ts";
 import type { Report } from "../../driver/report.ts";
 import type { Workspace } from "../../driver/workspace.ts";
 import { listingText } from "../../ir/listing.ts";
+import { hasError, withoutStandIn } from "./cut-short.ts";
 import { saveFile } from "./save-file.ts";
 import { complain, storeReaches, useStore } from "./store.ts";
 import { startThread } from "./threads.ts";
@@ -46,6 +48,8 @@ let pause: ReturnType<typeof setTimeout> | undefined;
 let staleness: ReturnType<typeof setTimeout> | undefined;
 let compileMs = Infinity;
 let revision = 0;
+/** The last report of a whole run without errors, and which opening of work it is about. */
+let lastGood: { report: Report; opening: number } | undefined;
 
 function showOutcome(outcome: Outcome): void {
   useStore.setState({ outcome, mismatch: outcome.mismatch });
@@ -55,10 +59,33 @@ function conclude(verdict: Outcome["verdict"], summary: string): void {
   showOutcome({ verdict, summary, diagnostics: [] });
 }
 
+/** Where a program marks several pipelines, the other Params and sizes are for another one. */
+function ownSettings(
+  { params = {}, extents = {} }: Workspace,
+  controls: Controls,
+): Partial<Workspace> {
+  const names = new Set([
+    ...controls.params.map(({ name }) => name),
+    ...controls.sizes.flatMap(({ name, buffers }) => [name, ...buffers]),
+  ]);
+  const own = <Value>(table: Record<string, Value>): Record<string, Value> =>
+    Object.fromEntries(Object.entries(table).filter(([name]) => names.has(name)));
+  return { params: own(params), extents: own(extents) };
+}
+
 /** The workspace with the shown pipeline named, so that its program need not run past it. */
 export function shownWorkspace(): Workspace {
   const { workspace, report, isCompiling } = useStore.getState();
-  return isCompiling ? workspace : { ...workspace, pipeline: report?.chosen };
+  if (isCompiling) {
+    return workspace;
+  }
+  const hasSeveral = workspace.pipeline !== undefined || (report?.pipelines.length ?? 0) > 1;
+  const controls = hasSeveral ? report?.generated?.controls : undefined;
+  return {
+    ...workspace,
+    ...(controls && ownSettings(workspace, controls)),
+    pipeline: report?.chosen,
+  };
 }
 
 function settle(workspace: Workspace): void {
@@ -101,10 +128,16 @@ function renewVerdict(): void {
   }
 }
 
-function accept(report: Report): void {
+function accept(given: Report): void {
   clearTimeout(staleness);
   staleness = undefined;
   const before = useStore.getState();
+  const opening = before.openings;
+  const earlier = lastGood?.opening === opening ? lastGood.report : undefined;
+  const report = withoutStandIn(given, before.workspace.pipeline, earlier);
+  if (report.generated && report.exitStatus !== undefined && !hasError(report)) {
+    lastGood = { report, opening };
+  }
   const generated = report.generated ?? before.generated;
   useStore.setState({ report, generated, isCompiling: false, isStale: !report.generated });
   // A running program reports again, often about the same pipeline.

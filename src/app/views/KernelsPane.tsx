@@ -48,12 +48,17 @@ function useTexts(): Texts {
 function EditedBanner({ hasMovedOn }: { readonly hasMovedOn: boolean }): ReactElement {
   const isComparing = useStore((state) => state.kernelsTab === "Changes");
   const isShipped = useStore((state) => state.workspace.target !== "cuda");
+  const isRun = useStore((state) => state.generated?.hasKernels !== false);
   return (
     <div className="banner" data-tone={hasMovedOn ? "warn" : undefined}>
       {hasMovedOn ? (
         <p>
           <strong>The generated kernels have changed</strong> since this edit. Your text is kept
-          whole, and is still the one checked{isShipped && " and downloaded"}.
+          whole,{" "}
+          {isRun
+            ? `and is still the one checked${isShipped ? " and downloaded" : ""}`
+            : "but this pipeline launches no kernel, so it is not run"}
+          .
         </p>
       ) : (
         <p>

@@ -3,6 +3,7 @@
 import { CircleCheck, CircleHelp, CircleX, LoaderCircle } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Outcome } from "../../driver/check.ts";
+import { hasError } from "../state/cut-short.ts";
 import { useStore } from "../state/store.ts";
 
 const LOOKS = {
@@ -49,6 +50,17 @@ function PtxCaveat(): ReactElement | undefined {
   );
 }
 
+function ProgramCaveat(): ReactElement | undefined {
+  const hasFailed = useStore(
+    ({ report, isCompiling }) => !isCompiling && report?.generated && hasError(report),
+  );
+  return hasFailed ? (
+    <p className="caveat">
+      The program marked this pipeline, and later stopped with an error: see Problems.
+    </p>
+  ) : undefined;
+}
+
 export function VerdictBar(): ReactElement {
   const outcome = useStore((state) => state.outcome);
   const verdict = outcome?.verdict ?? "pending";
@@ -69,6 +81,7 @@ export function VerdictBar(): ReactElement {
         {outcome?.suspect && <span className="badge">Suspect: the {outcome.suspect}</span>}
         <p className="summary">{outcome?.summary}</p>
         {outcome && <Circumstances {...outcome} />}
+        <ProgramCaveat />
         <PtxCaveat />
       </div>
     </footer>

@@ -54,3 +54,14 @@ test("stages keep to their lanes, never overlap, and never stand left of what th
   expect(up.middle.y - down.middle.y).toBeGreaterThanOrEqual(20);
   expect(nodes.every(({ x }) => x + NODE_WIDTH < width)).toBe(true);
 });
+
+test("the labels of copies that cross do not cover each other", () => {
+  const { edges } = layOutGraph([
+    { role: "input", side: "host", sources: [] },
+    { role: "stage", side: "host", sources: [0] },
+    { role: "stage", side: "device", sources: [1] },
+    { role: "stage", side: "device", sources: [0, 2] },
+  ]);
+  const [short, long] = edges.filter(({ from, to }) => from.node.side !== to.node.side);
+  expect(short.middle.x - long.middle.x).toBeGreaterThan(70);
+});

@@ -13,6 +13,8 @@ const OUTER_ROOM = 42;
 const GAP = 76;
 /** A copy's label keeps to the side that it leaves, clear of that of a copy the other way. */
 const LABEL_SHIFT = 10;
+/** It also keeps near its source, clear of the arrows of the next one. */
+const LABEL_REACH = 24;
 const ROWS = { host: OUTER_ROOM, device: OUTER_ROOM + NODE_HEIGHT + GAP };
 
 const HOST_LANE_HEIGHT = ROWS.device - GAP / 2;
@@ -74,7 +76,8 @@ function route(from: Placed, to: Placed): Pick<Edge, "path" | "middle"> {
     };
     const end = { x: to.x + (0.5 - slant) * NODE_WIDTH, y: to.y + (isFromHost ? 0 : NODE_HEIGHT) };
     const { path, middle } = curve(start, end, HOST_LANE_HEIGHT);
-    return { path, middle: { ...middle, y: middle.y + (isFromHost ? -LABEL_SHIFT : LABEL_SHIFT) } };
+    const x = Math.min(middle.x, start.x + LABEL_REACH);
+    return { path, middle: { x, y: middle.y + (isFromHost ? -LABEL_SHIFT : LABEL_SHIFT) } };
   }
   if (to.x - from.x === COLUMN_PITCH) {
     const y = from.y + NODE_HEIGHT / 2;

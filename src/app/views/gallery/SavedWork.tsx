@@ -14,7 +14,9 @@ function titleOf({ workspace }: Draft): string {
     return `Lesson: ${workspace.lesson.name}`;
   }
   const lines = workspace.source.split("\n", 50).map((line) => line.trim());
-  const telling = lines.find((line) => line && !/^(#include|using|import|from)\b/.test(line));
+  const telling = lines.find(
+    (line) => line && !/^(#include|using|import|from|int main)\b/.test(line),
+  );
   return telling?.replace(/^(\/\/|#)\s*/, "").slice(0, 80) ?? "Empty";
 }
 
