@@ -86,6 +86,41 @@ test("a setting that is not for a Callable's Generator gets a warning", async ()
   expect(diagnostics).toMatchObject([{ severity: "warning", code: "unknown-generator-param" }]);
 });
 
+const HELPER_AND_CALLER = `x = hl.Var()
+@hl.generator()
+class Shift:
+    amount = hl.GeneratorParam(1)
+    input = hl.InputBuffer(hl.Int(32), RANK)
+    output = hl.OutputBuffer(hl.Int(32), 1)
+    def generate(self):
+        self.output[x] = self.input[x + self.amount]
+@hl.generator()
+class Edges:
+    gain = hl.GeneratorParam(2)
+    input = hl.InputBuffer(hl.Int(32), 1)
+    output = hl.OutputBuffer(hl.Int(32), 1)
+    def generate(self):
+        self.output[x] = Shift.call(self.input)[x] * self.gain`;
+
+test("a setting goes to the Generator that has it, and one that none has is refused", async () => {
+  const source = HELPER_AND_CALLER.replace("RANK", "1");
+  const run = (generatorParams) => evaluateSource(source, { generatorParams });
+  expect((await run({ amount: "4", gain: "5" })).pipelines).toMatchObject([
+    { generatorParams: [{ value: "4" }] },
+    { generatorParams: [{ value: "5" }] },
+  ]);
+  expect((await run({ gian: "5" })).errors).toContain("no generator parameter named gian");
+});
+
+test("a helper that cannot stand alone does not stop its caller", async () => {
+  const source = HELPER_AND_CALLER.replace("RANK", "None");
+  expect(await evaluateSource(source)).toMatchObject({
+    pipelines: [{ name: "Edges" }],
+    diagnostics: [{ severity: "note", code: "open-input" }],
+  });
+  expect((await evaluateSource(source, { func: "Shift" })).errors).toContain("input.dim=2");
+});
+
 test.each([
   ["Scale.call(data)", "the Inputs of scale, which are: input, gain"],
   ["Scale.call(data, input=data)", "do not match the Inputs"],

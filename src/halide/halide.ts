@@ -14,8 +14,10 @@ import { arithmeticOf } from "./func/func-ref.ts";
 import { withKeywords } from "./keywords.ts";
 import { CLASSES, ROOT } from "./library.ts";
 import { ApiClass, ApiFunction, Instance, Namespace } from "./object.ts";
-import { GeneratorObject, runGenerator } from "./pipeline/generator.ts";
+import { GeneratorObject } from "./pipeline/generator.ts";
+import { hostExtreme } from "./pipeline/generator-param.ts";
 import { applyGenerator, createGenerator } from "./pipeline/generator-use.ts";
+import { runGenerators } from "./pipeline/registered.ts";
 import { captureUnmarked } from "./pipeline/unmarked.ts";
 import type {
   AssignmentOperator,
@@ -184,7 +186,9 @@ class Api implements Halide {
     const named = (call: Call, order?: readonly string[]): Call =>
       keywords?.size ? withKeywords(call, keywords, order) : call;
     if (callee instanceof ApiFunction) {
-      const result = callee.run(named(this.#site(callee.name, span, args, callee.typeArgs)));
+      const result =
+        hostExtreme(callee.name, args) ??
+        callee.run(named(this.#site(callee.name, span, args, callee.typeArgs)));
       this.#session.host.observer?.called(callee.name, result, span);
       return result;
     }
@@ -359,8 +363,8 @@ class Api implements Halide {
     return object instanceof BufferObject ? object.held?.array : undefined;
   }
 
-  runGenerator(generator: GeneratorClass): void {
-    runGenerator(generator, this.#session);
+  runGenerators(generators: readonly GeneratorClass[]): void {
+    runGenerators(generators, this.#session);
   }
 
   createGenerator(generator: GeneratorClass, settings: GeneratorSettings, context?: Value): void {

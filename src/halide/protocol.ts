@@ -161,8 +161,8 @@ export interface Halide {
   /** The memory of a Buffer, if the object is one. */
   arrayOf(object: HalideObject): NdArray | undefined;
 
-  /** Makes an instance, runs it and captures its pipeline. */
-  runGenerator(generator: GeneratorClass): void;
+  /** Makes an instance of each, runs it and captures its pipeline. */
+  runGenerators(generators: readonly GeneratorClass[]): void;
   /** Makes an instance for the program to use. Its base has `apply` and `compile_to_callable`. */
   createGenerator(generator: GeneratorClass, settings: GeneratorSettings, context?: Value): void;
   /** Makes an instance, runs it on inputs given in order or by name, and gives its Outputs. */

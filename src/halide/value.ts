@@ -18,6 +18,8 @@ export interface HostNumber {
 export interface List {
   readonly kind: "list";
   readonly items: readonly Value[];
+  /** For the rows of a C array, a pointer to their first number. */
+  readonly memory?: Value;
 }
 
 /** A function of the program's, which the API calls back. */

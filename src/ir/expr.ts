@@ -107,7 +107,7 @@ export type Intrinsic =
   | "isFinite"
   | "promiseClamped";
 
-/** Text with values in it. Floats print as C's `%f` does, and bools as `true` or `false`. */
+/** Text with values in it. `printed.ts` says how each prints. */
 export type Message = readonly (string | Expr)[];
 
 interface Node {

@@ -2,6 +2,7 @@
 
 import { cast, select } from "../../ir/build.ts";
 import type { Expr, Message } from "../../ir/expr.ts";
+import { floatConversion } from "../../ir/printed.ts";
 import { isFloat, isSigned } from "../../ir/type.ts";
 import type { BodyWriter } from "./body-writer.ts";
 import { memorySuffix, type Operand } from "./types.ts";
@@ -28,7 +29,7 @@ function argumentFor(writer: BodyWriter, value: Expr): [conversion: string, slot
     return ["%s", select(value, word("true"), word("false"))];
   }
   if (isFloat(value.type)) {
-    return ["%f", cast("f64", value)];
+    return [floatConversion(value.type), cast("f64", value)];
   }
   return isSigned(value.type) ? ["%lld", cast("i64", value)] : ["%llu", cast("u64", value)];
 }

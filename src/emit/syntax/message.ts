@@ -1,6 +1,7 @@
 // Turns a Message into the arguments of a printf.
 
 import type { Expr, Message } from "../../ir/expr.ts";
+import { floatConversion } from "../../ir/printed.ts";
 import { isFloat, type ScalarType } from "../../ir/type.ts";
 import { conditional, literal } from "./code.ts";
 import type { Dialect } from "./dialect.ts";
@@ -14,7 +15,7 @@ function conversion(dialect: Dialect, type: ScalarType): string {
       return "%s";
     case "f32":
     case "f64":
-      return "%f";
+      return floatConversion(type);
     case "u32":
       return "%u";
     case "i64":

@@ -83,9 +83,8 @@ function run(main: SourceFile, func: string | undefined, runtime: Runtime, parse
   const site = source.site(partsOf(tree.root).at(-1) ?? tree.root);
   return runtime.budget.call(site.span, () => {
     const status = runScript(source, site);
-    for (const generator of status === 0 ? chooseGenerators(runtime.generators, func) : []) {
-      runtime.halide.runGenerator(new GeneratorSteps(generator, runtime));
-    }
+    const generators = status === 0 ? chooseGenerators(runtime.generators, func) : [];
+    runtime.halide.runGenerators(generators.map((one) => new GeneratorSteps(one, runtime)));
     if (status === 0 && !runtime.halide.hasCaptured()) {
       runtime.halide.captureUnmarked(func, site.span);
     }

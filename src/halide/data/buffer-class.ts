@@ -234,8 +234,11 @@ function forEachValue(self: BufferObject, call: Call): Value {
   const { array } = self.contents(call);
   const callback = toCallback(call.args[0], call);
   const arrays = [array, ...call.args.slice(1).map((arg) => sameShape(array, arg, call))];
-  forEachPoint(array.dims, call, (point) => {
-    callback.call(arrays.map((one) => new ElementReference(one, offsetOf(one.dims, point), call)));
+  // Halide goes through them in the order of the last one's memory.
+  const order = storageOrder(nth(arrays, -1));
+  const views = arrays.map((one) => ({ ...one, dims: order.map((axis) => nth(one.dims, axis)) }));
+  forEachPoint(nth(views, 0).dims, call, (point) => {
+    callback.call(views.map((one) => new ElementReference(one, offsetOf(one.dims, point), call)));
   });
   return self;
 }
@@ -281,8 +284,9 @@ function renewMemory(contents: BufferContents, call: Call): void {
   contents.array = { ...newDenseArray(type, [spanOf({ dims })], call), dims };
 }
 
-function allocate(self: BufferObject, call: Call): Value {
+function allocateOnDevice(self: BufferObject, call: Call): Value {
   const contents = self.contents(call);
+  contents.residence.hasDeviceAllocation = true;
   if (!contents.hasMemory) {
     renewMemory(contents, call);
   }
@@ -299,10 +303,7 @@ function deallocate(self: BufferObject, call: Call): undefined {
 const DEVICE_METHODS: Methods<BufferObject> = {
   copy_to_host: managing((residence) => residence.copyToHost()),
   copy_to_device: managing((residence) => residence.copyToDevice()),
-  ...sameFor(["device_malloc", "device_and_host_malloc"], (self: BufferObject, call: Call) => {
-    self.contents(call).residence.hasDeviceAllocation = true;
-    return allocate(self, call);
-  }),
+  ...sameFor(["device_malloc", "device_and_host_malloc"], allocateOnDevice),
   ...sameFor(
     ["device_free", "device_deallocate", "device_and_host_free"],
     managing((residence) => residence.freeDevice()),
@@ -314,7 +315,7 @@ const DEVICE_METHODS: Methods<BufferObject> = {
     residence.isDeviceDirty = call.int(0, 1) !== 0;
   }),
   device_sync: () => hostInt(0),
-  allocate,
+  allocate: (self, call) => void renewMemory(self.contents(call), call),
   deallocate,
   host_dirty: (self, call) => hostBool(self.contents(call).residence.isHostDirty),
   device_dirty: (self, call) => hostBool(self.contents(call).residence.isDeviceDirty),

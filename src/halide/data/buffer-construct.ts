@@ -158,7 +158,8 @@ function arrayFrom(type: ScalarType, args: readonly Value[], call: Call): NdArra
     isList(first) &&
     first.items.some((item) => !isNumber(item) || !["i32", "i64", "u64"].includes(item.type))
   ) {
-    return fromRows(type, first, call);
+    const array = fromRows(type, first, call);
+    return isPointer(first.memory) ? over(array, first.memory, call) : array;
   }
   const hasOrder = isList(first) && isList(second);
   const extents = toInts(hasOrder ? [first] : args, call);
@@ -189,7 +190,9 @@ export function constructBuffer(call: Call, ownsShape: boolean): BufferObject {
   if (first instanceof RawBufferObject) {
     return new BufferObject(first.copy().contents).as(kind, call);
   }
-  const buffer = convertsToBuffer(first) ? toBuffer(first, call) : made(newArray(call), call);
+  const given = convertsToBuffer(first) ? toBuffer(first, call) : made(newArray(call), call);
+  // In Python the new Buffer shares the memory of another, but not its shape.
+  const buffer = call.isPython && given === first ? given.as({ ownsShape: true }, call) : given;
   if (buffer.held !== undefined) {
     noteReversedAxes(buffer.held.array, call);
     buffer.held.name = call.findString() || buffer.held.name;

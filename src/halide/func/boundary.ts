@@ -67,9 +67,10 @@ function sourceOf(call: Call): FuncObject {
 function axesOf(source: FuncObject, boundArgs: readonly Value[], call: Call): Axis[] {
   const ranges = boundArgs.length > 0 ? toRanges(boundArgs, call) : shapeOf(call.args[0], call);
   if (ranges === undefined) {
+    const example = call.isPython ? "[(0, width), (0, height)]" : "{{0, width}, {0, height}}";
     return call.refuse(
       "bounds-needed",
-      `${source.givenName} is a Func, which has no size of its own. Give ${call.name} the bounds too, as in {{0, width}, {0, height}}.`,
+      `${source.givenName} is a Func, which has no size of its own. Give ${call.name} the bounds too, as in ${example}.`,
     );
   }
   if (ranges.length > source.variables.length) {

@@ -75,7 +75,13 @@ function reduce(reduction: Reduction, call: Call): Value {
   const place = [...free.values()];
   const indices = domain.variables.map(({ variable }) => build.ref(variable));
   define(func, place, reduction.start(operand, indices), call);
-  define(func, place, reduction.step(func.read(place, call), operand, indices), call, domain);
+  const values = reduction.step(func.read(place, call), operand, indices);
+  const isUsed = domainsIn(values, call).includes(domain);
+  if (!isUsed) {
+    const message = `The operand of ${call.name} does not use ${domain.name}, so it is taken once, as in Halide, and not at each point.`;
+    call.session.report({ severity: "warning", code: "unused-domain", message, span: call.span });
+  }
+  define(func, place, values, call, isUsed ? domain : undefined);
   return tupleValue(func.read([...free.keys()].map(build.ref), call), call);
 }
 

@@ -43,6 +43,19 @@ export class GeneratorParamObject extends Instance {
   }
 }
 
+/** `min` or `max` of a GeneratorParam and a number of its type is a number, and no Expr. */
+export function hostExtreme(name: string, args: readonly Value[]): Value {
+  if (args.length !== 2 || !args.some((arg) => arg instanceof GeneratorParamObject)) {
+    return undefined;
+  }
+  const [a, b] = args.map(unwrap);
+  if ((name !== "min" && name !== "max") || !isNumber(a) || !isNumber(b) || a.type !== b.type) {
+    return undefined;
+  }
+  const isFirstLess = a.value < b.value;
+  return isFirstLess === (name === "min") ? a : b;
+}
+
 function toNumber(type: ScalarType, value: Value, call: Call): Value {
   return isNumber(value)
     ? hostNumber(type, evaluateCast(type, value.type, value.value))

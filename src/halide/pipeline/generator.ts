@@ -10,8 +10,8 @@ import { ParamObject } from "../data/param.ts";
 import { type FuncObject, toFunc } from "../func/func.ts";
 import { Instance } from "../object.ts";
 import type { GeneratorClass, GeneratorSettings } from "../protocol.ts";
-import { Names, type Session } from "../session.ts";
-import { capture, type Request } from "./capture.ts";
+import type { Session } from "../session.ts";
+import type { Request } from "./capture.ts";
 import { activeContext, type ContextObject } from "./generator-context.ts";
 import { assumeType, OutputObject, PortArrayObject } from "./generator-io.ts";
 import { PipelineObject } from "./pipeline-class.ts";
@@ -80,6 +80,10 @@ export class GeneratorObject extends Instance {
   takeSetting(name: string): string | undefined {
     this.#knownSettings.add(name);
     return this.userSettings.get(name) ?? this.settings.get(name);
+  }
+
+  hasSetting(name: string): boolean {
+    return this.#knownSettings.has(name);
   }
 
   declare(direction: "inputs" | "outputs", name: string, port: Instance, call: Call): void {
@@ -189,17 +193,4 @@ export function generatePipeline(generator: GeneratorObject, call: Call): Reques
     arguments: argumentsOf(generator.inputs),
     generatorParams: generator.params,
   };
-}
-
-export function runGenerator(definition: GeneratorClass, session: Session): void {
-  if (session.hasCaptured && session.usedGenerators.has(definition.name)) {
-    return;
-  }
-  // Each Generator is a program of its own.
-  session.funcNames = new Names();
-  session.strictFloat = false;
-  const settings = new Map(Object.entries(session.options.generatorParams));
-  const generator = new GeneratorObject(definition, settings, session).declareMembers();
-  const call = new Call(session, definition.span, definition.name);
-  capture(generatePipeline(generator, call), call);
 }

@@ -2,9 +2,9 @@
 // looks at the flags when the kernel is done.
 
 import { eq, int, load, not } from "../../ir/build.ts";
+import { printedText } from "../../ir/printed.ts";
 import type { Block, Check, For, Stmt } from "../../ir/stmt.ts";
 import { mapBlocks, replaceEach, someStmt } from "../../ir/traverse-stmt.ts";
-import { isFloat } from "../../ir/type.ts";
 import type { Program } from "../program.ts";
 import { ifStmt, isBlockLoop, newBuffer } from "../statements.ts";
 
@@ -14,13 +14,7 @@ function fixedText({ message }: Check): string {
     if (typeof part === "string") {
       return part;
     }
-    if (part.kind !== "const") {
-      return "?";
-    }
-    if (isFloat(part.type)) {
-      return Number(part.value).toFixed(6);
-    }
-    return String(part.type === "bool" ? Boolean(part.value) : part.value);
+    return part.kind === "const" ? printedText(part.type, part.value) : "?";
   });
   return texts.join("");
 }

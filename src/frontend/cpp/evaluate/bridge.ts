@@ -50,12 +50,22 @@ export function toApi(operand: Operand, site: Site): ApiValue {
   if (value.elements !== undefined) {
     const items = Array.from(value.elements(site), (element) => toApi(element, site));
     site.machine.budget.step(site.span, items.length);
-    return list(items);
+    const first = value instanceof CArray && isGrid(value) ? value.decay() : undefined;
+    return first ? { ...list(items), memory: pointerToApi(first, site) } : list(items);
   }
   if (value.call !== undefined) {
     return callbackOf(value, site);
   }
   return value.decay ? toApi(value.decay(), site) : { kind: "foreign", value };
+}
+
+/** Whether it is an array of arrays of numbers, which lie side by side. */
+function isGrid({ type }: CArray): boolean {
+  let { element } = type;
+  while (element.kind === "array") {
+    element = element.element;
+  }
+  return type.element.kind === "array" && element.kind === "number";
 }
 
 function instanceToApi(instance: Instance, site: Site): ApiValue {
@@ -146,6 +156,31 @@ class ApiPlace extends Place {
 
   set(value: Value): void {
     this.reference.set(toApi(value, this.site));
+  }
+}
+
+/** A field of one of Halide's objects, such as the `min` of a Range. */
+export class ApiField extends Place {
+  readonly type = AUTO;
+
+  constructor(
+    private readonly owner: HalideObject,
+    private readonly name: string,
+    private value: Value,
+    private readonly site: Site,
+  ) {
+    super();
+  }
+
+  get(): Value {
+    return this.value;
+  }
+
+  set(value: Value): void {
+    const { owner, name, site } = this;
+    const { halide } = site.machine;
+    halide.setMember(owner, name, toApi(value, site), site.span);
+    this.value = load(fromApi(halide.lookup(owner, name, site.span), site));
   }
 }
 

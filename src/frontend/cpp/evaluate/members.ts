@@ -2,7 +2,7 @@
 
 import { HalideObject } from "../../../halide/value.ts";
 import type { Name } from "../syntax/ast.ts";
-import { fromApi, hostView } from "./bridge.ts";
+import { ApiField, fromApi, hostView, isApiFunction } from "./bridge.ts";
 import { describeValue, isTrue, typeOf } from "./convert.ts";
 import { callValue, Functions } from "./functions.ts";
 import { createGenerator, GENERATOR_FACTORIES } from "./generators.ts";
@@ -13,7 +13,7 @@ import { bindMethod, Native } from "./native.ts";
 import { binary, dereference, step } from "./operators.ts";
 import type { Namespace } from "./scope.ts";
 import { refuseMissingMember } from "./undeclared.ts";
-import { Compound, Instance, load, type Operand, placeOf, type Value } from "./values.ts";
+import { Compound, Instance, load, type Operand, Place, placeOf, type Value } from "./values.ts";
 
 /** Undefined if the object has no such member. */
 function findMember(object: Operand, name: string, site: Site): Operand {
@@ -68,7 +68,10 @@ export function memberOf(object: Operand, name: Name, site: Site, qualifier?: Na
       ? instanceMember(object, value, name.text, site, qualifier)
       : findMember(object, name.text, site);
   if (member !== undefined) {
-    return member;
+    const isField = !(member instanceof Place || member instanceof Native || isApiFunction(member));
+    return value instanceof HalideObject && isField
+      ? new ApiField(value, name.text, member, site)
+      : member;
   }
   const owner = value instanceof HalideObject ? value.className : describeValue(value, site);
   return refuseMissingMember(owner, name, memberNames(value, site), site);

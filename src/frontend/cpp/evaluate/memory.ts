@@ -33,6 +33,11 @@ export abstract class Storage {
     }
   }
 
+  /** Where its first element lies, among those of the storages that are the same as it. */
+  get origin(): number {
+    return 0;
+  }
+
   /** Whether pointers into the two can be compared. */
   isSame(other: Storage): boolean {
     return other === this;
@@ -145,8 +150,17 @@ export class NumberStorage extends GrowableStorage {
     return new NumberStorage(this.scalar, this.#resized(this.length));
   }
 
+  override get origin(): number {
+    return this.elements.byteOffset / this.elements.BYTES_PER_ELEMENT;
+  }
+
+  /** The crops of a Buffer and the rows of an array are views of one memory. */
   override isSame(other: Storage): boolean {
-    return other === this || (other instanceof NumberStorage && other.elements === this.elements);
+    return (
+      other instanceof NumberStorage &&
+      other.scalar === this.scalar &&
+      other.elements.buffer === this.elements.buffer
+    );
   }
 
   #zero(): Scalar {
@@ -302,7 +316,8 @@ export class Pointer extends Compound {
     if (!this.storage.isSame(end.storage)) {
       fail(site, "out-of-bounds", "These pointers do not point into the same array.");
     }
-    return (end.position - this.position) * this.direction;
+    const gap = end.storage.origin - this.storage.origin;
+    return (gap + end.position - this.position) * this.direction;
   }
 
   at(offset: number, site: Site): Place {

@@ -389,6 +389,19 @@ function assignHalide(
     fromApi(halide.assign(current, operator, toApi(converted ?? source, site), site.span), site),
   );
   if (!(target instanceof Place)) {
+    // Such as an element of a Realization: the new value would have nowhere to go.
+    if (
+      operator === "=" &&
+      now !== current &&
+      now instanceof HalideObject &&
+      now.className === current.className
+    ) {
+      fail(
+        site,
+        "unsupported",
+        `This ${current.className} cannot be replaced. Assign to a variable.`,
+      );
+    }
     return now;
   }
   if (now !== current) {

@@ -88,9 +88,8 @@ export function runProgram(
   openNamespace(["Halide", "Tools"], scope, span);
   machine.budget.call(span, () => runDeclarations(program, scope));
   const status = runMain(scope, name, span);
-  for (const registration of chooseGenerators(machine, func)) {
-    machine.halide.runGenerator(new GeneratorSteps(registration, machine));
-  }
+  const generators = chooseGenerators(machine, func);
+  machine.halide.runGenerators(generators.map((one) => new GeneratorSteps(one, machine)));
   if (status === 0 && !machine.halide.hasCaptured()) {
     machine.halide.captureUnmarked(func, span);
   }

@@ -182,8 +182,10 @@ export const ARRAY_METHODS: Natives = {
     () => "bool",
     (values) => Number(values.some((value) => Number(value) !== 0)),
   ),
-  "astype(a, dtype)": (site, a, dtype) =>
-    asArray(a, site).converted(toDtype(dtype, site) ?? "f64", site),
+  "astype(a, dtype, *, copy?)": (site, a, dtype, copy) => {
+    const [array, type] = [asArray(a, site), toDtype(dtype, site) ?? "f64"];
+    return copy === false && array.type === type ? array : array.converted(type, site);
+  },
   "copy(a, order?)": (site, a, order) =>
     inOrder(asArray(a, site).converted(asArray(a, site).type, site), order, site),
   "reshape(a, *shape)": (site, a, shape) => reshape(asArray(a, site), spread(shape, site), site),
