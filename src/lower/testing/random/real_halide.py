@@ -15,7 +15,10 @@ for func in names.values():
 # Halide 14 takes an array's first axis as x, and does not keep the array alive.
 pixels = np.load("input.npy").T
 names["input"].set(hl.Buffer(pixels))
-target = hl.Target("host-disable_llvm_loop_opt")
+# Halide 14 takes recent AMD processors for Sapphire Rapids, and emits instructions that they lack.
+features = hl.get_host_target().to_string().split("-")
+portable = [name for name in features if not name.startswith("avx512")]
+target = hl.Target("-".join([*portable, "disable_llvm_loop_opt"]))
 result = names["out"].realize([int(extent) for extent in extents], target)
 with open("out.bin", "wb") as file:
     for buffer in result if isinstance(result, (list, tuple)) else [result]:
