@@ -2,6 +2,7 @@
 
 import { HalideObject } from "../../../halide/value.ts";
 import { allocateElements } from "../../../ir/array.ts";
+import { bytesOf } from "../../../ir/type.ts";
 import { construct, defaultValue, groupItems } from "../evaluate/construct.ts";
 import { convert, copyValue, typeOf } from "../evaluate/convert.ts";
 import { fail, type Site } from "../evaluate/machine.ts";
@@ -44,7 +45,9 @@ export class Container extends Sequence {
   }
 
   override copy(copyPart: (part: Value) => Value, site: Site): Container {
-    site.machine.budget.allocate(site.span, this.storage.length);
+    const { length, element } = this.storage;
+    const isWide = element.kind === "number" && bytesOf(element.scalar) === 8;
+    site.machine.budget.allocate(site.span, length, isWide ? 2 * length : length);
     return this.withStorage(this.storage.copy(copyPart));
   }
 
