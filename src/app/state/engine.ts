@@ -12,6 +12,7 @@ import type { Workspace } from "../../driver/workspace.ts";
 import { listingText } from "../../ir/listing.ts";
 import { hasError, withoutStandIn } from "./cut-short.ts";
 import { saveFile } from "./save-file.ts";
+import { filterByName } from "./settings.ts";
 import { complain, storeReaches, useStore } from "./store.ts";
 import { startThread } from "./threads.ts";
 import { WorkerLane } from "./worker-lane.ts";
@@ -60,17 +61,13 @@ function conclude(verdict: Outcome["verdict"], summary: string): void {
 }
 
 /** Where a program marks several pipelines, the other Params and sizes are for another one. */
-function ownSettings(
-  { params = {}, extents = {} }: Workspace,
-  controls: Controls,
-): Partial<Workspace> {
+function ownSettings({ params, extents }: Workspace, controls: Controls): Partial<Workspace> {
   const names = new Set([
     ...controls.params.map(({ name }) => name),
     ...controls.sizes.flatMap(({ name, buffers }) => [name, ...buffers]),
   ]);
-  const own = <Value>(table: Record<string, Value>): Record<string, Value> =>
-    Object.fromEntries(Object.entries(table).filter(([name]) => names.has(name)));
-  return { params: own(params), extents: own(extents) };
+  const isOwn = (name: string): boolean => names.has(name);
+  return { params: filterByName(params, isOwn), extents: filterByName(extents, isOwn) };
 }
 
 /** The workspace with the shown pipeline named, so that its program need not run past it. */

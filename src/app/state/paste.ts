@@ -5,11 +5,10 @@ import type { Workspace } from "../../driver/workspace.ts";
 import { detectLanguage } from "../../frontend/detect.ts";
 import { isMostlyIn } from "./likeness.ts";
 import { edit, switchTo } from "./session.ts";
+import { filterByName } from "./settings.ts";
 import { useStore } from "./store.ts";
 
 const WORD = /[\p{L}\p{N}_]+/gu;
-
-type Table<Value> = Readonly<Record<string, Value>> | undefined;
 
 /** Without the settings whose names the program never mentions. Each would be an error. */
 function withOwnSettings(workspace: Workspace): Workspace {
@@ -17,14 +16,12 @@ function withOwnSettings(workspace: Workspace): Workspace {
   const words = new Set([source, ...headers.map(({ text }) => text)].join("\n").match(WORD));
   // Only the first word, as in `out.1` or `input.type`, stands in the source.
   const isMentioned = (name: string): boolean => words.has(name.match(WORD)?.[0] ?? "");
-  const own = <Value>(table: Table<Value>): Table<Value> =>
-    table && Object.fromEntries(Object.entries(table).filter(([name]) => isMentioned(name)));
   return {
     ...workspace,
     func: func !== undefined && isMentioned(func) ? func : undefined,
-    generatorParams: own(generatorParams),
-    params: own(params),
-    extents: own(extents),
+    generatorParams: filterByName(generatorParams, isMentioned),
+    params: filterByName(params, isMentioned),
+    extents: filterByName(extents, isMentioned),
   };
 }
 

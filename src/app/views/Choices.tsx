@@ -4,6 +4,7 @@ import { X } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Workspace } from "../../driver/workspace.ts";
 import { edit } from "../state/session.ts";
+import { filterByName } from "../state/settings.ts";
 import { useStore } from "../state/store.ts";
 import { IconButton } from "./Pane.tsx";
 
@@ -29,12 +30,11 @@ function settingsOf(workspace: Workspace, pipelineCount: number): Setting[] {
     settings.push({ text: `Number ${pipeline + 1}`, remove: () => edit({ pipeline: undefined }) });
   }
   for (const [field, kind] of TABLES) {
-    const table = Object.entries(workspace[field] ?? {});
-    for (const [name, value] of table) {
+    const table = workspace[field];
+    for (const [name, value] of Object.entries(table ?? {})) {
       settings.push({
         text: `${kind} ${name} = ${Array.isArray(value) ? value.join("×") : value}`,
-        remove: () =>
-          edit({ [field]: Object.fromEntries(table.filter(([other]) => other !== name)) }),
+        remove: () => edit({ [field]: filterByName<unknown>(table, (other) => other !== name) }),
       });
     }
   }

@@ -1,3 +1,5 @@
+// What a Generator inherits, and the classes that declare its members.
+
 import type { Call } from "../call.ts";
 import { ApiFunction, type ClassSpec, Instance, instanceMembers } from "../object.ts";
 import { naturalVectorSize } from "../target.ts";

@@ -91,12 +91,11 @@ function applyGenerator({ base }: Instance, args: Arguments): undefined {
   callValue(fromApi(method, site), args.rest(), site);
 }
 
-function makeGenerator(type: ClassType, context: ApiValue, site: Site): [Instance, Operand] {
+function makeGenerator(type: ClassType, context: ApiValue, site: Site): Instance {
   const { machine, span } = site;
   const steps = new GeneratorSteps({ name: type.name, class: type, span }, machine);
   machine.halide.createGenerator(steps, new Map(), context);
-  const instance = defined(steps.instance, "the Generator");
-  return [instance, pointerToPlace(new Variable(type, instance))];
+  return defined(steps.instance, "the Generator");
 }
 
 /** `create<T>()`, and `apply<T>(inputs)`, which also runs it. Without a `T`, `apply` is Halide's own. */
@@ -106,11 +105,11 @@ export function createGenerator(args: Arguments, parent: Instance | HalideObject
     return applyGenerator(parent, args);
   }
   const type = generatorClassOf(args.type(0), args.site);
-  const [instance, pointer] = makeGenerator(type, isContext ? parent : undefined, args.site);
+  const instance = makeGenerator(type, isContext ? parent : undefined, args.site);
   if (args.name === "apply") {
     applyGenerator(instance, args);
   }
-  return pointer;
+  return pointerToPlace(new Variable(type, instance));
 }
 
 /** `Blur::create(context)`, if that is what the name means. */
@@ -123,7 +122,8 @@ export function staticFactory(name: Name, scope: Scope): Native | undefined {
   return owner.kind === "type" && owner.type.kind === "class"
     ? new Native(name.text, (args) => {
         const type = generatorClassOf(owner.type, args.site);
-        return makeGenerator(type, toApi(args.value(0), args.site), args.site)[1];
+        const instance = makeGenerator(type, toApi(args.value(0), args.site), args.site);
+        return pointerToPlace(new Variable(type, instance));
       })
     : undefined;
 }

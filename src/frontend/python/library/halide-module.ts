@@ -1,3 +1,5 @@
+// The module `halide`, and the reading and writing of images.
+
 import type { NumpyArray } from "../numpy/array.ts";
 import { asArray } from "../numpy/convert.ts";
 import { contiguous } from "../numpy/methods.ts";

@@ -123,10 +123,11 @@ const MAKERS: Natives = {
     if (isFloat(array.type) || array.axes.length !== 1) {
       return wrongType(site, "A row of integers", x);
     }
-    site.runtime.budget.step(site.span, 4 * product(array.shape));
+    const size = product(array.shape);
+    site.runtime.budget.step(site.span, 4 * size);
     const counts = new Map<number, bigint>();
     let length = toCount(minlength ?? 0n, site);
-    for (let index = 0; index < product(array.shape); index++) {
+    for (let index = 0; index < size; index++) {
       const bin = Number(array.at(index));
       if (bin < 0) {
         raise(site, "ValueError", "bincount cannot count a negative number.");
